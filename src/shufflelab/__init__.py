@@ -1,0 +1,1 @@
+"""Coded MapReduce and randomized data streams, replicated."""

@@ -1,0 +1,1 @@
+"""Coded MapReduce (Li, Maddah-Ali and Avestimehr, 2015)."""

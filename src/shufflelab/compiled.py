@@ -1,0 +1,31 @@
+"""Compile hot loops, with a disk cache that cannot go stale."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+
+from shufflelab import sources
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def compiled(function: Function) -> Function:
+    """Compile a function on first use. It releases the GIL, so threads run it in parallel."""
+    # numba reads this setting as it decorates; other programs' functions keep their own.
+    theirs = numba.config.CACHE_DIR  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = _cache_folder(function.__module__)  # type: ignore[attr-defined]
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    finally:
+        numba.config.CACHE_DIR = theirs  # type: ignore[attr-defined]
+
+
+@cache
+def _cache_folder(module: str) -> str:
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("shufflelab")
+    return str(Path(root, sources.digest(module)[:16]))

@@ -1,0 +1,1 @@
+"""How figures look: one style, and the plot that most figures are."""

@@ -1,0 +1,104 @@
+"""The tables behind the figures: `series,source,x,value,low,high`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import stdtrit
+
+Source = Literal["model", "simulated", "recorded"]
+Tables = Mapping[str, pd.DataFrame]
+"""One workload's tables, by figure name; `summary` holds its facts."""
+
+COLUMNS = ["series", "source", "x", "value", "low", "high"]
+CONFIDENCE = 0.95
+# A mean of fewer samples than this, in a trial, gets no interval and so no say in a verdict.
+ENOUGH_SAMPLES = 30
+
+
+def rows(
+    series: str, source: Source, x: ArrayLike, value: ArrayLike, margin: ArrayLike = np.nan
+) -> pd.DataFrame:
+    """Lay out one curve. Points whose value is undefined are left out."""
+    x, value, margin = np.broadcast_arrays(*np.atleast_1d(x, value, margin))
+    columns = (series, source, x, value, value - margin, value + margin)
+    table = pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))
+    return table[np.isfinite(value)].astype(dict.fromkeys(COLUMNS[2:], float))
+
+
+def mean_rows(series: str, source: Source, x: ArrayLike, samples: np.ndarray) -> pd.DataFrame:
+    """Average samples[trial, point] over the trials, with Student's interval."""
+    return rows(series, source, x, samples.mean(axis=0), _margin(samples))
+
+
+def ratio_rows(
+    series: str, source: Source, x: ArrayLike, totals: np.ndarray, counts: np.ndarray
+) -> pd.DataFrame:
+    """Average a quantity that each trial samples counts[trial, point] times.
+
+    The interval is the delta method's, for a ratio of means.
+    """
+    mean_count = counts.mean(axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratio = totals.sum(axis=0) / counts.sum(axis=0)
+        margin = _margin(totals - ratio * counts) / mean_count
+    return rows(series, source, x, ratio, np.where(mean_count >= ENOUGH_SAMPLES, margin, np.nan))
+
+
+def join(*parts: pd.DataFrame) -> pd.DataFrame:
+    """Put curves into one table."""
+    return pd.concat(parts, ignore_index=True)
+
+
+def curve(table: pd.DataFrame, series: str, source: Source) -> pd.DataFrame:
+    """Pick one curve, indexed by x."""
+    return table[(table.series == series) & (table.source == source)].set_index("x")
+
+
+def summary(**facts: object) -> pd.DataFrame:
+    """Lay out a workload's facts as `fact,value`. Verdicts need `trials`; `note` is for readers."""
+    values = [format_number(v) if isinstance(v, float) else str(v) for v in facts.values()]
+    return pd.DataFrame({"fact": list(facts), "value": values})
+
+
+def facts(tables: Tables) -> dict[str, str]:
+    """Read a workload's facts back."""
+    return dict(zip(tables["summary"].fact, tables["summary"].value.astype(str), strict=True))
+
+
+def format_number(number: float) -> str:
+    """Keep six digits, or every digit of the whole part. Below 1e-12 is rounding noise.
+
+    >>> [format_number(x) for x in (2 / 3, 6_800_000_001.0, -1e-17)]
+    ['0.666667', '6800000001', '0']
+    """
+    number = round(number, 12) + 0.0
+    return f"{number:.6g}" if abs(number) < 1e5 else f"{number:.0f}"
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """Print a table as it is stored."""
+    return table.to_csv(index=False, float_format=format_number, lineterminator="\n")
+
+
+def read(path: Path) -> pd.DataFrame:
+    """Read a stored table. Names stay text, even `NA` or `007`."""
+    text = dict.fromkeys(["series", "workload", "claim"], str)
+    if path.stem == "summary":
+        return pd.read_csv(path, dtype=str, keep_default_na=False)
+    return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+
+
+def student_quantile(trials: int, points: int = 1) -> float:
+    """Give the half-width, in standard errors, that covers all points at once (Bonferroni)."""
+    return float(stdtrit(trials - 1, 1 - (1 - CONFIDENCE) / (2 * points)))
+
+
+def _margin(samples: np.ndarray) -> np.ndarray:
+    trials = len(samples)
+    if trials < 2:
+        return np.full(samples.shape[1:], np.nan)
+    return student_quantile(trials) * samples.std(axis=0, ddof=1) / np.sqrt(trials)

@@ -1,0 +1,44 @@
+"""Seeded trials, whose results do not depend on how many threads run them."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+Measurement = dict[str, np.ndarray]
+"""What a simulation found: named arrays, stored as they are in an .npz file."""
+
+
+@dataclass(frozen=True)
+class Trials:
+    """A workload's source of randomness: the seed and its own name, nothing else."""
+
+    seed: int
+    workload: str
+    count: int
+    threads: int = 1
+
+    def generator(self, purpose: str, trial: int = 0) -> np.random.Generator:
+        """Give the random numbers of one purpose, independent of every other's."""
+        label = json.dumps([self.seed, self.workload, purpose, trial]).encode()
+        return np.random.default_rng(int.from_bytes(hashlib.sha256(label).digest()))
+
+    def run(self, purpose: str, trial: Callable[[np.random.Generator], Measurement]) -> Measurement:
+        """Run every trial, and stack the results so that the first axis is the trial."""
+        with ThreadPoolExecutor(self.threads) as pool:
+            found = list(pool.map(lambda i: trial(self.generator(purpose, i)), range(self.count)))
+        return {name: np.stack([one[name] for one in found]) for name in found[0]}
+
+
+def prefixed(prefix: str, measurement: Measurement) -> Measurement:
+    """File a measurement under a prefix, so that several fit in one."""
+    return {f"{prefix}.{name}": values for name, values in measurement.items()}
+
+
+def section(prefix: str, measurement: Measurement) -> Measurement:
+    """Undo `prefixed`. A prefix that is absent gives an empty measurement."""
+    start = f"{prefix}."
+    return {k.removeprefix(start): v for k, v in measurement.items() if k.startswith(start)}

@@ -1,0 +1,116 @@
+"""Judge claims from the tables alone."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from shufflelab.tables import Source, Tables, curve, facts, student_quantile
+
+COLUMNS = ["claim", "workload", "verdict", "error", "tolerance"]
+
+
+class Error(NamedTuple):
+    """How far a claim is from the measurement, with a 95% interval for that distance.
+
+    For an inequality it is the amount by which the inequality is broken: 0 where it is kept.
+    """
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def exactly(cls, value: float) -> "Error":
+        """Wrap an error that involves no chance."""
+        return cls(value, value, value)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One checkable statement of a talk."""
+
+    name: str
+    statement: str
+    figure: str
+    tolerance: float
+    error: Callable[[Tables], Error | None]
+    """Gives None for a workload that the claim does not apply to."""
+
+
+def judge(claims: Iterable[Claim], workload: str, tables: Tables) -> pd.DataFrame:
+    """Give one workload's rows of claims.csv."""
+    errors = ((claim, claim.error(tables)) for claim in claims if claim.figure in tables)
+    found = [
+        (claim.name, workload, verdict(error, claim.tolerance), error.value, claim.tolerance)
+        for claim, error in errors
+        if error is not None
+    ]
+    return pd.DataFrame(found, columns=COLUMNS).astype({"error": float, "tolerance": float})
+
+
+def verdict(error: Error, tolerance: float) -> str:
+    """Hold the error's whole interval against the tolerance.
+
+    >>> [verdict(Error(0.02, low, high), 0.03) for low, high in [(0, 0.03), (0, 0.04)]]
+    ['holds', 'inconclusive']
+    """
+    if error.high <= tolerance:
+        return "holds"
+    return "fails" if error.low > tolerance else "inconclusive"
+
+
+def worst_point(distance: ArrayLike, margin: ArrayLike, trials: int) -> Error:
+    """Find the largest of several distances, each with the half-width of its own 95% interval.
+
+    The intervals are widened to allow for looking at many points. A point without one
+    (NaN) has too few samples and is left out; if none has one, nothing can be concluded.
+    A negative distance is an inequality kept with room to spare.
+    """
+    distance, margin = np.broadcast_arrays(*np.atleast_1d(distance, margin))
+    known = ~np.isnan(margin)
+    if not known.any():
+        return Error(max(float(distance.max()), 0) if distance.size else np.nan, 0, np.inf)
+    distance, margin = distance[known], margin[known]
+    if trials > 1:
+        margin = margin * student_quantile(trials, len(margin)) / student_quantile(trials)
+    return Error(
+        *(max(float(d.max()), 0) for d in (distance, distance - margin, distance + margin))
+    )
+
+
+def curve_error(
+    tables: Tables,
+    figure: str,
+    series: str,
+    *,
+    model: str | None = None,
+    source: Source = "simulated",
+    relative: bool = False,
+) -> Error | None:
+    """Find the worst gap between a measured series and a model (by default, of the same name).
+
+    A relative gap is a fraction of the model's value.
+    """
+    measured = curve(tables[figure], series, source)
+    if measured.empty:
+        return None
+    predicted = curve(tables[figure], model or series, "model").value.reindex(measured.index)
+    measured, predicted = measured[predicted.notna()], predicted.dropna()
+    known = facts(tables)
+    # A trace has one recorded order, so what is measured on it involves no chance.
+    certain = source == "recorded" and known.get("recorded_trials") == "exact"
+    distance = (measured.value - predicted).abs().to_numpy()
+    margin = np.zeros(len(measured)) if certain else margins(measured)
+    if relative:
+        scale = np.maximum(predicted.abs().to_numpy(), 1e-12)
+        distance, margin = distance / scale, margin / scale
+    return worst_point(distance, margin, int(known["trials"]))
+
+
+def margins(points: pd.DataFrame) -> np.ndarray:
+    """Give the half-widths of a curve's intervals."""
+    return ((points.high - points.low) / 2).to_numpy(dtype=float)
