@@ -1,0 +1,1 @@
+"""Read users' traces, graphs and histograms. docs/formats.md describes each format."""

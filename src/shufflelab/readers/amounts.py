@@ -1,0 +1,39 @@
+"""Read a column of sizes or counts."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from functools import cache
+
+import numpy as np
+
+from shufflelab.errors import InputError
+from shufflelab.readers.columns import Column, text_at
+from shufflelab.readers.interning import NUMBER, fingerprints
+from shufflelab.readers.table import quoted
+
+LARGEST = 2**48
+_DECIMAL = re.compile(r"\+?[0-9]+(\.[0-9]*)?([eE][+-]?[0-9]{1,2})?")
+_THOUSAND_OR_ONE = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
+
+
+def amounts(column: Column, what: str, place: Callable[[int], str]) -> np.ndarray:
+    """Give whole numbers as int64. 512.0 and 5.12e2 are 512; 1,024 and 1.024 are ambiguous."""
+    words, kinds = fingerprints(column)
+    values = words.astype(np.int64)
+    parse = cache(_parse)
+    for row in np.flatnonzero((kinds != NUMBER) | (words > LARGEST)).tolist():
+        if (value := parse(text := text_at(column, row).strip())) is None:
+            raise InputError(
+                f"{place(row)}: {quoted(text)} is not {what}; "
+                "write a whole number from 0 to 2^48, with no unit or thousands separator"
+            )
+        values[row] = value
+    return values
+
+
+def _parse(text: str) -> int | None:
+    if not _DECIMAL.fullmatch(text) or _THOUSAND_OR_ONE.fullmatch(text):
+        return None
+    number = Decimal(text)
+    return int(number) if number <= LARGEST and number == int(number) else None

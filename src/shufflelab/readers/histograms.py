@@ -1,0 +1,87 @@
+"""Histograms of frequencies or degrees, for users who cannot share their data."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from shufflelab.readers import delimited
+from shufflelab.readers.amounts import amounts
+from shufflelab.readers.layout import SEPARATORS, SPACES, find_delimiter, find_layout
+from shufflelab.readers.source import check_exists, opened
+from shufflelab.readers.table import Batch, Table, plain_name
+from shufflelab.readers.text import Text
+
+_HOW_MANY = r"(n|num|number|numberof)?(count|counts|keys|nodes|objects|items|vertices)|n|howmany"
+_ONE_A_ROW = re.compile(r"key|id|node|url|word|item|object|name")
+# Each column as documented, with the other names that it goes by.
+_FREQUENCIES = {
+    "frequency": r"freq(uency)?|requests|hits|occurrences|(in|out)?degree",
+    "keys": _HOW_MANY,
+}
+_DEGREES = {
+    "in_degree": r"in(deg|degree)?|degree",
+    "out_degree": r"out(deg|degree)?|degree",
+    "nodes": _HOW_MANY + "|frequency",
+}
+
+
+def read_frequencies(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """Give each frequency, in rising order, and how many keys have it."""
+    frequency, keys = _read(Path(path), _FREQUENCIES)
+    return frequency, keys
+
+
+def read_degrees(path: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Give each pair of in- and out-degree, in rising order, and how many nodes have it."""
+    in_degree, out_degree, nodes = _read(Path(path), _DEGREES)
+    return in_degree, out_degree, nodes
+
+
+def _read(path: Path, roles: Mapping[str, str]) -> list[np.ndarray]:
+    check_exists(path)
+    with opened(path) as source:
+        text = Text(source)
+        delimiter = find_delimiter(text.sample, SEPARATORS + SPACES) or ","
+        table = delimited.table_of(text, find_layout(text, delimiter, None, (), usually_bare=True))
+        parts = [
+            [amounts(column, "a count", partial(_place, table, batch)) for column in batch.columns]
+            for batch in (table.read(_columns(table, roles)) if table.names else ())
+        ]
+    rows = np.concatenate(parts, axis=1).T if parts else np.empty((0, len(roles)), np.int64)
+    if rows.shape[1] < len(roles):
+        rows = np.column_stack((rows, np.ones(len(rows), np.int64)))
+    rows = rows[rows[:, -1] > 0]
+    if not rows[:, :-1].any():
+        raise source.error(f"counts nothing; write rows of {','.join(roles)}")
+    values, groups = np.unique(rows[:, :-1], axis=0, return_inverse=True)
+    counts = np.zeros(len(values), np.int64)
+    np.add.at(counts, groups.ravel(), rows[:, -1])
+    return [*values.T.copy(), counts]
+
+
+def _columns(table: Table, roles: Mapping[str, str]) -> Sequence[int]:
+    """Find each role's column. Without the last, each row stands for one key or node."""
+    names = [re.sub(r"[\W_]", "", plain_name(name)) for name in table.names]
+    if not any(names):
+        if len(names) == len(roles) or len(names) == len(roles) - 1 == 1:
+            return range(len(names))
+    else:
+        *values, count = (
+            [index for index, name in enumerate(names) if re.fullmatch(pattern, name)]
+            for pattern in roles.values()
+        )
+        if any(map(_ONE_A_ROW.fullmatch, names)):
+            # In "key,count", the count is the key's frequency.
+            values, count = [values[0] or count, *values[1:]], []
+        elif not count:
+            count = [i for i, name in enumerate(names) if name and [i] not in values]
+        if all(len(found) == 1 for found in values) and len(count) <= 1:
+            return [found[0] for found in (*values, count) if found]
+    raise table.source.error(f"does not say what its columns hold; head them {','.join(roles)}")
+
+
+def _place(table: Table, batch: Batch, row: int) -> str:
+    return f"{table.source.name}, {batch.place(row)}"
