@@ -29,6 +29,11 @@ class Layout(NamedTuple):
     length: int
     segments: tuple[Segment, ...]
 
+    @property
+    def receivers(self) -> list[int]:
+        """List the servers that the packet holds something for."""
+        return [segment.receiver for segment in self.segments]
+
 
 def lay_out(sizes: Mapping[int, int], scheme: Scheme) -> list[Layout]:
     """Plan the packets of one group; sizes[k] is the length of V_k, for each member k.

@@ -10,9 +10,8 @@ from typing import Literal
 
 from shufflelab.config.cluster import Cluster
 from shufflelab.engine import datagrams, limits
+from shufflelab.engine.settings import SchemeName
 from shufflelab.units import parse_rate
-
-Scheme = Literal["conventional", "uncoded", "coded"]
 
 # A full TCP segment carries 1448 bytes in a frame as long as a full datagram's.
 TCP_EFFICIENCY = 1448 / datagrams.ON_WIRE
@@ -26,7 +25,7 @@ class Prediction:
     """The seconds that each part of one run takes."""
 
     repeat: int
-    scheme: Scheme
+    scheme: SchemeName
     startup: float
     map: float
     coding: float
@@ -50,7 +49,7 @@ def predict(servers: int, repeat: int, coded: bool, cluster: Cluster) -> Predict
     >>> round(run.map), round(run.shuffle)
     (20, 34)
     """
-    scheme: Scheme = "conventional" if repeat == 1 else "coded" if coded else "uncoded"
+    scheme: SchemeName = "conventional" if repeat == 1 else "coded" if coded else "uncoded"
     stored = -(-cluster.data * repeat // servers)
     reduced = cluster.data * cluster.intermediate / servers
     missing = reduced * (1 - repeat / servers)
@@ -80,7 +79,7 @@ def best(runs: Sequence[Prediction]) -> Prediction | None:
     return min((run for run in runs if not run.obstacle), key=lambda run: run.seconds, default=None)
 
 
-def coding_passes(scheme: Scheme, repeat: int) -> int:
+def coding_passes(scheme: SchemeName, repeat: int) -> int:
     """Count the bytes that a server works through for each byte that it lacks.
 
     It checksums r, to know that the holders agree. Uncoded, it then copies one into place.
@@ -90,7 +89,7 @@ def coding_passes(scheme: Scheme, repeat: int) -> int:
 
 
 def _shuffle_seconds(
-    servers: int, repeat: int, scheme: Scheme, missing: float, cluster: Cluster
+    servers: int, repeat: int, scheme: SchemeName, missing: float, cluster: Cluster
 ) -> float:
     """The link or the receiver's processor sets the pace, whichever is slower."""
     link = parse_rate(cluster.link)

@@ -1,0 +1,116 @@
+"""`shufflelab shuffle`: a word count or a sort, in one process or under mpiexec."""
+
+import argparse
+import time
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+from shufflelab.cli.common import add_csv_flag, argument, print_table, report
+from shufflelab.engine.report import PHASES, Report
+from shufflelab.engine.settings import ADDRESS, LARGEST_MESSAGE, SCHEMES, Multicast
+from shufflelab.errors import InputError
+from shufflelab.units import parse_bytes, parse_count, parse_rate
+
+# Repairs above this share of the payload mean a faulty set-up, not the odd lost datagram.
+_WORRYING_REPAIRS = 0.25
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the options."""
+    add = parser.add_argument
+    add("files", nargs="+", type=Path, metavar="FILE")
+    count = argument(parse_count)
+    add("--servers", type=count, required=True, metavar="K", help="under mpiexec, as many as ranks")
+    add("--repeat", type=count, required=True, metavar="r", help="servers that map each subfile")
+    add("--output", type=Path, required=True, metavar="OUT")
+    add(
+        "--job",
+        choices=["wordcount", "sort"],
+        default="wordcount",
+        help="count the words of UTF-8 text (the default), "
+        "or sort 100-byte records by their first 10 bytes",
+    )
+    add("--scheme", choices=SCHEMES, help="run this scheme alone (default: all three, to compare)")
+    add_csv_flag(parser)
+    add = parser.add_argument_group("under mpiexec").add_argument
+    add("--multicast", metavar="INTERFACE", help="send coded packets by IP multicast on it")
+    add(
+        "--link",
+        type=argument(parse_rate),
+        metavar="SPEED",
+        help="how fast all servers together may multicast, such as 100Mbit/s",
+    )
+    add("--multicast-address", default=ADDRESS, metavar="IP:PORT", help="default: %(default)s")
+    add(
+        "--largest-message",
+        type=argument(parse_bytes),
+        default=LARGEST_MESSAGE,
+        metavar="SIZE",
+        help="longer MPI messages are sent in parts (default: 1GiB)",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    """Run the job, and print a row for each scheme."""
+    from shufflelab.engine.launch import launched_rank
+
+    try:
+        _run(options)
+    except InputError:
+        if not launched_rank():
+            raise
+        # Before MPI starts, every rank meets the same error. Rank 0 alone reports it, and
+        # needs a moment, since a launcher may end all ranks when one exits.
+        time.sleep(1)
+        return 2
+    return 0
+
+
+def _run(options: argparse.Namespace) -> None:
+    from shufflelab.engine import launch, output, phases
+    from shufflelab.engine.jobs.sort import Sort
+    from shufflelab.engine.jobs.wordcount import WordCount
+
+    job = Sort() if options.job == "sort" else WordCount()
+    multicast = _multicast(options)
+    with launch.joined(
+        options.servers, options.repeat, multicast, options.largest_message
+    ) as world:
+        output.check(world, options.output, options.files)
+        write = partial(output.write, world, options.output)
+        reports = [
+            phases.run(world, job, options.files, options.repeat, scheme, write)
+            for scheme in ([options.scheme] if options.scheme else SCHEMES)
+        ]
+    if world.leads:
+        _print(reports, options.csv)
+
+
+def _multicast(options: argparse.Namespace) -> Multicast | None:
+    if (options.multicast is None) != (options.link is None):
+        raise InputError(
+            "--multicast and --link go together, since datagrams are paced to the link's speed; "
+            "write, for example, --multicast eth0 --link 100Mbit/s"
+        )
+    if options.multicast is None:
+        return None
+    return Multicast(options.multicast, options.link, options.multicast_address)
+
+
+def _print(reports: list[Report], as_csv: bool) -> None:
+    columns = {name: [getattr(r, name) for r in reports] for name in asdict(reports[0])}
+    if as_csv:
+        print_table(columns, as_csv)
+    else:
+        kinds = ("payload", "padding", "sent", "intermediate")
+        sizes = ["scheme", "repeat", *(f"{kind}_bytes" for kind in kinds), "packets"]
+        print_table({name: columns[name] for name in sizes}, as_csv)
+        print()
+        times = {phase: columns[f"{phase}_seconds"] for phase in PHASES}
+        print_table({"scheme": columns["scheme"], "seconds": columns["seconds"], **times}, as_csv)
+    if any(r.repaired_bytes > _WORRYING_REPAIRS * r.payload_bytes for r in reports):
+        report(
+            "Multicast lost many datagrams, and MPI had to resend them. The output is right. "
+            "Lower --link, raise net.core.rmem_max, or check that the network passes multicast."
+        )
