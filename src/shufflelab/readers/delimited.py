@@ -68,9 +68,11 @@ def _parse(source: Source, block: Block, layout: Layout, chosen: Sequence[int]) 
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(block.data),
-            pyarrow.csv.ReadOptions(False, len(block.data) + 1, column_names=names),
+            pyarrow.csv.ReadOptions(
+                use_threads=False, block_size=len(block.data) + 1, column_names=names
+            ),
             pyarrow.csv.ParseOptions(
-                layout.delimiter, newlines_in_values=True, invalid_row_handler=judge
+                delimiter=layout.delimiter, newlines_in_values=True, invalid_row_handler=judge
             ),
             pyarrow.csv.ConvertOptions(
                 include_columns=wanted, column_types=dict.fromkeys(wanted, pa.binary())

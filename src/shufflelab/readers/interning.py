@@ -160,7 +160,7 @@ def _fingerprint(
             word, is_number = _digits(first, at - start)
             while is_number and at < end:
                 low, is_number = _digits(_load(data, at), 8)
-                is_number &= word <= (~u64(0) - low) // u64(10**8)
+                is_number &= bool(word <= (~u64(0) - low) // u64(10**8))
                 word, at = word * u64(10**8) + low, at + 8
             if is_number:
                 words[row], kinds[row] = word, NUMBER
@@ -211,11 +211,11 @@ def _intern(
 
         slot, found = _home(word, len(slots)), -1
         while found < 0 and slots[u64(slot + 1)] != 0:
-            entry = np.int64(slots[u64(slot + 1)])
+            entry = int(np.int64(slots[u64(slot + 1)]))
             if slots[u64(slot)] == word and entry & 15 == kind:
                 found = place = entry >> 4
                 if kind == _LONG:
-                    header, at = np.int64(copies[place]), start
+                    header, at = int(np.int64(copies[place])), start
                     same = header & 0xFFFFFFFF == end - start
                     while same and at < end:
                         place += 1

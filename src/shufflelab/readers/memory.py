@@ -57,7 +57,7 @@ def _ids(keys: Any) -> Iterator[np.ndarray]:
     if isinstance(keys, str | bytes | os.PathLike) or not isinstance(keys, Iterable):
         raise InputError(f"{keys!r:.60} is not a sequence of keys; pass a list or an array")
     if hasattr(keys, "columns") and hasattr(keys, "iloc"):
-        columns = [_array(keys.iloc[:, index]) for index in range(keys.shape[1])]
+        columns = [_array(keys.iloc[:, index]) for index in range(len(keys.columns))]
     elif hasattr(keys, "__array__"):
         array = _array(keys)
         if array.ndim not in (1, 2):
