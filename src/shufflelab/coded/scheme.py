@@ -43,43 +43,56 @@ class Server:
 
     def encode(self, layout: Layout) -> np.ndarray:
         """Make the payload of a packet that this server sends."""
-        parts = [self._known(layout.group, segment) for segment in layout.segments]
-        longest, *others = sorted(parts, key=len, reverse=True) or [np.empty(0, np.uint8)]
-        if not others and len(longest) == layout.length:
-            return longest
+        group = layout.group
+        parts = [
+            self.held[without(group, k)][k][start:stop] for k, start, stop, _ in layout.segments
+        ]
+        if len(parts) == 1 and len(parts[0]) == layout.length:
+            return parts[0]
         payload = np.empty(layout.length, np.uint8)
-        _fold(self.arithmetic.combine, longest, others, out=payload[: len(longest)])
-        payload[len(longest) :] = 0
+        _fold(self.arithmetic.combine, parts, out=payload)
         return payload
 
     def decode(self, layout: Layout, payload: np.ndarray) -> None:
         """Recover this server's segment of a packet, by cancelling the others."""
-        (own,) = (s for s in layout.segments if s.receiver == self.rank)
-        length = own.stop - own.start
-        others = [self._known(layout.group, s)[:length] for s in layout.segments if s is not own]
+        parts = [payload]
+        for segment in layout.segments:
+            k, start, stop, _ = segment
+            if k == self.rank:
+                own = segment
+            else:
+                parts.append(self.held[without(layout.group, k)][k][start:stop])
         holders = without(layout.group, self.rank)
-        if not others and length == own.whole:
-            self.decoded[holders] = payload[:length]
+        if len(parts) == 1 and own.stop - own.start == own.whole:
+            self.decoded[holders] = payload[: own.whole]
             return
         if holders not in self.decoded:
             self.decoded[holders] = np.empty(own.whole, np.uint8)
-        place = self.decoded[holders][own.start : own.stop]
-        _fold(self.arithmetic.cancel, payload[:length], others, out=place)
-
-    def _known(self, group: Servers, segment: Segment) -> np.ndarray:
-        value = self.held[without(group, segment.receiver)][segment.receiver]
-        return value[segment.start : segment.stop]
+        _fold(self.arithmetic.cancel, parts, out=self.decoded[holders][own.start : own.stop])
 
 
-def _fold(
-    operation: np.ufunc, first: np.ndarray, others: Sequence[np.ndarray], out: np.ndarray
-) -> None:
-    """Fold `others`, padded with zeros, into a copy of `first`. The copy costs no extra pass."""
-    overlap = len(others[0]) if others else 0
-    out[overlap:] = first[overlap:]
-    for other in others:
-        operation(first[: len(other)], other, out=out[: len(other)])
-        first = out
+def _fold(operation: np.ufunc, parts: Sequence[np.ndarray], out: np.ndarray) -> None:
+    """Fold the parts from the left, each cut to the length of `out` or padded with zeros."""
+    length = len(out)
+    result = parts[0] if parts else out[:0]
+    if len(result) != length:
+        result = result[:length] if len(result) > length else _padded(result, out)
+    for part in parts[1:]:
+        if len(part) >= length:
+            # Straight from the first two parts into `out`, so that no pass is spent on a copy.
+            result = operation(result, part if len(part) == length else part[:length], out)
+        else:
+            operation(result[: len(part)], part, out[: len(part)])
+            out[len(part) :] = result[len(part) :]
+            result = out
+    if result is not out:
+        out[:] = result
+
+
+def _padded(part: np.ndarray, out: np.ndarray) -> np.ndarray:
+    out[: len(part)] = part
+    out[len(part) :] = 0
+    return out
 
 
 class Origin(NamedTuple):
