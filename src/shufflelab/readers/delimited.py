@@ -12,8 +12,9 @@ import numpy as np
 from shufflelab.compiled import compiled
 from shufflelab.readers import spaced
 from shufflelab.readers.columns import Column, Texts, equal, from_arrow, missing
-from shufflelab.readers.layout import SPACES, Layout
+from shufflelab.readers.layout import Layout, without_comments
 from shufflelab.readers.options import setting
+from shufflelab.readers.sample import SPACES, has_quotes
 from shufflelab.readers.source import Source
 from shufflelab.readers.table import Batch, Table, quoted
 from shufflelab.readers.text import LONGEST_LINE, Block, Text
@@ -21,10 +22,10 @@ from shufflelab.readers.text import LONGEST_LINE, Block, Text
 _QUOTE, _NEWLINE, _SPACE = b'"\n '
 
 
-def table_of(text: Text, layout: Layout) -> Table:
+def table_of(text: Text, layout: Layout, is_edge_list: bool = False) -> Table:
     """Read a text as laid out."""
-    if layout.delimiter == SPACES:
-        return spaced.table_of(text, layout)
+    if layout.delimiter == SPACES and not has_quotes(text.sample):
+        return spaced.table_of(text, layout, is_edge_list)
 
     def read(chosen: Sequence[int]) -> Iterator[Batch]:
         for block in _whole_rows(text, layout):
@@ -111,7 +112,7 @@ def _place(block: Block, layout: Layout, kept: np.ndarray, row: int) -> str:
 def _whole_rows(text: Text, layout: Layout) -> Iterator[Block]:
     """Move the cuts between blocks out of quoted fields."""
     rest = Block(b"", 0)
-    for block in text.blocks(layout.skip_lines):
+    for block in without_comments(text, layout):
         if rest.data:
             block = Block(rest.data + block.data, rest.first_line)
         if b'"' in block.data:

@@ -8,25 +8,28 @@ from typing import Any
 import numpy as np
 
 from shufflelab.errors import InputError
-from shufflelab.readers import delimited, spaced
+from shufflelab.readers import delimited
 from shufflelab.readers.columns import Texts, missing
 from shufflelab.readers.headers import is_numeric
 from shufflelab.readers.interning import Interner
 from shufflelab.readers.layout import (
+    LIST_COMMENT,
     SEPARATORS,
-    SPACES,
+    Layout,
     chosen_delimiter,
     find_delimiter,
     find_layout,
 )
 from shufflelab.readers.links import EdgeList
 from shufflelab.readers.options import GraphOptions, setting
+from shufflelab.readers.sample import SPACES, rows_of
 from shufflelab.readers.source import Source
 from shufflelab.readers.table import Table, plain_name
 from shufflelab.readers.text import Text
 
 _SOURCE = re.compile(r"(source|src|from|start|citing)[ _]?(node)?[ _]?(id)?")
 _TARGET = re.compile(r"(target|dst|dest|destination|to|end|cited)[ _]?(node)?[ _]?(id)?")
+_SAVED_AS_FLOAT = re.compile(r"\d+\.0+|\d(\.\d+)?[eE]\+\d\d?")
 _OTHER_FORMATS = {
     "mtx": r"%+MatrixMarket",
     "graphml": r"<\?xml|<graphml",
@@ -58,54 +61,66 @@ def end_columns(names: Sequence[str]) -> tuple[int, int] | None:
     if len(sources) == len(targets) == 1:
         return sources[0], targets[0]
     named = [index for index, name in enumerate(plain) if name]
-    if not named:
+    if not named or named == [0]:  # No header, or a title alone.
         return 0, 1
     others = [i for i in named if plain[i] not in ("weight", "time", "timestamp", "type", "label")]
     return (others[0], others[1]) if len(others) == 2 else None
 
 
 def _table(text: Text, options: GraphOptions, usual: str) -> Table:
-    rows = [line for line in text.sample if line.strip() and not line.startswith(("#", "%"))]
-    delimiter = (
-        chosen_delimiter(options.delimiter) if options.delimiter else _delimiter(rows, usual)
-    )
-    is_list = usual == SPACES or delimiter == SPACES
-    layout = find_layout(text, delimiter, options.header, options.columns, usually_bare=is_list)
-    if delimiter != SPACES:
-        return delimited.table_of(text, layout)
+    if options.delimiter:
+        delimiter = chosen_delimiter(options.delimiter)
+    else:
+        rows = [line for line in text.sample if line.strip() and not re.match(LIST_COMMENT, line)]
+        delimiter = _delimiter(rows, usual)
+    is_list = SPACES in (usual, delimiter)
+    layout = find_layout(text, delimiter, options.header, options.columns, is_list)
     if not options.columns:
-        _refuse_uneven(text, rows[-len(rows) // 2 :] if any(layout.names) else rows)
-    return spaced.table_of(text, layout, is_edge_list=True)
+        _refuse_doubtful(text, layout)
+    return delimited.table_of(text, layout, is_edge_list=True)
 
 
 def _delimiter(rows: Sequence[str], usual: str) -> str:
     found = find_delimiter(rows, usual.strip(SPACES) + SEPARATORS)
     if found is None:
-        return SPACES
+        return SPACES if usual == SPACES or find_delimiter(rows, SPACES) else usual
     firsts = [row.split(found)[0].split() for row in rows]
     # The separator lies past the two ends, as in "1 2 {'a': 1, 'b': 2}" or "1 2<tab>0.5".
     if all(len(first) > 2 and first[2][0] == "{" for first in firsts) or all(
         len(first) > 1 and all(map(is_numeric, first)) for first in firsts
     ):
         return SPACES
-    if usual == SPACES and found != "\t" and all(len(first) > 1 for first in firsts):
+    # Or it lies within the names, as in "a b;c" or "0,1 0,2".
+    counts = [[field.strip(found).count(found) for field in row.split()] for row in rows]
+    in_target = all(len(first) > 1 for first in firsts) and {len(row) for row in counts} == {2}
+    in_both = all(len(row) == 2 and row[0] == row[1] > 0 for row in counts)
+    if usual == SPACES and found != "\t" and (in_target or in_both):
         return SPACES
     # Tabs are blanks like any other, unless the names hold spaces or quotes or are absent.
     is_plain = not any(re.search(r'\S +\S|"|\t\t|^\t', row) for row in rows if "\t" in row)
     return SPACES if found == "\t" and is_plain and usual == SPACES else found
 
 
-def _refuse_uneven(text: Text, rows: Sequence[str]) -> None:
-    """Stop where the first two fields would be only part of what a row says."""
-    fields = [re.split(r"\s[{#%]", row)[0].split() for row in rows]
-    widths = {len(row) for row in fields}
-    has_words = not all(is_numeric(field) for row in fields for field in row[2:])
-    if len(widths) > 1 and min(widths) > 1 and (max(widths) > 4 or has_words):
+def _refuse_doubtful(text: Text, layout: Layout) -> None:
+    """Stop where taking each row's first two fields as they are may not be what was meant."""
+    lines = [re.split(r"\s[{#%]", line)[0] for line in text.sample[layout.skip_lines :]]
+    rows = [row.cells for row in rows_of(lines, layout.delimiter, layout.comment)]
+    otherwise = f"or give {setting('column')} the two columns, to take them as they are"
+    widths = {len(row) for row in rows}
+    has_words = not all(is_numeric(field) for row in rows for field in row[2:])
+    is_uneven = layout.delimiter == SPACES and len(widths) > 1 and min(widths) > 1
+    if is_uneven and (max(widths) > 4 or has_words):
         raise text.source.error(
             f"has rows of {min(widths)} to {max(widths)} fields, as an adjacency list or names "
-            "with spaces would; write one link a row with a tab between its ends, or give "
-            f"{setting('column')} the columns 1 and 2 if the rest can be ignored"
+            f"with spaces would; write one link a row with a tab between its ends, {otherwise}"
         )
+    ends = end_columns(layout.names) or ()
+    names = dict.fromkeys(row[end] for row in rows for end in ends if end < len(row))
+    for name in filter(_SAVED_AS_FLOAT.fullmatch, names):
+        if (whole := f"{float(name):.17g}") in names:
+            raise text.source.error(
+                f"has both {name} and {whole} as nodes; write each id one way, {otherwise}"
+            )
 
 
 def _links(table: Table, options: GraphOptions) -> EdgeList:

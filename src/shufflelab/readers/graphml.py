@@ -13,7 +13,7 @@ from shufflelab.readers.source import Source
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 
 
-def read(source: Source, _options: GraphOptions) -> EdgeList:
+def read(source: Source, options: GraphOptions) -> EdgeList:
     """Read one graph, with any graphs nested in its nodes."""
     parser = expat.ParserCreate(namespace_separator=" ")
     nodes, ends, is_undirected = Numbering(), array("I"), array("b")
@@ -59,7 +59,7 @@ def read(source: Source, _options: GraphOptions) -> EdgeList:
         raise source.error(f"holds no GraphML graph; check {setting('format')}")
     pairs = np.array(ends, np.uint32)
     links = EdgeList(len(nodes), pairs[::2], pairs[1::2], lambda name: nodes.get(str(name)))
-    return links.both_ways(np.array(is_undirected, bool))
+    return links.both_ways(np.array(is_undirected, bool) | options.undirected)
 
 
 def _own_name(tag: str) -> str:

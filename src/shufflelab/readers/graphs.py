@@ -12,10 +12,10 @@ import numpy as np
 from shufflelab.errors import InputError
 from shufflelab.readers import edges, gml, graphml, matrix_market
 from shufflelab.readers.interning import Interner
-from shufflelab.readers.layout import SPACES
 from shufflelab.readers.links import EdgeList
 from shufflelab.readers.memory import Numbering
 from shufflelab.readers.options import GraphOptions
+from shufflelab.readers.sample import SPACES
 from shufflelab.readers.source import Source, check_exists, opened, progress_bar
 
 __all__ = ["EdgeList", "graph_of", "read_graph"]

@@ -1,13 +1,14 @@
 """Tell a header from a first row of data, or say that the file cannot tell."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from shufflelab.errors import InputError
 from shufflelab.readers.source import Source
 from shufflelab.readers.table import quoted
 
 Row = Sequence[str]
+MANY_NUMBERS = 10
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?|0[xX][0-9a-fA-F]+")
 _NO_NUMBER = {"", "-", "na", "n/a", "nan", "null", "none", "inf"}
@@ -29,27 +30,35 @@ def is_header(first: Row, rest: Sequence[Row]) -> bool | None:
     True
     """
     others = [row for row in rest if row != first]
-    is_repeated = len(others) < len(rest)
     if _is_pandas_numbering(first, others):
         return True
     values = {cell for row in others for cell in row}
-    for_header = for_data = False
-    for index, cell in enumerate(first):
-        if not cell:
-            continue
-        below = [row[index] for row in others if row[index : index + 1] not in ([], [""])]
-        if is_column_name(cell) and not any(map(is_column_name, below)):
+    for_header = _is_numbered_names(first) and bool(others)
+    for_data = False
+    for cell, below in _columns(first, others):
+        if is_column_name(cell) and 2 * sum(map(is_column_name, below)) <= len(below):
             for_header = True
         elif is_word_above_numbers(cell, below):
             # One word above a few numbers may well be a key like them.
-            for_header |= len(first) > 1 or len(below) >= 10
-        elif _is_like(cell, below) or (cell in values and not is_column_name(cell)):
+            for_header |= len(first) > 1 or len(below) >= MANY_NUMBERS
+        elif _is_like(cell, below):
             for_data = True
-    if len(first) == 2 and {cell.lower() for cell in first} == {"u", "v"} and not for_data:
-        return True
+        for_data |= cell in values
+    if for_data and _is_numbered_names(first):
+        return False
     # Joined files repeat a header, but a lone column's repeat is as likely a key.
-    for_data |= is_repeated and (len(first) == 1 or not for_header)
+    for_data |= len(others) < len(rest) and (len(first) == 1 or not for_header)
     return None if for_header == for_data else for_header
+
+
+def is_surely_header(first: Row, rest: Sequence[Row]) -> bool:
+    """Ask for more than is_header does, for files that seldom have a header."""
+    return _is_numbered_names(first) or all(
+        is_column_name(cell)
+        or not below
+        or (is_word_above_numbers(cell, below) and (len(below) >= MANY_NUMBERS or "_" in cell))
+        for cell, below in _columns(first[:2], rest)
+    )
 
 
 def is_column_name(cell: str) -> bool:
@@ -77,6 +86,19 @@ def undecided(source: Source, line: int, text: str) -> InputError:
         "say --header or --no-header (header: true or false in a config)",
         line,
     )
+
+
+def _columns(first: Row, rest: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:
+    for index, cell in enumerate(first):
+        if cell:
+            yield cell, [row[index] for row in rest if any(row[index : index + 1])]
+
+
+def _is_numbered_names(first: Row) -> bool:
+    """Spot the likes of "node1,node2" and "u,v"."""
+    pair = " ".join(first[:2]).lower()
+    numbered = re.fullmatch(r"(\w+)[01] \1[12]", pair)
+    return pair == "u v" or bool(numbered and is_column_name(numbered[1].rstrip("_")))
 
 
 def _is_like(cell: str, below: Sequence[str]) -> bool:

@@ -9,7 +9,8 @@ import numpy as np
 
 from shufflelab.readers import delimited
 from shufflelab.readers.amounts import amounts
-from shufflelab.readers.layout import SEPARATORS, SPACES, find_delimiter, find_layout
+from shufflelab.readers.layout import SEPARATORS, find_delimiter, find_layout
+from shufflelab.readers.sample import SPACES, rows_of
 from shufflelab.readers.source import check_exists, opened
 from shufflelab.readers.table import Batch, Table, plain_name
 from shufflelab.readers.text import Text
@@ -45,7 +46,10 @@ def _read(path: Path, roles: Mapping[str, str]) -> list[np.ndarray]:
     with opened(path) as source:
         text = Text(source)
         delimiter = find_delimiter(text.sample, SEPARATORS + SPACES) or ","
-        table = delimited.table_of(text, find_layout(text, delimiter, None, (), usually_bare=True))
+        # Every value is a number, so any word in the first row makes it a header.
+        first = [cell for row in rows_of(text.sample, delimiter)[:1] for cell in row.cells]
+        has_header = any(cell[:1].isalpha() or cell[:1] == "#" for cell in first)
+        table = delimited.table_of(text, find_layout(text, delimiter, has_header, ()))
         parts = [
             [amounts(column, "a count", partial(_place, table, batch)) for column in batch.columns]
             for batch in (table.read(_columns(table, roles)) if table.names else ())

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -27,19 +28,15 @@ _SAMPLE_RECORDS = 2000
 def table(source: Source, _options: TraceOptions) -> Table:
     """Read records. The first of them tell which fields there are."""
     text = Text(source)
+    filled = [line.strip() for line in text.sample if line.strip()]
+    if filled and filled[0][0] == "[" and (len(filled) == 1 or filled[0][-1] != "]"):
+        raise source.error("is one JSON array; write one record a line, as `jq -c '.[]'` does")
     examples: dict[Field, Any] = {}
     head = (record for block in text.head for _, record in _records(source, block))
     for record in islice(head, _SAMPLE_RECORDS):
         for field, value in _leaves(record):
             if examples.get(field) is None:
                 examples[field] = value
-    if (
-        text.sample
-        and len(examples) > 1
-        and text.sample[0].startswith("[")
-        and sum(map(bool, text.sample)) == 1
-    ):
-        raise source.error("is one JSON array; write one record a line, as `jq -c '.[]'` does")
     fields = list(examples)
 
     def read(chosen: Sequence[int]) -> Iterator[Batch]:
@@ -57,32 +54,33 @@ def _by_arrow(block: Block, fields: list[Field], examples: dict[Field, Any]) -> 
     import pyarrow as pa
     import pyarrow.json
 
-    def members(paths: set[Field], depth: int) -> list[tuple[Any, Any]]:
+    def members(paths: set[Field], depth: int, integer: Any) -> list[tuple[Any, Any]]:
         found = []
         for step in {path[depth] for path in paths}:
             below = {path for path in paths if path[depth] == step}
             if len(shortest := min(below, key=len)) > depth + 1:
-                found.append((step, pa.struct(members(below, depth + 1))))
+                found.append((step, pa.struct(members(below, depth + 1, integer))))
             else:
                 is_number = isinstance(examples[shortest], _Number)
-                found.append((step, pa.int64() if is_number else pa.string()))
+                found.append((step, integer if is_number else pa.string()))
         return found
 
     in_objects = all(field and isinstance(field[0], str) for field in fields)
     if not (in_objects and block.data.lstrip().startswith(b"{")):
         return None
-    schema = pa.schema(members(set(fields), 0))
-    try:
-        records = pyarrow.json.read_json(
-            pa.BufferReader(block.data),
-            pyarrow.json.ReadOptions(use_threads=False, block_size=len(block.data) + 1),
-            pyarrow.json.ParseOptions(schema, unexpected_field_behavior="ignore"),
-        )
-        for _ in range(max(map(len, fields)) - 1):
-            records = records.flatten()
-        return [from_arrow(records[".".join(map(str, field))]) for field in fields]
-    except (pa.ArrowInvalid, KeyError):
-        return None
+    for integer in pa.int64(), pa.uint64():
+        with suppress(pa.ArrowInvalid, KeyError):
+            records = pyarrow.json.read_json(
+                pa.BufferReader(block.data),
+                pyarrow.json.ReadOptions(use_threads=False, block_size=len(block.data) + 1),
+                pyarrow.json.ParseOptions(
+                    pa.schema(members(set(fields), 0, integer)), unexpected_field_behavior="ignore"
+                ),
+            )
+            for _ in range(max(map(len, fields)) - 1):
+                records = records.flatten()
+            return [from_arrow(records[".".join(map(str, field))]) for field in fields]
+    return None
 
 
 def _by_json(source: Source, block: Block, fields: list[Field]) -> list[Column]:

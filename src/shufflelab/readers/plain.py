@@ -8,24 +8,27 @@ import numpy as np
 
 from shufflelab.readers import delimited, spaced
 from shufflelab.readers.columns import Texts, missing
-from shufflelab.readers.headers import is_column_name, is_numeric, is_word_above_numbers, undecided
-from shufflelab.readers.layout import (
-    SEPARATORS,
-    SPACES,
-    chosen_delimiter,
-    find_delimiter,
-    find_layout,
-    first_rows,
+from shufflelab.readers.headers import (
+    MANY_NUMBERS,
+    is_column_name,
+    is_numeric,
+    is_word_above_numbers,
+    undecided,
 )
+from shufflelab.readers.layout import SEPARATORS, chosen_delimiter, find_delimiter, find_layout
 from shufflelab.readers.options import TraceOptions, setting
+from shufflelab.readers.sample import SPACES, rows_of
 from shufflelab.readers.source import Source
-from shufflelab.readers.table import Batch, Table, is_number, quoted
+from shufflelab.readers.table import Batch, Table, is_number, plain_name, quoted
 from shufflelab.readers.text import Text
+
+_CLOCK = re.compile(r"\d\d:\d\d:\d\d")
 
 
 def table(source: Source, options: TraceOptions, usual: str) -> Table:
     """Read a table whose separator is likely to be `usual`."""
-    return _table(Text(source), options, usual)
+    text = Text(source)
+    return _table(text, options, _delimiter(text, options, usual) or usual)
 
 
 def lines(source: Source, options: TraceOptions) -> Table:
@@ -37,11 +40,15 @@ def lines(source: Source, options: TraceOptions) -> Table:
                 f"looks like JSON; set {setting('format', 'jsonl')}, "
                 "or the format lines if each whole line is a key"
             )
-        if options.named_columns or options.delimiter:
-            if options.delimiter or find_delimiter(text.sample, SEPARATORS + SPACES):
-                return _table(text, options, ",")
-        else:
-            _refuse_table(text)
+        if delimiter := _delimiter(text, options, ","):
+            if options.named_columns or options.delimiter:
+                return _table(text, options, delimiter)
+            # Whole rows, with their times and sizes, would pass for distinct keys.
+            example = next(filter(str.strip, reversed(text.sample)))
+            raise source.error(
+                f"looks like a table, with rows such as {quoted(example)}; choose the key with "
+                f"{setting('column')}, or set {setting('format', 'lines')} if each line is a key"
+            )
     name, skip_lines = _header(text, options)
 
     def read(chosen: Sequence[int]) -> Iterator[Batch]:
@@ -57,47 +64,34 @@ def lines(source: Source, options: TraceOptions) -> Table:
     return Table(source, [name], read)
 
 
-def _table(text: Text, options: TraceOptions, usual: str) -> Table:
-    if options.delimiter:
-        delimiter = chosen_delimiter(options.delimiter)
-    else:
-        delimiter = find_delimiter(text.sample, usual + SEPARATORS) or usual
-        rows = first_rows(text.sample, delimiter)
-        if all(len(row) == 1 for row in rows) and _may_be_spaced(text, options):
-            delimiter = SPACES
+def _table(text: Text, options: TraceOptions, delimiter: str) -> Table:
     layout = find_layout(text, delimiter, options.header, options.named_columns)
     return delimited.table_of(text, layout)
 
 
-def _may_be_spaced(text: Text, options: TraceOptions) -> bool:
+def _delimiter(text: Text, options: TraceOptions, usual: str) -> str | None:
+    """Give the separator, or None if there is one column."""
+    if options.delimiter:
+        return chosen_delimiter(options.delimiter)
+    first = next(filter(str.strip, text.sample), "").strip('" ')
+    if {plain_name(str(column)) for column in options.named_columns} == {plain_name(first)} and (
+        not is_number(first)
+    ):
+        return None
+    return find_delimiter(text.sample, usual + SEPARATORS) or _spaces(text, options)
+
+
+def _spaces(text: Text, options: TraceOptions) -> str | None:
     """Tell columns set apart by spaces from one column whose values hold spaces."""
-    if not find_delimiter(text.sample, SPACES):
-        return False
-    whole = first_rows(text.sample, ",")[0][0].casefold()
-    columns = [str(column).casefold() for column in options.named_columns]
-    if columns:
-        return not any('"' in line[:1] for line in text.sample) and set(columns) != {whole}
-    return _has_spaced_numbers(text.sample)
-
-
-def _has_spaced_numbers(sample: Sequence[str]) -> bool:
-    rows = first_rows(sample, SPACES)[1:]
-    if not rows or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
-        return False
-    return any(all(map(is_numeric, column)) for column in zip(*rows, strict=True))
-
-
-def _refuse_table(text: Text) -> None:
-    """Stop where whole rows, with their times and sizes, would pass for keys."""
-    delimiter = find_delimiter(text.sample, SEPARATORS, share=0.9)
-    rows = first_rows(text.sample, delimiter or SPACES)
-    fitting = sum(len(row) > 1 for row in rows)
-    if (delimiter and fitting > len(rows) / 2) or _has_spaced_numbers(text.sample):
-        example = (delimiter or SPACES).join(rows[-1])
-        raise text.source.error(
-            f"looks like a table, with rows such as {quoted(example)}; choose the key with "
-            f"{setting('column')}, or set {setting('format', 'lines')} if each whole line is a key"
-        )
+    rows = [row.cells for row in rows_of(text.sample, SPACES)]
+    body = rows[1:] or rows
+    if sum(len(row) > 1 for row in body) <= 0.9 * len(body):
+        return None
+    is_even = find_delimiter(text.sample, SPACES)
+    asks_for_more = any(str(column) != "1" for column in options.named_columns)
+    has_numbers = any(all(map(is_numeric, cells)) for cells in zip(*body, strict=False))
+    is_log = all(len(row) > 2 and _CLOCK.search(" ".join(row)) for row in body)
+    return SPACES if is_log or (is_even and (asks_for_more or has_numbers)) else None
 
 
 def _header(text: Text, options: TraceOptions) -> tuple[str, int]:
@@ -115,6 +109,10 @@ def _header(text: Text, options: TraceOptions) -> tuple[str, int]:
     is_odd = is_word_above_numbers(first, rest)
     if is_name and is_odd:
         return first, number
-    if (is_name and rest) or (is_odd and len(rest) >= 10) or first.startswith(("# ", "```")):
+    if (
+        (is_name and rest)
+        or (is_odd and len(rest) >= MANY_NUMBERS)
+        or first.startswith(("# ", "```"))
+    ):
         raise undecided(text.source, number, first)
     return "", 0

@@ -1,12 +1,9 @@
 """Open a file or standard input as plain bytes, whatever compresses it."""
 
-import gzip
 import io
-import lzma
 import re
 import sys
 import tempfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -14,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab.errors import InputError
+from shufflelab.readers import compression
 
 BLOCK_BYTES = 1 << 20
 STANDARD_INPUT = Path("-")
@@ -43,7 +41,7 @@ class Source:
         try:
             while block := self.stream.read(size):
                 yield block
-        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        except compression.ERRORS as error:
             raise self.error(f"is cut short or damaged ({error}); copy it again") from None
 
     def on_disk(self) -> Path:
@@ -93,10 +91,8 @@ def opened(path: Path, advance: Advance = lambda _: None) -> Iterator[Source]:
             raise InputError(f"{name_of(path)}: {error.strerror}; check the path") from None
         stream: Any = io.BufferedReader(stored)
         plain_file = path if path != STANDARD_INPUT and path.is_file() else None
-        for signature, decompressed in _COMPRESSIONS.items():
-            if re.match(signature, stored.head):
-                stream, plain_file = stack.enter_context(decompressed(stream)), None
-                break
+        if decompressed := compression.decompressor_for(stored.head):
+            stream, plain_file = stack.enter_context(decompressed(stream)), None
         yield Source(name_of(path), stream, plain_file, advance, stack)
 
 
@@ -125,7 +121,7 @@ class _Previewed(io.RawIOBase):
 
     def __init__(self, file: Any, advance: Advance) -> None:
         self._file, self._advance, self.head = file, advance, b""
-        while len(self.head) < 10 and (more := file.read(10 - len(self.head))):
+        while more := file.read(compression.SIGNATURE_BYTES - len(self.head)):
             self.head += more
         self._unread = io.BytesIO(self.head)
 
@@ -136,22 +132,3 @@ class _Previewed(io.RawIOBase):
         count = self._unread.readinto(buffer) or self._file.readinto(buffer)
         self._advance(count)
         return count
-
-
-def _by_arrow(codec: str) -> Callable[[Any], Any]:
-    # Unlike zstandard's and bz2's readers, Arrow's reports a cut frame or a damaged later one.
-    def decompressed(stream: Any) -> Any:
-        import pyarrow as pa
-
-        return pa.CompressedInputStream(stream, codec)
-
-    return decompressed
-
-
-# By signature, since standard input has no name and browsers unpack files without renaming them.
-_COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
-    rb"\x1f\x8b\x08": gzip.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-    rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": _by_arrow("bz2"),
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _by_arrow("zstd"),
-}

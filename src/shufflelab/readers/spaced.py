@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from shufflelab.readers.columns import Column, Texts, equal, text_at
-from shufflelab.readers.layout import Layout
+from shufflelab.readers.layout import Layout, without_comments
 from shufflelab.readers.options import TraceOptions, setting
 from shufflelab.readers.source import Source
 from shufflelab.readers.table import Batch, Table
@@ -30,19 +30,16 @@ def words(source: Source, _options: TraceOptions) -> Table:
     return Table(source, [""], read)
 
 
-def table_of(text: Text, layout: Layout, is_edge_list: bool = False) -> Table:
-    """Read rows of equally many fields. An edge list may have comments, and more on some rows."""
+def table_of(text: Text, layout: Layout, is_edge_list: bool) -> Table:
+    """Read rows of equally many fields. An edge list may have more on some rows."""
 
     def read(chosen: Sequence[int]) -> Iterator[Batch]:
-        for block in text.blocks(layout.skip_lines):
+        for block in without_comments(text, layout):
             fields = _fields(block)
             line_ends = np.flatnonzero(fields.data == ord("\n"))
             bounds = np.concatenate(([0], np.searchsorted(fields.starts, line_ends)))
             counts = np.diff(bounds)
             firsts, counts = bounds[:-1][counts > 0], counts[counts > 0]
-            if b"#" in block.data or b"%" in block.data:
-                kept = ~_is_comment(fields[firsts], is_edge_list)
-                firsts, counts = firsts[kept], counts[kept]
             needed = max(chosen) + 1 if is_edge_list else len(layout.names)
             wrong = counts < needed if is_edge_list else counts != needed
             if wrong.any():
@@ -72,14 +69,6 @@ def _fields(block: Block) -> Texts:
     is_blank[1:-1] = (codes == ord(" ")) | (codes - np.uint8(9) <= 4)  # tab to carriage return
     changes = np.flatnonzero(is_blank[1:] != is_blank[:-1])
     return Texts.within(block.data, changes[::2].copy(), changes[1::2].copy())
-
-
-def _is_comment(firsts: Texts, is_edge_list: bool) -> np.ndarray:
-    signs = firsts.data[firsts.starts]
-    opens_line = (firsts.starts == 0) | (firsts.data[firsts.starts - 1] == ord("\n"))
-    stands_alone = firsts.ends - firsts.starts == 1
-    is_sign = (signs == ord("#")) | (signs == ord("%"))
-    return is_sign & (stands_alone | (opens_line & is_edge_list))
 
 
 def _repeats_header(fields: Texts, firsts: np.ndarray, names: Sequence[str]) -> np.ndarray:

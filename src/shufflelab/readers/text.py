@@ -1,5 +1,6 @@
 """Cut UTF-8 text into blocks of whole lines."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import chain
@@ -13,6 +14,7 @@ from shufflelab.readers.source import Source, refuse_archive
 LONGEST_LINE = 16 << 20
 _SAMPLE_LINES = 200
 _SAMPLE_BYTES = 1 << 18
+_OPENING = re.compile(rb"(([#%].*|\r?)\n){1,5000}")
 
 
 class Block(NamedTuple):
@@ -38,7 +40,9 @@ class Text:
             if sum(len(block.data) for block in self.head) >= _SAMPLE_BYTES:
                 break
         head = b"".join(block.data for block in self.head)
-        lines = head.split(b"\n", _SAMPLE_LINES)[:-1]
+        opening = _OPENING.match(head)
+        comments = opening[0].count(b"\n") if opening else 0
+        lines = head.split(b"\n", comments + _SAMPLE_LINES)[:-1]
         self.sample = [line.decode().removesuffix("\r") for line in lines]
 
     def blocks(self, skip_lines: int = 0) -> Iterator[Block]:

@@ -11,11 +11,12 @@ from shufflelab.errors import InputError
 from shufflelab.readers import binary, jsonl, memory, plain, spaced
 from shufflelab.readers.ahead import read_ahead
 from shufflelab.readers.amounts import amounts
-from shufflelab.readers.columns import equal, missing, text_at
+from shufflelab.readers.columns import missing
 from shufflelab.readers.interning import KeyInterner
 from shufflelab.readers.options import TraceOptions, carries_sizes, setting
 from shufflelab.readers.source import Source, check_exists, name_of, opened, progress_bar
-from shufflelab.readers.table import Batch, Table, listed, quoted
+from shufflelab.readers.table import Batch, Table, listed
+from shufflelab.readers.where import Filter
 
 _READERS: dict[str, Callable[[Source, TraceOptions], Table]] = {
     "lines": plain.lines,
@@ -67,8 +68,7 @@ def read_trace(paths: Sequence[Path], options: TraceOptions, progress: bool = Fa
             for path, reader in zip(paths, readers, strict=True):
                 with opened(path, advance) as source:
                     yield from requests.of(reader(source, options))
-        if not trace.keys:
-            raise InputError(f"{trace.name}: {requests.why_none()}")
+        requests.check()
 
     return Trace(listed(map(name_of, paths), most=3), carries_sizes(paths, options), read)
 
@@ -98,7 +98,7 @@ class _Requests:
         self._trace, self._options = trace, options
         self._width = len(options.columns) or 1
         self._interner = KeyInterner(self._width)
-        self._examples: dict[str, list[str]] = {}
+        self._filter = Filter(options.where)
 
     def of(self, table: Table) -> Iterator[Chunk]:
         if not table.names:
@@ -118,14 +118,16 @@ class _Requests:
             self._trace.keys = len(self._interner)
             yield Chunk(ids, sizes)
 
-    def why_none(self) -> str:
-        rows = self._trace.rows_read
+    def check(self) -> None:
+        """Refuse a trace with no requests, or a filter that missed by its spelling alone."""
+        name, rows = self._trace.name, self._trace.rows_read
         if not rows:
-            return "has no requests; check that it is the right file, and was written in full"
-        if not self._options.where:
-            return f"none of its {rows:,} rows has a key; check {setting('column')}"
-        seen = "; ".join(f"{name} holds {listed(some, 8)}" for name, some in self._examples.items())
-        return f"{setting('where')} keeps none of its {rows:,} rows with a key; {seen}"
+            raise InputError(
+                f"{name}: has no requests; check that it is the right file, and was written in full"
+            )
+        self._filter.check(name, keeps_any=self._trace.keys > 0)
+        if not self._trace.keys:
+            raise InputError(f"{name}: none of its rows has a key; check {setting('column')}")
 
     def _columns(self, table: Table) -> list[int]:
         """List the key's columns, then those that filter, then the size's."""
@@ -142,12 +144,8 @@ class _Requests:
         dropped = missing(batch.columns[0])
         for column in batch.columns[1 : self._width]:
             dropped &= missing(column)
-        filters = zip(self._options.where.items(), batch.columns[self._width :], strict=False)
-        for (name, values), column in filters:
-            dropped |= ~np.logical_or.reduce([equal(column, str(v).strip()) for v in values])
-            if not self._examples.get(name):
-                some = {quoted(text_at(column, row)) for row in range(min(len(column), 200))}
-                self._examples[name] = sorted(some)
+        if self._options.where:
+            dropped |= ~self._filter.keeps(batch.columns[self._width :])
         return dropped
 
 

@@ -1,0 +1,52 @@
+import pytest
+
+from shufflelab.readers import source
+from shufflelab.readers.graphs import read_graph
+from shufflelab.readers.options import GraphOptions, TraceOptions
+from shufflelab.readers.traces import read_trace
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Write text or bytes under a name."""
+
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def read():
+    """Read a trace whole. `pattern` spells its ids as letters: "aba" for 0, 1, 0."""
+
+    def whole(*paths, **options):
+        trace = read_trace(paths, TraceOptions(**options))
+        chunks = list(trace)
+        trace.ids = [key for chunk in chunks for key in chunk.ids.tolist()]
+        trace.pattern = "".join(chr(ord("a") + key % 26) for key in trace.ids)
+        trace.sizes = [s for c in chunks for s in c.sizes.tolist()] if trace.has_sizes else None
+        return trace
+
+    return whole
+
+
+@pytest.fixture
+def links():
+    """Read a graph as its number of nodes and its links: (2, "01 10")."""
+
+    def whole(path, **options):
+        graph = read_graph(path, GraphOptions(**options))
+        pairs = zip(graph.sources, graph.targets, strict=True)
+        return graph.nodes, " ".join(f"{a}{b}" for a, b in pairs)
+
+    return whole
+
+
+@pytest.fixture(params=[None, 1, 7], ids=["whole", "bytewise", "small-blocks"])
+def any_block_size(request, monkeypatch):
+    """Run a test again with blocks so small that every row is cut somewhere."""
+    if request.param:
+        monkeypatch.setattr(source, "BLOCK_BYTES", request.param)
