@@ -25,6 +25,12 @@ def write(path: Path, content: str | bytes) -> None:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+def write_if_changed(path: Path, text: str) -> None:
+    """Write a file, but leave its date alone if it already holds the text."""
+    if not path.exists() or path.read_bytes() != text.encode():
+        write(path, text)
+
+
 def checksum(path: Path) -> str:
     """Give a file's SHA-256."""
     with path.open("rb") as file:

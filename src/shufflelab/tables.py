@@ -13,6 +13,7 @@ Source = Literal["model", "simulated", "recorded"]
 Tables = Mapping[str, pd.DataFrame]
 """One workload's tables, by figure name; `summary` holds its facts."""
 
+MEASURED: tuple[Source, ...] = ("simulated", "recorded")
 COLUMNS = ["series", "source", "x", "value", "low", "high"]
 CONFIDENCE = 0.95
 # A mean of fewer samples than this, in a trial, gets no interval and so no say in a verdict.

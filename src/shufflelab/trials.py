@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -33,12 +34,12 @@ class Trials:
         return {name: np.stack([one[name] for one in found]) for name in found[0]}
 
 
-def prefixed(prefix: str, measurement: Measurement) -> Measurement:
+def prefixed(prefix: str, measurement: Mapping[str, Any]) -> Measurement:
     """File a measurement under a prefix, so that several fit in one."""
-    return {f"{prefix}.{name}": values for name, values in measurement.items()}
+    return {f"{prefix}.{name}": np.asarray(values) for name, values in measurement.items()}
 
 
-def section(prefix: str, measurement: Measurement) -> Measurement:
+def section(prefix: str, measurement: Measurement) -> dict[str, Any]:
     """Undo `prefixed`. A prefix that is absent gives an empty measurement."""
     start = f"{prefix}."
     return {k.removeprefix(start): v for k, v in measurement.items() if k.startswith(start)}

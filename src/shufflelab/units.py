@@ -52,6 +52,27 @@ def parse_rate(text: str) -> float:
     return float(number * _PREFIXES[(match[1] or "").lower()]) / (1 if match[2] == "B" else 8)
 
 
+def parse_size(text: str) -> int:
+    """Read the size of a cache or a buffer: a count, or bytes with their unit."""
+    size = parse_bytes(text) if has_unit(text) else parse_count(text)
+    if size < 1:
+        raise InputError(f"{text!r} is too small; a size must be at least 1")
+    return size
+
+
+def parse_share(text: str) -> float:
+    """Read a ratio between 0 and 1.
+
+    >>> parse_share("0.05"), parse_share("5%")
+    (0.05, 0.05)
+    """
+    number, unit = _split(text, "a ratio, such as 0.05 or 5%")
+    share = number / 100 if unit == "%" else number
+    if unit not in ("", "%") or not 0 <= share <= 1:
+        raise InputError(f"{text!r} is not a ratio between 0 and 1; write one such as 0.05 or 5%")
+    return float(share)
+
+
 def has_unit(text: str) -> bool:
     """Tell "100B" from "100"."""
     match = _QUANTITY.fullmatch(text)

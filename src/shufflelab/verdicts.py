@@ -1,6 +1,6 @@
 """Judge claims from the tables alone."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from shufflelab.tables import Source, Tables, curve, facts, student_quantile
+from shufflelab.tables import Source, Tables, facts, student_quantile
 
 COLUMNS = ["claim", "workload", "verdict", "error", "tolerance"]
 
@@ -85,28 +85,31 @@ def worst_point(distance: ArrayLike, margin: ArrayLike, trials: int) -> Error:
 def curve_error(
     tables: Tables,
     figure: str,
-    series: str,
+    series: Sequence[str] = (),
     *,
     model: str | None = None,
     source: Source = "simulated",
     relative: bool = False,
 ) -> Error | None:
-    """Find the worst gap between a measured series and a model (by default, of the same name).
+    """Find the worst gap between measured series (by default, all) and their model.
 
-    A relative gap is a fraction of the model's value.
+    The model is the series of the same name, unless one is named. A relative gap is a
+    fraction of the model's value.
     """
-    measured = curve(tables[figure], series, source)
+    table, known = tables[figure], facts(tables)
+    measured = table[(table.source == source) & table.series.isin(series or table.series)]
     if measured.empty:
         return None
-    predicted = curve(tables[figure], model or series, "model").value.reindex(measured.index)
-    measured, predicted = measured[predicted.notna()], predicted.dropna()
-    known = facts(tables)
+    models = table[table.source == "model"][["series", "x", "value"]]
+    points = measured.assign(series=model or measured.series).merge(
+        models, on=["series", "x"], suffixes=("", "_model")
+    )
+    distance = (points.value - points.value_model).abs().to_numpy()
     # A trace has one recorded order, so what is measured on it involves no chance.
     certain = source == "recorded" and known.get("recorded_trials") == "exact"
-    distance = (measured.value - predicted).abs().to_numpy()
-    margin = np.zeros(len(measured)) if certain else margins(measured)
+    margin = np.zeros(len(points)) if certain else margins(points)
     if relative:
-        scale = np.maximum(predicted.abs().to_numpy(), 1e-12)
+        scale = np.maximum(points.value_model.abs().to_numpy(), 1e-12)
         distance, margin = distance / scale, margin / scale
     return worst_point(distance, margin, int(known["trials"]))
 

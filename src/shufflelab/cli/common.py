@@ -4,13 +4,14 @@ import argparse
 import csv
 import math
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, TypeVar
 
 from shufflelab.errors import InputError
 
 Value = TypeVar("Value")
+_ANSWERS = ("size", "buffer", "model_size", "model_buffer")
 
 
 def argument(parse: Callable[[str], Value]) -> Callable[[str], Value]:
@@ -25,6 +26,37 @@ def argument(parse: Callable[[str], Value]) -> Callable[[str], Value]:
     return parsed
 
 
+def listed(text: str) -> list[str]:
+    """Split a,b,c. An item with a comma of its own goes in double quotes."""
+    return [
+        item.strip() for item in next(csv.reader([text], skipinitialspace=True)) if item.strip()
+    ]
+
+
+def each(parse: Callable[[str], Value]) -> Callable[[str], list[Value]]:
+    """Parse every item of a,b,c."""
+    return argument(lambda text: [parse(item) for item in listed(text) or [text]])
+
+
+def add_cores_flag(parser: argparse.ArgumentParser) -> None:
+    """Offer --cores."""
+    parser.add_argument("--cores", "-c", default="all", metavar="N", help="default: all")
+
+
+def add_layout_flags(group: argparse._ArgumentGroup, formats: Sequence[str], column: str) -> None:
+    """Offer the flags that say how a file is laid out."""
+    group.add_argument("--format", type=str.lower, choices=formats, help="default: by extension")
+    group.add_argument(
+        "--column", type=listed, action="extend", default=[], metavar="C", help=column
+    )
+    group.add_argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether the first row names the columns, where the file cannot tell",
+    )
+    group.add_argument("--delimiter", metavar="D", help="what separates the columns")
+
+
 def add_csv_flag(parser: argparse.ArgumentParser) -> None:
     """Offer --csv."""
     parser.add_argument("--csv", action="store_true", help="print the table alone, as CSV")
@@ -33,6 +65,14 @@ def add_csv_flag(parser: argparse.ArgumentParser) -> None:
 def report(message: str) -> None:
     """Tell the user something that is not part of the table."""
     print(message, file=sys.stderr)
+
+
+def with_unreachable(columns: Mapping[str, Any]) -> dict[str, Any]:
+    """Put the word in place of a size or buffer that no search could find."""
+    return {
+        name: ["unreachable" if v is None else v for v in values] if name in _ANSWERS else values
+        for name, values in columns.items()
+    }
 
 
 def print_table(columns: Mapping[str, Any], as_csv: bool) -> None:

@@ -1,9 +1,18 @@
 """The kinds of value that a config holds."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    WithJsonSchema,
+    model_validator,
+)
 
 from shufflelab import units
 
@@ -12,6 +21,18 @@ class Section(BaseModel):
     """A mapping in the config. An unknown key is an error, never ignored."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_absent(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
+
+
+def located(path: str, info: ValidationInfo) -> Path:
+    """Find a file that the config names, relative to the config's folder."""
+    return Path((info.context or {}).get("folder", ".")) / Path(path).expanduser()
 
 
 def _typed(parse: Callable[[str], Any]) -> BeforeValidator:
@@ -22,15 +43,34 @@ def _schema(*types: str) -> WithJsonSchema:
     return WithJsonSchema({"type": list(types)})
 
 
-def _checked_rate(text: str) -> str:
-    units.parse_rate(text)
-    return text
+def _checked(parse: Callable[[str], Any]) -> BeforeValidator:
+    def keep_as_typed(text: str) -> str:
+        parse(text)
+        return text
+
+    return _typed(keep_as_typed)
+
+
+def one_or_many(*types: str) -> tuple[BeforeValidator, WithJsonSchema]:
+    """Annotate a list, so that a single value may stand without brackets."""
+    one = {"type": list(types)}
+    return (
+        BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
+        WithJsonSchema({"anyOf": [one, {"type": "array", "items": one}]}),
+    )
 
 
 # YAML 1.1, which editors follow, reads 1e6 as a string; so the schema allows one.
 Count = Annotated[int, Field(ge=0), _typed(units.parse_count), _schema("integer", "string")]
 Positive = Annotated[int, Field(ge=1), _typed(units.parse_count), _schema("integer", "string")]
+TrialCount = Annotated[Positive, Field(le=100_000)]
 Real = Annotated[float, Field(allow_inf_nan=False), _typed(str), _schema("number", "string")]
 Bytes = Annotated[int, Field(ge=1), _typed(units.parse_bytes), _schema("integer", "string")]
-Rate = Annotated[str, _typed(_checked_rate)]
+Rate = Annotated[str, _checked(units.parse_rate)]
 """A speed with its unit, kept as typed; `units.parse_rate` gives its bytes a second."""
+Size = Annotated[str, _checked(units.parse_size)]
+"""A count, or bytes with their unit, kept as typed."""
+Share = Annotated[float, _typed(units.parse_share)]
+Text = Annotated[str, _schema("string", "integer")]
+Texts = Annotated[tuple[str, ...], *one_or_many("string", "integer")]
+Sizes = Annotated[tuple[Size, ...], *one_or_many("integer", "string")]

@@ -93,9 +93,10 @@ def _draw_series(
             label=label,
         )
     # Hollow markers are simulated, and filled ones the user's own data.
+    own = colour if several else BLACK
     kinds = [
         (simulated, "simulated" if recorded.empty else "shuffled", colour, "none"),
-        (recorded, "as recorded", *[colour if several else BLACK] * 2),
+        (recorded, "as recorded", own, own),
     ]
     for points, kind, edge, face in kinds:
         if not points.empty:

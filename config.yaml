@@ -1,0 +1,50 @@
+# yaml-language-server: $schema=workflow/config.schema.json
+# Each entry is a named workload, and gets a folder in figures/. Any section may be left out.
+
+seed: 2015   # with a workload's name, it fixes that workload's random numbers
+trials: 200  # a workload may set its own
+
+# Streams of keys: the seen set, LRU caches and sort spills (Theorems 1 to 4).
+# The laws are constant, binomial, poisson, zipf, pareto and histogram.
+streams:
+  uniform: {keys: 10000, frequency: {law: constant, mean: 10}}
+  zipf: {keys: 10000, frequency: {law: zipf, exponent: 0.8, mean: 10}}
+  pareto: {keys: 10000, frequency: {law: pareto, exponent: 1.5, mean: 10}}
+  # Your own trace, at a path relative to this file:
+  # mine:
+  #   path: traces/requests.csv
+  #   column: url
+  #   cache_sizes: [100, 1000]
+  #   target_miss_ratio: 0.1
+  #   buffer_sizes: [5000]
+
+# Directed graphs to crawl (Theorems 1 to 9). The talk gives n and the mean, but no laws.
+# out_degree is a law, same (O = I) or shuffled (the in-degrees, permuted).
+graphs:
+  regular:
+    nodes: 10000
+    in_degree: {law: constant, mean: 10}
+    out_degree: same
+  binomial:
+    nodes: 10000
+    in_degree: {law: binomial, mean: 10}
+    out_degree: {law: binomial, mean: 10}
+  skewed:
+    nodes: 10000
+    in_degree: {law: zipf, exponent: 0.8, mean: 10}
+    out_degree: shuffled
+  hubs:
+    nodes: 10000
+    in_degree: {law: zipf, exponent: 0.8, mean: 10}
+    out_degree: same
+  simple_hubs:
+    nodes: 10000
+    in_degree: {law: zipf, exponent: 0.8, mean: 10}
+    out_degree: same
+    simple: true  # no loops or repeated links, as the talk assumes
+  # Your own graph:
+  # site: {path: links.txt, start: home}
+
+# Coded MapReduce: K servers, Q keys, N subfiles, each assigned to p servers, and the Map rate.
+jobs:
+  talk: {servers: 10, keys: 10, subfiles: 1200, assigned: 7, map_rate: 500}

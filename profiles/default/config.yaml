@@ -1,0 +1,6 @@
+cores: all
+show-failed-logs: true
+# A killed build finishes on the next run. Snakemake's lock outlives a kill, so the Snakefile
+# takes one of its own, which does not.
+rerun-incomplete: true
+nolock: true

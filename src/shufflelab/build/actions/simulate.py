@@ -1,0 +1,25 @@
+"""Measure one workload."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+
+from shufflelab.build.kinds import KINDS
+from shufflelab.build.layout import RESULTS, trials_file
+from shufflelab.build.stamps import Step
+from shufflelab.readers.download import fetch
+from shufflelab.trials import Trials
+
+
+def make(step: Step, threads: int) -> dict[Path, bytes]:
+    """Run the trials."""
+    given, kind = step.given, KINDS[step.given["kind"]]
+    workload = kind.workload(given["settings"], given["folder"])
+    paths = workload.local_files(Path(given["folder"])) if "inputs" in given else []
+    if "url" in given["settings"]:
+        paths = [fetch(workload.url, workload.sha256, RESULTS / "downloads" / workload.sha256)]
+    trials = Trials(given["seed"], step.name, given["trials"], threads)
+    stored = io.BytesIO()
+    np.savez(stored, **kind.load("measure", "measure")(workload, trials, paths))
+    return {trials_file(step.name): stored.getvalue()}

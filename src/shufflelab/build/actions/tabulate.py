@@ -1,0 +1,19 @@
+"""Set one workload's models beside its measurements."""
+
+from pathlib import Path
+
+import numpy as np
+
+from shufflelab.build.kinds import KINDS
+from shufflelab.build.layout import figure_file, trials_file
+from shufflelab.build.stamps import Step
+from shufflelab.tables import to_csv
+
+
+def make(step: Step, _threads: int) -> dict[Path, bytes]:
+    """Make the tables."""
+    given, kind = step.given, KINDS[step.given["kind"]]
+    workload = kind.workload(given["settings"], given["folder"])
+    found = dict(np.load(trials_file(step.name))) if workload else {}
+    tables = kind.load("tables", "tabulate")(workload, found, given["trials"])
+    return {figure_file(step.name, name, "csv"): to_csv(t).encode() for name, t in tables.items()}

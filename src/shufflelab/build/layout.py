@@ -1,0 +1,39 @@
+"""Where things are: a build's files, relative to its folder, and the workflow's own."""
+
+from pathlib import Path
+
+from shufflelab.sources import PACKAGE
+
+FIGURES, NOTEBOOKS = Path("figures"), Path("notebooks")
+CLAIMS, MANIFEST = FIGURES / "claims.csv", FIGURES / "manifest.json"
+# A folder of its own, since a user's results/ may hold anything.
+RESULTS = Path("results", "shufflelab")
+KEPT = Path("results", "kept")
+FORMATS = ("svg", "png", "pdf")
+NOTEBOOK_NAMES = ("overview", "coded_mapreduce", "streams", "crawls")
+
+
+def workflow_root() -> Path:
+    """Find the Snakefile, `workflow/` and the notebook sources: in the wheel, or in a checkout."""
+    packaged = PACKAGE / "bundle"
+    return packaged if packaged.is_dir() else PACKAGE.parents[1]
+
+
+def step_file(action: str, name: str, kind: str) -> Path:
+    """Name one of a step's own files: its stamp (json), log, receipt (done) and so on."""
+    return RESULTS / action / f"{name}.{kind}"
+
+
+def trials_file(name: str) -> Path:
+    """Name the file that holds a workload's measurements."""
+    return step_file("simulate", name, "npz")
+
+
+def figure_file(name: str, figure: str, extension: str) -> Path:
+    """Name a figure or its table."""
+    return FIGURES / name / f"{figure}.{extension}"
+
+
+def notebook_file(name: str, extension: str) -> Path:
+    """Name a notebook."""
+    return NOTEBOOKS / f"{name}.{extension}"

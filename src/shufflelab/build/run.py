@@ -1,0 +1,44 @@
+"""Run one step: `python -m shufflelab.build.run ACTION NAME THREADS`. Every rule calls this."""
+
+import fcntl
+import hashlib
+import sys
+import time
+from importlib import import_module
+
+from shufflelab import files
+from shufflelab.build import ownership
+from shufflelab.build.layout import step_file
+from shufflelab.build.stamps import Step
+from shufflelab.errors import InputError
+
+
+def run(action: str, name: str, threads: int) -> None:
+    """Make a step's outputs, each whole or not at all, and then its receipt."""
+    with step_file(action, name, "lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # a killed build's job may still be at work
+        step = Step.read(action, name)
+        contents = import_module(f"shufflelab.build.actions.{action}").make(step, threads)
+        checksums = {p.as_posix(): hashlib.sha256(c).hexdigest() for p, c in contents.items()}
+        ownership.record(step.file("written"), checksums)
+        for path in step.outputs:
+            files.write(path, contents[path])
+        files.write(step.file("done"), step.receipt())
+
+
+def main(action: str, name: str, threads: str) -> int:
+    """Report to the rule's log."""
+    started = time.perf_counter()
+    try:
+        run(action, name, int(threads))
+    except (InputError, OSError, MemoryError) as error:
+        message = f"{name}: {error}"
+        files.write(step_file(action, name, "error"), message)
+        print(f"shufflelab: {message}", file=sys.stderr)
+        return 2
+    print(f"{action} {name}: {time.perf_counter() - started:.1f} s", file=sys.stderr)
+    return 0
+
+
+if __name__ == "__main__":
+    raise SystemExit(main(*sys.argv[1:]))

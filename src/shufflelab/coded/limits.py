@@ -1,0 +1,59 @@
+"""What can be simulated of a job, and at which sizes. The models have no such limits."""
+
+from math import comb
+
+import numpy as np
+
+from shufflelab.config.job import Job
+
+MOST_SUBSETS = 1_000_000
+MOST_MAPS = 100_000_000
+# Padding is about c/√(subfiles for each set of holders), so this many make it well under 1%.
+SUBFILES_AT_THE_LIMIT = 100_000
+_CONVERGENCE_DRAWS = 50_000_000
+
+
+def why_no_simulation(job: Job) -> str:
+    """Explain why the job has models only; or give "" if it is simulated."""
+    size = min(job.assigned + 1, job.servers // 2)
+    if (groups := comb(job.servers, size)) > MOST_SUBSETS:
+        return (
+            f"There is no simulation: it would track C({job.servers}, {size}) = {groups:.3g} "
+            f"groups of servers, and the limit is {MOST_SUBSETS:,}. The models are drawn alone."
+        )
+    if (maps := job.subfiles * job.assigned) > MOST_MAPS:
+        return (
+            f"There is no simulation: it would time {maps:,} maps in each trial, and the limit "
+            f"is {MOST_MAPS:,}. The models are drawn alone."
+        )
+    return ""
+
+
+def converging_repeats(job: Job) -> list[int]:
+    """Give the r that are followed to large N: those with few enough ways to hold a subfile."""
+    repeats = range(1, min(job.assigned, job.servers - 1) + 1)
+    return [r for r in repeats if _ways(job, r) <= MOST_SUBSETS]
+
+
+def growing_subfiles(job: Job) -> np.ndarray:
+    """Give N/10, N, 10 N… until every set of holders has SUBFILES_AT_THE_LIMIT subfiles."""
+    sets = min(comb(job.servers, min(job.assigned, job.servers // 2)), MOST_SUBSETS)
+    sizes = [max(job.subfiles // 10, 1), job.subfiles]
+    while sizes[-1] < SUBFILES_AT_THE_LIMIT * sets:
+        sizes.append(10 * sizes[-1])
+    return np.unique(sizes)
+
+
+def convergence_trials(job: Job, trials: int) -> int:
+    """Take fewer trials where each is dear. At large N they hardly differ."""
+    draws = sum(_ways(job, r) for r in converging_repeats(job)) * len(growing_subfiles(job))
+    return min(trials, max(_CONVERGENCE_DRAWS // max(draws, 1), 5))
+
+
+def cluster_sizes(job: Job) -> np.ndarray:
+    """Give the K of `gains_by_servers`."""
+    return np.unique(np.linspace(3, np.clip(2 * job.servers, 20, 100), 18).round().astype(int))
+
+
+def _ways(job: Job, r: int) -> int:
+    return comb(job.servers, job.assigned) * comb(job.assigned, r)

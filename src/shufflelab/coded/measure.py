@@ -1,0 +1,56 @@
+"""Run a job's trials."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import comb
+from pathlib import Path
+
+import numpy as np
+
+from shufflelab.coded import limits
+from shufflelab.coded.simulate import assign, draw_holdings, run_maps, shuffle
+from shufflelab.config.job import Job
+from shufflelab.trials import Measurement, Trials, prefixed
+
+
+def measure(job: Job, trials: Trials, _files: Sequence[Path]) -> Measurement:
+    """Simulate the job, the same job as N grows, and r = 2 as K grows. Loads end in `Loads`."""
+    if limits.why_no_simulation(job):
+        return {}
+    conventional = job.model_copy(update={"assigned": 1})
+    fewer = replace(trials, count=limits.convergence_trials(job, trials.count))
+    return {
+        **prefixed("coded", trials.run("coded", lambda rng: _trial(job, rng))),
+        **prefixed("conventional", trials.run("plain", lambda rng: _trial(conventional, rng))),
+        **fewer.run("convergence", lambda rng: _as_subfiles_grow(job, rng)),
+        "by_servers": np.array([_twice_mapped(int(k)) for k in limits.cluster_sizes(job)]),
+    }
+
+
+def _trial(job: Job, rng: np.random.Generator) -> Measurement:
+    found = {}
+    for how in ("random", "batches"):
+        batch_sizes = assign(job.servers, job.assigned, job.subfiles, how, rng)
+        mapped = run_maps(job.servers, job.assigned, batch_sizes, job.map_rate, rng)
+        holdings = enumerate(mapped.holdings, start=1)
+        found[how] = np.array([shuffle(job.servers, job.keys, r, held) for r, held in holdings])
+    return found | {"subfile_time": mapped.subfile_time, "map_time": mapped.job_time}
+
+
+def _as_subfiles_grow(job: Job, rng: np.random.Generator) -> Measurement:
+    def loads(assigned: int, r: int) -> np.ndarray:
+        batches = (
+            assign(job.servers, assigned, n, "batches", rng) for n in limits.growing_subfiles(job)
+        )
+        holdings = (draw_holdings(job.servers, assigned, r, sizes, rng) for sizes in batches)
+        return np.array([shuffle(job.servers, job.keys, r, held) for held in holdings])
+
+    growing = {str(r): loads(job.assigned, r) for r in limits.converging_repeats(job)}
+    return prefixed("growing", growing | {"conventional": loads(1, 1)})
+
+
+def _twice_mapped(servers: int) -> list[tuple[float, ...]]:
+    """Shuffle with Q = K at p = r = 1 and 2. N fills every batch alike, so nothing is random."""
+    subfiles = servers * (servers - 1)
+    batches = {r: comb(servers, r) for r in (1, 2)}
+    return [shuffle(servers, servers, r, np.full(n, subfiles // n)) for r, n in batches.items()]

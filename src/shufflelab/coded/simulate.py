@@ -1,0 +1,144 @@
+"""Simulate a job by counting values: assignment, the order of finishing, and the shuffle.
+
+This is the fast twin of `scheme`, which moves real bytes. Here a value can be cut exactly.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import comb
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from shufflelab.coded.subsets import binomials, numbers, subsets
+from shufflelab.compiled import compiled
+
+Assignment = Literal["batches", "random"]
+_BLOCK = 1 << 15
+
+
+class Loads(NamedTuple):
+    """The values sent in one shuffle, by each scheme."""
+
+    uncoded: float
+    equal: float
+    balanced: float
+
+
+class Mapped(NamedTuple):
+    """One Map phase, as it stands for each r from 1 to p."""
+
+    holdings: Sequence[np.ndarray]
+    """holdings[r − 1][s] subfiles were mapped first by the r servers of subset number s."""
+    subfile_time: np.ndarray
+    job_time: np.ndarray
+
+
+def assign(
+    servers: int, assigned: int, subfiles: int, how: Assignment, rng: np.random.Generator
+) -> np.ndarray:
+    """Count the subfiles that each subset of p servers is given.
+
+    Batches are as equal as can be; those that take one subfile more are picked at random.
+    """
+    batches = comb(servers, assigned)
+    if how == "random":
+        return np.bincount(rng.integers(batches, size=subfiles), minlength=batches)
+    sizes = np.full(batches, subfiles // batches)
+    sizes[rng.choice(batches, subfiles % batches, replace=False)] += 1
+    return sizes
+
+
+def run_maps(
+    servers: int, assigned: int, batch_sizes: np.ndarray, map_rate: float, rng: np.random.Generator
+) -> Mapped:
+    """Give every map an exponential time. A server shares its rate over its pN/K subfiles."""
+    batch_of = np.repeat(np.arange(len(batch_sizes), dtype=np.int32), batch_sizes)
+    starts = np.cumsum([0, *(comb(servers, r) for r in range(1, assigned + 1))])
+    holdings, total, last = np.zeros(starts[-1], np.int64), np.zeros(assigned), np.zeros(assigned)
+    mean_map = assigned * len(batch_of) / (map_rate * servers)
+    for start in range(0, len(batch_of), _BLOCK):
+        members = subsets(servers, assigned)[batch_of[start : start + _BLOCK]]
+        times = rng.exponential(mean_map, members.shape)
+        _finish(members, times, binomials(servers, assigned), starts, holdings, total, last)
+    return Mapped(np.split(holdings, starts[1:-1]), total / len(batch_of), last)
+
+
+def draw_holdings(
+    servers: int, assigned: int, r: int, batch_sizes: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Draw one r of `run_maps`' holdings a batch at a time, at a cost that does not follow N.
+
+    The first r of a subfile's p servers to finish are any r of them with equal chance.
+    """
+    holders = _holders_by_batch(servers, assigned, r)
+    split = rng.multinomial(batch_sizes, np.full(holders.shape[1], 1 / holders.shape[1]))
+    return np.bincount(holders.ravel(), split.ravel(), comb(servers, r)).astype(np.int64)
+
+
+def shuffle(servers: int, keys: int, r: int, holdings: np.ndarray) -> Loads:
+    """Count what each group of r + 1 servers sends. Keys are dealt to the servers in turn."""
+    keys_of = (keys + np.arange(servers)[::-1]) // servers
+    total, most, second = _needs(subsets(servers, r), holdings, keys_of, binomials(servers, r + 1))
+    return Loads(total.sum(), most.sum() + second.sum() / r, np.maximum(total / r, most).sum())
+
+
+@lru_cache(maxsize=32)
+def _holders_by_batch(servers: int, assigned: int, r: int) -> np.ndarray:
+    return numbers(subsets(servers, assigned)[:, subsets(assigned, r)], servers)
+
+
+@compiled
+def _finish(
+    members: np.ndarray,
+    times: np.ndarray,
+    choose: np.ndarray,
+    starts: np.ndarray,
+    holdings: np.ndarray,
+    total: np.ndarray,
+    last: np.ndarray,
+) -> None:
+    assigned = members.shape[1]
+    turn = np.empty(assigned, np.int64)
+    for n in range(len(members)):
+        for j in range(assigned):
+            earlier = 0
+            for other in range(assigned):
+                tied = times[n, other] == times[n, j]
+                earlier += (times[n, other] < times[n, j]) | (tied & (other < j))
+            turn[j] = earlier
+            total[earlier] += times[n, j]
+            last[earlier] = max(last[earlier], times[n, j])
+        for r in range(1, assigned + 1):
+            number = place = 0
+            for j in range(assigned):
+                place += turn[j] < r
+                number += (turn[j] < r) * choose[members[n, j], place]
+            holdings[starts[r - 1] + number] += 1
+
+
+@compiled
+def _needs(
+    holders: np.ndarray, holdings: np.ndarray, keys_of: np.ndarray, choose: np.ndarray
+) -> np.ndarray:
+    """Give each group's sum, largest and second largest V: what one needs and the rest hold."""
+    r = holders.shape[1]
+    needs = np.zeros((3, choose[len(keys_of), r + 1]))
+    for subset in np.flatnonzero(holdings):
+        # The group's number, less the term of its new member, who passes the holders one by one.
+        rest = place = 0
+        for j in range(r):
+            rest += choose[holders[subset, j], j + 2]
+        for server in range(len(keys_of)):
+            if place < r and holders[subset, place] == server:
+                rest += choose[server, place + 1] - choose[server, place + 2]
+                place += 1
+                continue
+            group, values = (
+                rest + choose[server, place + 1],
+                1.0 * holdings[subset] * keys_of[server],
+            )
+            needs[0, group] += values
+            needs[2, group] = max(needs[2, group], min(needs[1, group], values))
+            needs[1, group] = max(needs[1, group], values)
+    return needs

@@ -1,0 +1,105 @@
+"""A graph: generated from laws of degrees, or read from the user's file."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    Discriminator,
+    Tag,
+    ValidationInfo,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
+
+from shufflelab.config.fields import Count, Positive, Texts, located
+from shufflelab.config.source import Workload
+from shufflelab.laws import Law, population
+from shufflelab.limits import LARGEST_STORED
+from shufflelab.readers.histograms import read_degrees
+from shufflelab.readers.options import GRAPH_FORMATS, GraphOptions
+
+_OutDegree = Annotated[
+    Annotated[Literal["same", "shuffled"], Tag("<word>")] | Annotated[Law, Tag("<law>")],
+    Discriminator(lambda given: "<word>" if isinstance(given, str) else "<law>"),
+]
+_JointHistogram = Annotated[
+    tuple[tuple[Count, Count, Count], ...], WithJsonSchema({"type": ["string", "array"]})
+]
+
+
+class Graph(Workload):
+    """Give `nodes`, `in_degree` and `out_degree`; or `degrees`; or a `path`; or a `url`."""
+
+    nodes: Positive | None = None
+    """n, the number of nodes. A histogram gives its own."""
+    in_degree: Law | None = None
+    """The law of I."""
+    out_degree: _OutDegree | None = None
+    """A law, independent of I; or `same` (O = I); or `shuffled` (the in-degrees, permuted)."""
+    degrees: _JointHistogram = ()
+    """A file, or a list, of [in-degree, out-degree, number of nodes]."""
+    simple: bool = False
+    """Forbid loops and repeated links in the random graphs."""
+    format: Literal[GRAPH_FORMATS] | None = None  # type: ignore[valid-type]
+    """The file's format, if its extension does not give it."""
+    undirected: bool = False
+    """Follow each of the file's links both ways."""
+    start: Texts = ()
+    """The nodes of the file that its crawl starts from. By default, a random one."""
+
+    @property
+    def options(self) -> GraphOptions:
+        """How to read the file."""
+        return GraphOptions(self.format, self.column, self.header, self.delimiter, self.undirected)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The nodes and links of a generated graph; (0, 0) for a file."""
+        if self.in_degree is None:
+            return sum(n for _, _, n in self.degrees), sum(i * n for i, _, n in self.degrees)
+        laws = [law for law in (self.in_degree, self.out_degree) if not isinstance(law, str | None)]
+        nodes = population("nodes", self.nodes, *laws)
+        return nodes, self.in_degree.total(nodes)
+
+    @property
+    def is_large(self) -> bool:
+        """Whether the graph is too large to store."""
+        return max(self.size) > LARGEST_STORED
+
+    @field_validator("degrees", mode="before")
+    @classmethod
+    def _read(cls, given: Any, info: ValidationInfo) -> Any:
+        if not isinstance(given, str):
+            return given
+        return list(zip(*(c.tolist() for c in read_degrees(located(given, info))), strict=True))
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        by_laws = bool(self.nodes or self.in_degree or self.out_degree)
+        if self.is_file + by_laws + bool(self.degrees) != 1:
+            raise ValueError("give either nodes, in_degree and out_degree; or degrees, path or url")
+        if by_laws and not (self.in_degree and self.out_degree):
+            raise ValueError("give both in_degree and out_degree (a law, same or shuffled)")
+        if len(self.path) > 1:
+            raise ValueError("a graph's path is one file")
+        if self.start and not self.is_file:
+            raise ValueError("start names nodes of a file, but there is no path or url")
+        self.caches.check(has_sizes=False)
+        if not self.is_file:
+            self._check_degrees()
+        return self
+
+    def _check_degrees(self) -> None:
+        nodes, links = self.size
+        self._check_size(nodes, links)
+        if self.out_degree is None:
+            leaving = sum(out * n for _, out, n in self.degrees)
+        else:
+            leaving = links if isinstance(self.out_degree, str) else self.out_degree.total(nodes)
+        if leaving != links:
+            raise ValueError(
+                f"in_degree sums to {links:,} but out_degree to {leaving:,}; "
+                "every link has two ends, so the sums must be equal"
+            )
+        if self.simple and self.is_large:
+            raise ValueError(f"simple: true is limited to {LARGEST_STORED:,} nodes and links")

@@ -1,0 +1,68 @@
+"""Turn pydantic's findings into sentences about the user's config."""
+
+from difflib import get_close_matches
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from shufflelab.config.cluster import Cluster
+from shufflelab.config.fields import Section
+from shufflelab.config.graph import Graph
+from shufflelab.config.job import Job
+from shufflelab.config.settings import Settings
+from shufflelab.config.stream import Stream
+from shufflelab.laws import Law
+
+_LAWS: dict[str, type[Section]] = {
+    name: law
+    for law in get_args(get_args(Law)[0])
+    for name in get_args(law.model_fields["law"].annotation)
+}
+_SECTIONS: dict[str, type[Section]] = {"streams": Stream, "graphs": Graph, "jobs": Job}
+_MOST_SHOWN = 5
+
+
+def explain(error: ValidationError) -> str:
+    """Describe the first few problems. A misspelt key comes first, since it causes others."""
+    found = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+    lines = [": ".join(filter(None, (_key(p["loc"]), _cause(p)))) for p in found[:_MOST_SHOWN]]
+    return "\n  ".join(dict.fromkeys(lines))
+
+
+def _key(location: tuple[Any, ...]) -> str:
+    """Spell a location, without the steps that pydantic adds for the members of a union."""
+    added = {*_LAWS, "<law>", "<word>", "[key]"}
+    return ".".join(map(str, [*location[:2], *(s for s in location[2:] if s not in added)]))
+
+
+def _cause(problem: Any) -> str:
+    context, given = problem.get("ctx", {}), problem["input"]
+    match problem["type"]:
+        case "extra_forbidden":
+            known = _section_at(problem["loc"][:-1]).model_fields
+            return f"unknown key; {_suggest(problem['loc'][-1], list(known))}"
+        case "union_tag_invalid":
+            return f"unknown law {context['tag']!r}; {_suggest(context['tag'], list(_LAWS))}"
+        case "union_tag_not_found":
+            return f"needs a law, as in {{law: zipf, …}}; the laws are {', '.join(_LAWS)}"
+        case "literal_error":
+            choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+            return f"{given!r} is not a choice; {_suggest(given, choices)}"
+        case "missing":
+            return "is missing"
+        case "value_error":
+            return str(context["error"])
+        case "model_type" | "dict_type" | "model_attributes_type":
+            return f"must hold keys and values, as in {{key: value}}, not {given or 'nothing'!r}"
+    return f"{problem['msg'].replace('Input should', 'must')}, not {given!r}"
+
+
+def _section_at(location: tuple[Any, ...]) -> type[Section]:
+    if len(location) > 2:
+        return _LAWS.get(location[-1], Cluster)
+    return _SECTIONS[location[0]] if location else Settings
+
+
+def _suggest(given: object, known: list[str]) -> str:
+    nearest = get_close_matches(str(given).lower(), known, n=1)
+    return f"did you mean {nearest[0]!r}?" if nearest else f"the choices are {', '.join(known)}"

@@ -1,0 +1,68 @@
+"""A whole config."""
+
+import unicodedata
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, model_validator
+
+from shufflelab.config.fields import Count, Section, TrialCount
+from shufflelab.config.graph import Graph
+from shufflelab.config.job import Job
+from shufflelab.config.stream import Stream
+
+EXAMPLES = "examples"
+_RESERVED = {EXAMPLES, "claims.csv", "manifest.json"}
+_LONGEST_NAME = 100
+
+
+def _folder_name(name: str) -> str:
+    if name.casefold() in _RESERVED:
+        raise ValueError(f"the name {name!r} is reserved; choose another")
+    if not name or name != name.strip() or name.startswith((".", "-")) or name.endswith("."):
+        raise ValueError(
+            f"the name {name!r} is not safe as a folder's: it must not be empty, "
+            "start with a dot, dash or space, or end with a dot or space"
+        )
+    if unsafe := [c for c in name if c in "/\\{}" or not c.isprintable()]:
+        raise ValueError(f"the name {name!r} is not safe as a folder's: remove the {unsafe[0]!r}")
+    if len(name.encode()) > _LONGEST_NAME:
+        raise ValueError(f"the name is longer than {_LONGEST_NAME} bytes; shorten it")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_folder_name)]
+
+
+class Settings(Section):
+    """The workloads that shufflelab simulates, draws and judges."""
+
+    seed: Count = 2015
+    """With a workload's name, it fixes that workload's random numbers."""
+    trials: TrialCount = 200
+    """How many shuffles, wirings or Map phases each workload is averaged over."""
+    streams: dict[Name, Stream] = {}  # noqa: RUF012 (pydantic copies a default)
+    """Streams of keys, by name."""
+    graphs: dict[Name, Graph] = {}  # noqa: RUF012
+    """Directed graphs to crawl, by name."""
+    jobs: dict[Name, Job] = {}  # noqa: RUF012
+    """Coded MapReduce jobs, by name."""
+
+    @property
+    def workloads(self) -> dict[str, Stream | Graph | Job]:
+        """Every workload, by name."""
+        return {**self.jobs, **self.streams, **self.graphs}
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        taken: dict[str, str] = {}
+        for section in ("streams", "graphs", "jobs"):
+            for name in getattr(self, section):
+                # Some file systems ignore case, and how an accent is encoded.
+                folder = unicodedata.normalize("NFC", name).casefold()
+                if folder in taken:
+                    raise ValueError(
+                        f"{section}.{name}: the name is used twice, here and as {taken[folder]}; "
+                        "each workload has a folder of its own, so rename one"
+                    )
+                taken[folder] = f"{section}.{name}"
+        return self

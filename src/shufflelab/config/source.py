@@ -1,0 +1,115 @@
+"""The settings that streams and graphs share: a user's file, and the questions to ask."""
+
+from pathlib import Path
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, ValidationInfo, model_validator
+
+from shufflelab.config.fields import (
+    Bytes,
+    Count,
+    Section,
+    Share,
+    Size,
+    Sizes,
+    Texts,
+    TrialCount,
+    located,
+    one_or_many,
+)
+from shufflelab.limits import MOST_ITEMS, MOST_KEYS, MOST_SEARCHED
+from shufflelab.streams.asking import CacheSizes, buffer_pairs, check_warmup
+
+_FILE_SETTINGS = {"format", "column", "header", "delimiter", "size_column", "where", "undirected"}
+
+
+class Workload(Section):
+    """A stream or a graph."""
+
+    path: Texts = ()
+    """Your file, relative to this config. A trace may be a list of files, read in order."""
+    url: str | None = None
+    """Where to download the file, in place of `path`."""
+    sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
+    """The checksum of the file at `url`."""
+    column: Texts = ()
+    """A trace's key, or a graph's source and target: by name, or by number from 1."""
+    header: bool | None = None
+    """Whether the file's first row names its columns. Needed only where the file cannot tell."""
+    delimiter: str | None = None
+    """What separates the columns. Needed only where the file cannot tell."""
+
+    cache_sizes: Sizes = ()
+    """LRU cache sizes to answer for, beside the whole curve."""
+    warmup: Count = 0
+    """Leave so many first requests out of the miss ratio."""
+    target_miss_ratio: Annotated[tuple[Share, ...], *one_or_many("number", "string")] = ()
+    """Find the smallest cache with at most this miss ratio."""
+    buffer_sizes: Sizes = ()
+    """Sort buffers to answer for: pairs, or bytes with a unit."""
+    pair_bytes: Bytes | None = None
+    """The bytes of one key and its value, which turn pairs into disk I/O."""
+    target_disk_io: Annotated[tuple[Size, ...], *one_or_many("integer", "string")] = ()
+    """Find the sort buffer with at most so many bytes of disk I/O."""
+    trials: TrialCount | None = None
+    """Trials for this workload, in place of the config's."""
+
+    @property
+    def is_file(self) -> bool:
+        """Whether the workload is the user's own data, with a recorded order."""
+        return bool(self.path or self.url)
+
+    @property
+    def caches(self) -> CacheSizes:
+        """`cache_sizes`, with their unit."""
+        return CacheSizes.parse(self.cache_sizes, None, sizes_named=False)
+
+    @property
+    def buffers(self) -> list[int]:
+        """`buffer_sizes`, in pairs."""
+        return buffer_pairs(self.buffer_sizes, self.pair_bytes)
+
+    @property
+    def file_names(self) -> list[Path]:
+        """The names that give the files' format."""
+        return [Path(urlsplit(self.url).path)] if self.url else [Path(p) for p in self.path]
+
+    @property
+    def file_label(self) -> str:
+        """The files' names for a reader, without folders, which may be private."""
+        return ", ".join(path.name for path in self.file_names)
+
+    def local_files(self, folder: Path) -> list[Path]:
+        """Find `path` from the config's folder."""
+        return [folder / Path(path).expanduser() for path in self.path]
+
+    @model_validator(mode="after")
+    def _consistent(self, info: ValidationInfo) -> Self:
+        if self.path and self.url:
+            raise ValueError("give either path or url, not both")
+        if bool(self.url) != bool(self.sha256):
+            raise ValueError("url and sha256 go together; `sha256sum FILE` prints the checksum")
+        if self.url and urlsplit(self.url).scheme not in ("http", "https"):
+            raise ValueError("url must start with https:// or http://; give a local file as a path")
+        for path in self.path:
+            if not located(path, info).is_file():
+                raise ValueError(f"path {path!r} is not a file; paths start at the config's folder")
+        if not self.is_file and (unused := sorted(_FILE_SETTINGS & self.model_fields_set)):
+            raise ValueError(f"{unused[0]} describes a file, but there is no path or url")
+        if self.target_disk_io and not self.pair_bytes:
+            raise ValueError("target_disk_io needs pair_bytes, the size of a key and its value")
+        buffer_pairs(self.buffer_sizes, self.pair_bytes)
+        return self
+
+    def _check_size(self, keys: int, items: int) -> None:
+        if items < 1:
+            raise ValueError("the counts add up to 0, so there is nothing to simulate; raise them")
+        if keys > MOST_KEYS or items > MOST_ITEMS:
+            raise ValueError(
+                f"{keys:,} keys and {items:,} items are past the limits of "
+                f"{MOST_KEYS:,} and {MOST_ITEMS:,}"
+            )
+        if (self.target_miss_ratio or self.target_disk_io) and items > MOST_SEARCHED:
+            raise ValueError(f"targets are searched for in at most {MOST_SEARCHED:,} items")
+        check_warmup(self.warmup, items)

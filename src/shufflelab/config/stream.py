@@ -1,0 +1,50 @@
+"""A stream: generated from a law, or read from the user's trace."""
+
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from shufflelab.config.fields import Positive, Texts
+from shufflelab.config.source import Workload
+from shufflelab.laws import Law, population
+from shufflelab.readers.options import TRACE_FORMATS, TraceOptions, carries_sizes
+from shufflelab.streams.asking import CacheSizes, Unit
+
+
+class Stream(Workload):
+    """Give `keys` and `frequency`, or a `path`, or a `url`."""
+
+    keys: Positive | None = None
+    """n, the number of keys. A histogram gives its own."""
+    frequency: Law | None = None
+    """How often each key occurs."""
+    format: Literal[TRACE_FORMATS] | None = None  # type: ignore[valid-type]
+    """The file's format, if its extension does not give it. `words` reads a text."""
+    size_column: str | None = None
+    """The column with each request's bytes. With it, cache sizes are bytes."""
+    where: dict[str, Texts] = {}  # noqa: RUF012 (pydantic copies a default)
+    """Keep the rows whose column has one of these values: {op: [GET, LEASE]}."""
+    cache_unit: Unit | None = None
+    """What cache sizes count. By default bytes, if `size_column` is set or a size has a unit."""
+
+    @property
+    def options(self) -> TraceOptions:
+        """How to read the file."""
+        return TraceOptions(
+            self.format, self.column, self.size_column, self.where, self.header, self.delimiter
+        )
+
+    @property
+    def caches(self) -> CacheSizes:
+        """`cache_sizes`, with their unit."""
+        return CacheSizes.parse(self.cache_sizes, self.cache_unit, bool(self.size_column))
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.is_file == (self.frequency is not None) or (self.is_file and self.keys):
+            raise ValueError("give either keys and frequency, or a path, or a url")
+        if self.frequency:
+            keys = population("keys", self.keys, self.frequency)
+            self._check_size(keys, self.frequency.total(keys))
+        self.caches.check(self.is_file and carries_sizes(self.file_names, self.options))
+        return self

@@ -1,0 +1,76 @@
+"""A graph's figures."""
+
+from dataclasses import replace
+
+from shufflelab.drawing.plot import Plot, Series
+from shufflelab.streams import figures as stream
+
+LINKS = "link fraction t/T"
+
+_OF_DESTINATIONS = {
+    name: replace(plot, x_label=LINKS) if plot.x_label == stream.ITEMS else plot
+    for name, plot in stream.FIGURES.items()
+}
+
+UNSTORED = _OF_DESTINATIONS | {
+    "frontier": Plot(
+        "The frontier",
+        "Theorems 8 and 9: the nodes seen but not yet crawled, under BFS and in random order (FRN).",
+        LINKS,
+        "frontier size / n",
+        {
+            "bfs": Series("BFS", model="BFS, Theorems 8 and 9"),
+            "frn": Series("FRN", model="FRN, Theorem 8"),
+            "frn_as_transcribed": Series("FRN, Theorem 9 as transcribed"),
+        },
+    )
+}
+
+FIGURES = UNSTORED | {
+    "seen_degree": Plot(
+        "Mean degrees of the seen set",
+        "Theorem 5: a crawl finds the nodes with many in-links first.",
+        LINKS,
+        "I(S) / E[I] and O(S) / E[O]",
+        {
+            "in": Series("in-degree", model="in-degree, Theorem 5"),
+            "out": Series("out-degree", model="out-degree, Theorem 5"),
+        },
+    ),
+    "destination_degree": Plot(
+        "In-degree of a destination",
+        "Theorem 6: links lead to nodes in proportion to their in-degree, and weighting by 1/I "
+        "undoes that. Measured on the first tenth of the links.",
+        "in-degree k",
+        "P(in-degree ≤ k)",
+        {
+            "destination": Series("destinations", model="destinations, Theorem 6"),
+            "estimate": Series("estimator", model="all nodes with I ≥ 1"),
+        },
+        log_x=True,
+    ),
+    "destination_mean": Plot(
+        "Mean degrees of a destination",
+        "Theorem 7: constant over all destinations, and changing over those not seen before.",
+        LINKS,
+        "mean degree of Y",
+        {
+            "in": Series("in-degree", model="in-degree, Theorem 7"),
+            "out": Series("out-degree", model="out-degree, Theorem 7"),
+            "in_unseen": Series("in-degree if unseen", model="in-degree if unseen, Theorem 7"),
+            "out_unseen": Series("out-degree if unseen", model="out-degree if unseen, Theorem 7"),
+        },
+        log_y=True,
+    ),
+    "crawled_degree": Plot(
+        "Out-degree of the node being crawled",
+        "Theorem 9: the mean out-degree of the nodes taken from the frontier.",
+        LINKS,
+        "mean out-degree of X",
+        {
+            "bfs": Series("BFS", model="BFS, Theorem 9"),
+            "frn": Series("FRN", model="FRN, O(F)/F"),
+        },
+        log_y=True,
+    ),
+}

@@ -1,0 +1,127 @@
+"""Theorems 5 to 9: the degrees that a crawl meets, and the size of its frontier.
+
+A directed graph has T links, in-degrees I and out-degrees O; ε = t/T. All assume that the links
+are wired at random, so a real graph's crawl can differ. A rate is given as its mean over each
+bin between `times`, since that is what a simulation can measure.
+
+Source: Ahmed and Loguinov, INFOCOM 2015, doi:10.1109/INFOCOM.2015.7218542.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shufflelab.histograms import Degrees
+from shufflelab.streams.model import seen, time_to_see
+
+_STEPS = 4000
+
+
+def seen_degrees(graph: Degrees, t: np.ndarray) -> np.ndarray:
+    """Predict the mean in- and out-degree of the seen set. Theorem 5.
+
+    E[I (1 − (1 − ε)^I)] / E[1 − (1 − ε)^I], and the same with O for the first I.
+    """
+    return _seen_links(graph, t) / seen(graph.destinations, t)
+
+
+def destination_cdf(graph: Degrees, k: np.ndarray) -> np.ndarray:
+    """Predict P(I(Y) ≤ k) for a destination Y. Theorem 6: P(k) = k P(I = k) / E[I]."""
+    return _cdf(graph, graph.in_degree * graph.nodes, k)
+
+
+def in_degree_cdf(graph: Degrees, k: np.ndarray) -> np.ndarray:
+    """Give P(I ≤ k | I ≥ 1), which Theorem 6's estimator should recover."""
+    return _cdf(graph, graph.nodes * (graph.in_degree > 0), k)
+
+
+def destination_degrees(graph: Degrees) -> np.ndarray:
+    """Predict a destination's mean in- and out-degree. Theorem 7: E[I²]/E[I] and E[IO]/E[I].
+
+    >>> destination_degrees(Degrees.of(np.array([3, 1]), np.array([0, 4]))).tolist()
+    [2.5, 1.0]
+    """
+    return _links(graph) @ graph.in_degree / graph.destinations.items
+
+
+def unseen_destination_degrees(graph: Degrees, times: np.ndarray) -> np.ndarray:
+    """Predict the same for a destination that is new. Theorem 7.
+
+    E[I² (1 − ε)^(I − 1)] / E[I (1 − ε)^(I − 1)], and the same with IO for I².
+    Each part, integrated over a bin, is the growth of a total over the seen set.
+    """
+    return _ratio_of_growth(_seen_links(graph, times), seen(graph.destinations, times))
+
+
+def frontier_links(graph: Degrees, t: ArrayLike) -> np.ndarray:
+    """Predict O(F), the links waiting in the frontier: n E[O (1 − (1 − ε)^I)] − t, or 0."""
+    return np.maximum(seen(graph.destinations, t, graph.out_links) - t, 0)
+
+
+def bfs_frontier(graph: Degrees, t: np.ndarray) -> np.ndarray:
+    """Predict the BFS frontier: Theorem 8 with Theorem 9's BFS line, in closed form.
+
+    F = f(t) − f(s): at t the crawl takes the nodes that it found at s, where s + O(F_s) = t.
+    """
+    stream = graph.destinations
+    found_at = np.minimum(time_to_see(stream, t, graph.out_links), t)
+    return seen(stream, t) - seen(stream, found_at)
+
+
+def frn_frontier(graph: Degrees, t: np.ndarray) -> np.ndarray:
+    """Predict the FRN frontier: Theorem 8, with E[O(X)] = O(F)/F for a random node X of F.
+
+    F_t ≈ F_(t−1) + p(t − 1) − 1/E[O(X_(t−1))], taken many links at a step. Each step is
+    implicit, because the last term grows without bound as O(F) runs out.
+    """
+    items = graph.destinations.items
+    grid = items * np.linspace(0, 1, _STEPS + 1) ** 2
+    joining, waiting = np.diff(seen(graph.destinations, grid)), frontier_links(graph, grid[1:])
+    staying = waiting / (waiting + np.diff(grid))
+    frontier = [0.0]
+    for joined, stays in zip(joining, staying, strict=True):
+        frontier.append((frontier[-1] + joined) * stays)
+    return np.interp(t, grid, frontier)
+
+
+def frn_frontier_as_transcribed(graph: Degrees, t: np.ndarray) -> np.ndarray:
+    """Give Theorem 9's FRN line, F = O(F)/E[O]. It holds only if O is independent of I."""
+    return frontier_links(graph, t) * graph.nodes.sum() / graph.out_links.sum()
+
+
+FRONTIERS = {"bfs": bfs_frontier, "frn": frn_frontier}
+
+
+def peak_frontier(graph: Degrees, order: str) -> float:
+    """Predict the frontier's largest size."""
+    links = graph.destinations.items
+    times = links * np.linspace(0, 1, 1001) ** 2
+    return float(FRONTIERS[order](graph, times).max()) if links else 0.0
+
+
+def crawled_degree(graph: Degrees, times: np.ndarray, frontier: np.ndarray) -> np.ndarray:
+    """Predict E[O(X)], for the nodes X taken from a frontier of that predicted size.
+
+    It is the links that leave the frontier over the nodes that do. Under BFS that is Theorem 9:
+    E[O(X)] at t + O(F_t) is E[IO (1 − ε)^(I − 1)] / E[I (1 − ε)^(I − 1)].
+    """
+    links = _seen_links(graph, times)[1] - frontier_links(graph, times)
+    return _ratio_of_growth(links, seen(graph.destinations, times) - frontier)
+
+
+def _links(graph: Degrees) -> np.ndarray:
+    return np.array([graph.in_degree * graph.nodes, graph.out_links], float)
+
+
+def _seen_links(graph: Degrees, t: np.ndarray) -> np.ndarray:
+    return np.array([seen(graph.destinations, t, links) for links in _links(graph)])
+
+
+def _cdf(graph: Degrees, weights: np.ndarray, k: np.ndarray) -> np.ndarray:
+    below = np.concatenate([[0], weights.cumsum()])
+    return below[graph.in_degree.searchsorted(k, side="right")] / below[-1]
+
+
+def _ratio_of_growth(total: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    """Undefined (NaN) in a bin where next to no node is expected."""
+    more = np.diff(nodes)
+    return np.diff(total) / np.where(more > max(0.01, 1e-7 * nodes[-1]), more, np.nan)

@@ -1,0 +1,37 @@
+"""The degrees of a generated graph. They are drawn once for a workload; trials vary the wiring."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from shufflelab.config.graph import Graph
+from shufflelab.histograms import Frequencies
+from shufflelab.trials import Trials
+
+
+class DegreeSequences(NamedTuple):
+    """In- and out-degrees, class by class."""
+
+    into: Frequencies
+    out: Frequencies
+    aligned: bool
+    """Whether node v has the v-th of each. If not, the out-degrees are dealt at random."""
+
+    @classmethod
+    def draw(cls, graph: Graph, trials: Trials) -> "DegreeSequences":
+        """Draw from the workload's laws."""
+        if graph.in_degree is None or graph.out_degree is None:
+            into, out, nodes = np.array(sorted(d for d in graph.degrees if d[2])).T.copy()
+            return cls(Frequencies(into, nodes), Frequencies(out, nodes), aligned=True)
+        size = graph.size[0]
+        in_law = graph.in_degree.draw(size, trials.generator("in-degrees"))
+        if isinstance(graph.out_degree, str):
+            return cls(in_law, in_law, aligned=graph.out_degree == "same")
+        return cls(in_law, graph.out_degree.draw(size, trials.generator("out-degrees")), False)
+
+    def by_node(self, trials: Trials) -> tuple[np.ndarray, np.ndarray]:
+        """Give I and O for each node."""
+        out_degree = self.out.counts()
+        if not self.aligned:
+            trials.generator("pairing").shuffle(out_degree)
+        return self.into.counts(), out_degree

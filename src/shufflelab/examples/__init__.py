@@ -1,0 +1,1 @@
+"""The worked examples of "Coded MapReduce", run through the scheme on real bytes."""

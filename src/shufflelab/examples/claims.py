@@ -1,0 +1,73 @@
+"""The numbers that the talk prints for its examples."""
+
+from functools import partial
+
+from shufflelab.examples.cuts import counted_bound
+from shufflelab.tables import Tables
+from shufflelab.verdicts import Claim, Error
+
+FIG_3_SUMS = {
+    1: ["(BC, 40)[3,1]", "(BD, 31)[5,1]", "(CD, 21)[5,3]"],
+    2: ["(AC, 26)[7,2]", "(AD, 16)[9,2]", "(CD, 21)[9,7]"],
+    3: ["(AB, 39)[8,4]", "(AD, 21)[11,4]", "(BD, 26)[11,8]"],
+    4: ["(AB, 40)[10,6]", "(AC, 25)[12,6]", "(BC, 38)[12,10]"],
+}
+
+
+def _load(figure: str, scheme: str, stated: int, tables: Tables) -> Error:
+    table = tables[figure]
+    sent = table.value[(table.scheme == scheme) & (table.step == "send")].sum()
+    return Error.exactly(abs(sent - stated))
+
+
+def _wrong_sums(tables: Tables) -> Error:
+    sent = tables["coded_assignment"].query("step == 'send'")
+    stated = {(server, item) for server, items in FIG_3_SUMS.items() for item in items}
+    return Error.exactly(len(stated ^ set(zip(sent.server, sent.item, strict=True))))
+
+
+def _cut(name: str, tables: Tables) -> Error:
+    cut = tables["cut_sets"][tables["cut_sets"].cut == name]
+    return Error.exactly(abs(counted_bound(cut) - cut.formula.iloc[0]))
+
+
+CLAIMS = [
+    *(
+        Claim(
+            f"{servers} servers: {scheme} load {load}",
+            f"In the {servers.lower()}-server word count, the {scheme} shuffle sends {load} values.",
+            figure,
+            0,
+            partial(_load, figure, scheme, load),
+        )
+        for servers, figure, scheme, load in [
+            ("Three", "three_servers", "conventional", 12),
+            ("Three", "three_servers", "uncoded", 6),
+            ("Three", "three_servers", "coded", 3),
+            ("Four", "naive_assignment", "conventional", 36),
+            ("Four", "naive_assignment", "uncoded", 24),
+            ("Four", "coded_assignment", "coded", 12),
+        ]
+    ),
+    Claim(
+        "Fig 3: the twelve sums",
+        "Each server sends the three sums that Fig 3 prints.",
+        "coded_assignment",
+        0,
+        _wrong_sums,
+    ),
+    Claim(
+        "Three servers: the first cut",
+        "Counting what each server must hear gives the first bound.",
+        "cut_sets",
+        0,
+        partial(_cut, "first"),
+    ),
+    Claim(
+        "Four servers: the second cut",
+        "Counting what two servers must hear gives the second bound.",
+        "cut_sets",
+        0,
+        partial(_cut, "second"),
+    ),
+]

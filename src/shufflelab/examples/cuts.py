@@ -1,0 +1,17 @@
+"""Read a lower bound off the table of a cut, by counting."""
+
+import pandas as pd
+
+
+def heard_per_shuffle(cut: pd.DataFrame) -> float:
+    """Count the values that must reach the servers inside the cut, in an average shuffle."""
+    return float((cut.shuffle > 0).sum() / cut.shuffle.max())
+
+
+def counted_bound(cut: pd.DataFrame) -> float:
+    """Give the least load that the cut allows.
+
+    The first cut holds for each of the K servers, and what one sends is heard by K − 1.
+    """
+    servers = cut.word.nunique()
+    return heard_per_shuffle(cut) * (servers / (servers - 1) if cut.cut.iloc[0] == "first" else 1)

@@ -1,0 +1,74 @@
+"""Workloads as the models see them. Their size follows the number of distinct values."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Frequencies(NamedTuple):
+    """keys[i] keys occur frequency[i] times each. Keys are numbered class by class."""
+
+    frequency: np.ndarray
+    keys: np.ndarray
+
+    @classmethod
+    def of(cls, counts: np.ndarray) -> "Frequencies":
+        """Summarise one count for each key."""
+        return cls(*np.unique(counts.astype(np.int64, copy=False), return_counts=True))
+
+    @property
+    def items(self) -> int:
+        """T, the length of the stream."""
+        return int(self.frequency @ self.keys)
+
+    @property
+    def population(self) -> int:
+        """n, with the keys that never occur."""
+        return int(self.keys.sum())
+
+    @property
+    def distinct(self) -> int:
+        """The keys that occur at least once."""
+        return int(self.keys[self.frequency > 0].sum())
+
+    def counts(self) -> np.ndarray:
+        """Give one count for each key."""
+        return np.repeat(self.frequency, self.keys)
+
+
+class Degrees(NamedTuple):
+    """nodes[i] nodes have in-degree in_degree[i], and out_links[i] links leave them in all.
+
+    Every crawl theorem is linear in O, so this is all that they need of the joint law.
+    """
+
+    in_degree: np.ndarray
+    nodes: np.ndarray
+    out_links: np.ndarray
+
+    @classmethod
+    def of(
+        cls, in_degree: np.ndarray, out_degree: np.ndarray, nodes: np.ndarray | int = 1
+    ) -> "Degrees":
+        """Summarise pairs of degrees, each shared by so many nodes."""
+        values, group = np.unique(in_degree.astype(np.int64), return_inverse=True)
+        weights = np.broadcast_to(nodes, group.shape)
+        totals = (np.bincount(group, w).astype(np.int64) for w in (weights, weights * out_degree))
+        return cls(values, *totals)
+
+    @property
+    def destinations(self) -> Frequencies:
+        """The frequencies of the stream of a crawl's destinations."""
+        return Frequencies(self.in_degree, self.nodes)
+
+
+class Gaps(NamedTuple):
+    """How far apart a trace's uses of one key are, in bins that start at `shortest`."""
+
+    shortest: np.ndarray
+    number: np.ndarray
+    """Gaps in each bin, with those from a key's first and last use to the trace's ends."""
+    length: np.ndarray
+    """Their total length."""
+    reuses: np.ndarray
+    """Requests after the warm-up whose key was last used that long ago."""

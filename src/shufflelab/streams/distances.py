@@ -1,0 +1,104 @@
+"""The LRU stack, from which every measurement of a stream follows.
+
+A request's distance is its key's place in the stack of keys by latest use: 1 for an
+immediate repeat, COLD for a first use. A cache of C keys holds the top C, so it misses
+when the distance exceeds C (Mattson, Gecsei, Slutz and Traiger, 1970).
+"""
+
+import numpy as np
+
+from shufflelab.arrays import grown
+from shufflelab.compiled import compiled
+from shufflelab.errors import InputError
+from shufflelab.intrinsics import LANES, increment_before, popcount, prefetch
+from shufflelab.limits import MOST_KEYS
+
+COLD = np.iinfo(np.uint32).max
+_MOST_SLOTS = COLD - 64
+_AHEAD = 24  # requests between asking for memory and needing it
+
+
+class LruStack:
+    """Gives exact distances, chunk by chunk, in memory that follows the number of keys.
+
+    Each request takes the next slot of a time line, and leaves a hole where its key was
+    before. A distance is the slots since then, less the holes. The holes are a bitmap under
+    a wide tree of counts, and are squeezed out when the line is full.
+    """
+
+    def __init__(self, keys: int = 0) -> None:
+        self._slot_of = np.zeros(keys, np.uint32)  # 0 for a key not yet seen
+        self._next_slot = 1
+        self._clear(0)
+
+    def distances(self, ids: np.ndarray) -> np.ndarray:
+        """Feed the next requests, as uint32 ids."""
+        keys = int(ids.max(initial=0)) + 1
+        if keys > MOST_KEYS:
+            raise InputError(f"the stream has more than {MOST_KEYS:,} distinct keys, the limit")
+        self._slot_of = grown(self._slot_of, keys)
+        if self._next_slot + len(ids) > 64 * len(self._holes):
+            self._next_slot = _squeeze(self._slot_of, self._next_slot, *self._line)
+            room = max(len(ids), min(3 * len(self._slot_of), 1 << 30))
+            self._clear(min(self._next_slot + room, _MOST_SLOTS))
+        distances = np.empty(len(ids), np.uint32)
+        _take_slots(ids, self._slot_of, self._next_slot, distances)
+        _slots_to_distances(distances, self._next_slot, *self._line)
+        self._next_slot += len(ids)
+        return distances
+
+    def _clear(self, slots: int) -> None:
+        self._holes = np.zeros(slots // 64 + 1, np.uint64)
+        starts, nodes = [0], len(self._holes)
+        while nodes > 1 or len(starts) < 3:
+            nodes = -(-nodes // LANES)
+            starts.append(starts[-1] + nodes * LANES)
+        self._line = (self._holes, np.zeros(starts[-1], np.uint32), np.array(starts[:-1]))
+
+
+@compiled
+def _take_slots(ids: np.ndarray, slot_of: np.ndarray, first: int, before: np.ndarray) -> None:
+    for i in range(len(ids)):
+        prefetch(slot_of, ids[min(i + _AHEAD, len(ids) - 1)])
+        before[i] = slot_of[ids[i]]
+        slot_of[ids[i]] = first + i
+
+
+@compiled
+def _slots_to_distances(
+    slots: np.ndarray, first: int, holes: np.ndarray, later: np.ndarray, levels: np.ndarray
+) -> None:
+    """later[level + node] counts the holes under the node's later siblings."""
+    for i in range(len(slots)):
+        coming = slots[min(i + _AHEAD, len(slots) - 1)] >> 6
+        prefetch(holes, coming)
+        prefetch(later, coming)
+        prefetch(later, levels[1] + coming // LANES)
+        slot = np.uint64(slots[i])
+        if slot == 0:
+            slots[i] = COLD
+            continue
+        node, bit = slot >> np.uint64(6), slot & np.uint64(63)
+        skipped = popcount(holes[node] >> bit)
+        holes[node] |= np.uint64(1) << bit
+        for level in range(len(levels)):
+            place = np.uint64(levels[level]) + node
+            skipped += later[place]
+            increment_before(later, place)
+            node //= np.uint64(LANES)
+        slots[i] = first + i - np.int64(slot) - skipped
+
+
+@compiled
+def _squeeze(
+    slot_of: np.ndarray, next_slot: int, holes: np.ndarray, later: np.ndarray, _levels: np.ndarray
+) -> int:
+    """Renumber the slots without their holes, and give the first free one."""
+    earlier, total = later, 0  # the tree is spent, so its room is reused
+    for word in range(len(holes)):
+        earlier[word] = total
+        total += popcount(holes[word])
+    for key in range(len(slot_of)):
+        word, bit = slot_of[key] >> 6, np.uint64(slot_of[key] & 63)
+        slot_of[key] -= earlier[word] + popcount(holes[word]) - popcount(holes[word] >> bit)
+    return next_slot - total

@@ -1,0 +1,74 @@
+"""A stream's figures."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from shufflelab.drawing.plot import Plot, Series
+
+ITEMS = "fraction of the stream t/T"
+
+
+def _cache_sizes(table: pd.DataFrame) -> dict[str, Series]:
+    labels = {name: f"C = {int(name.removeprefix('C=')):,}" for name in table.series.unique()}
+    return {name: Series(label, model=f"{label}, Theorem 3") for name, label in labels.items()}
+
+
+FIGURES = {
+    "uniqueness": Plot(
+        "The chance that an item is new",
+        "Theorem 1: the chance p(t) that the item at t has a key not seen before.",
+        ITEMS,
+        "uniqueness probability p(t)",
+        {"uniqueness": Series("p(t)", model="Theorem 1")},
+    ),
+    "seen": Plot(
+        "The seen set",
+        "Theorem 2: the share of the n keys that the first t items hold.",
+        ITEMS,
+        "keys seen / n",
+        {"seen": Series("seen set", model="Theorem 2")},
+    ),
+    "lru_time": Plot(
+        "LRU miss rate over time",
+        "Theorem 3: a cache of C keys misses less and less until it fills, and then no less.",
+        ITEMS,
+        "miss rate m(t)",
+        _cache_sizes,
+    ),
+    "lru_size": Plot(
+        "LRU miss ratio by cache size",
+        "Theorem 3 over the whole run, beside Che's approximation, which has no first requests.",
+        "cache size C (keys)",
+        "miss ratio",
+        {
+            "lru": Series("LRU", model="Theorem 3"),
+            "che": Series("Che's approximation"),
+            "locality": Series("locality-aware model"),
+        },
+        log_x=True,
+    ),
+    "spill": Plot(
+        "Disk spill of a merge sort",
+        "Theorem 4: the pairs written in sorted runs, when the buffer combines equal keys.",
+        "buffer m (pairs)",
+        "spill L (pairs)",
+        {
+            "spill": Series("spill", model="Theorem 4, with the last run as it is"),
+            "as_transcribed": Series("Theorem 4 as transcribed, ⌈T/m⌉ runs"),
+            "locality": Series("locality-aware model"),
+            "linear_ratio": Series("linear ratio"),
+        },
+        log_x=True,
+    ),
+}
+
+WITH_SIZES = FIGURES | {
+    "lru_bytes": replace(
+        FIGURES["lru_size"],
+        title="LRU miss ratios by cache size in bytes",
+        caption="The share of requests, and of bytes, that miss in a cache of so many bytes.",
+        x_label="cache size (bytes)",
+        series={"requests": Series("requests"), "bytes": Series("bytes")},
+    )
+}

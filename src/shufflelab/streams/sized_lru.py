@@ -1,0 +1,74 @@
+"""An LRU cache of so many bytes, simulated directly at each capacity.
+
+Stack distances are wrong here: an object too large for a cache passes it by, and one that
+shrinks leaves room that nothing refills. The rules:
+- A request hits if its key is cached and its size fits the cache. The object takes the size
+  of its latest request, and evicts others if it has grown.
+- An object larger than the cache misses, evicts nothing, and drops its older copy.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from shufflelab.compiled import compiled
+from shufflelab.intrinsics import prefetch
+from shufflelab.streams.recording import Chunk
+
+_OLDER, _NEWER, _BYTES, _ABSENT = 0, 1, 2, -1
+_USED, _POSITION, _MISSES, _MISSED_BYTES = range(4)
+
+
+def simulate(
+    requests: Iterable[Chunk],
+    keys: int,
+    capacity: int,
+    warmup: int = 0,
+    free_above: int | None = None,
+) -> tuple[int, int]:
+    """Count the misses and their bytes. Objects larger than `free_above` take no room."""
+    ring = np.full((keys + 1, 3), _ABSENT, np.int64)
+    ring[keys, :2] = keys  # the last row joins the ends of the list
+    state = np.zeros(4, np.int64)
+    free_above = capacity if free_above is None else free_above
+    for ids, sizes in requests:
+        _serve(ids, sizes, ring, state, capacity, free_above, warmup)  # type: ignore[arg-type]
+    return int(state[_MISSES]), int(state[_MISSED_BYTES])
+
+
+@compiled
+def _serve(
+    ids: np.ndarray,
+    sizes: np.ndarray,
+    ring: np.ndarray,
+    state: np.ndarray,
+    capacity: int,
+    free_above: int,
+    warmup: int,
+) -> None:
+    ends, used = len(ring) - 1, state[_USED]
+
+    def unlink(key: int) -> int:
+        older, newer, size = ring[key, _OLDER], ring[key, _NEWER], ring[key, _BYTES]
+        ring[older, _NEWER], ring[newer, _OLDER], ring[key, _BYTES] = newer, older, _ABSENT
+        return size
+
+    for i in range(len(ids)):
+        prefetch(ring, 3 * ids[min(i + 16, len(ids) - 1)])
+        key, size = np.int64(ids[i]), sizes[i]
+        cached = ring[key, _BYTES] != _ABSENT
+        if cached:
+            used -= unlink(key)  # type: ignore[arg-type]
+        if (size > capacity or not cached) and state[_POSITION] + i >= warmup:
+            state[_MISSES] += 1
+            state[_MISSED_BYTES] += size
+        if size <= capacity:
+            size = size if size <= free_above else 0
+            used += size
+            while used > capacity:
+                used -= unlink(ring[ends, _NEWER])
+            newest = ring[ends, _OLDER]
+            ring[key, _OLDER], ring[key, _NEWER], ring[key, _BYTES] = newest, ends, size
+            ring[newest, _NEWER] = ring[ends, _OLDER] = key
+    state[_USED] = used
+    state[_POSITION] += len(ids)

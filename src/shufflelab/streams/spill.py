@@ -1,0 +1,47 @@
+"""A merge sort with a combiner: every m pairs, the buffer's distinct keys are written as a run."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shufflelab.compiled import compiled
+
+
+class Spill:
+    """Counts the pairs spilled, for several buffers at once. The last run counts too."""
+
+    def __init__(self, buffers: ArrayLike) -> None:
+        self._buffers = np.asarray(buffers, np.int64)
+        self._held, self._written = np.zeros((2, len(self._buffers)), np.int64)
+        self._position = 0
+
+    def add(self, distances: np.ndarray) -> None:
+        """Take the next pairs, as their keys' stack distances."""
+        _combine(distances, self._position, self._buffers, self._held, self._written)
+        self._position += len(distances)
+
+    @property
+    def pairs(self) -> np.ndarray:
+        """L, for each buffer."""
+        return self._written + self._held
+
+
+def disk_pairs(items: int, keys: int, spilled: ArrayLike) -> np.ndarray:
+    """Count a sort's disk I/O in pairs: input, output, and each run written and read back."""
+    return items + keys + 2 * np.asarray(spilled)
+
+
+@compiled
+def _combine(
+    distances: np.ndarray, position: int, buffers: np.ndarray, held: np.ndarray, written: np.ndarray
+) -> None:
+    # The keys in the buffer are the latest used, so they are the top of the LRU stack.
+    for b in range(len(buffers)):
+        keys, start, end = held[b], 0, buffers[b] - position % buffers[b]
+        while start < len(distances):
+            for i in range(start, min(end, len(distances))):
+                keys += distances[np.uint64(i)] > keys
+            if end <= len(distances):
+                written[b] += keys
+                keys = 0
+            start, end = end, end + buffers[b]
+        held[b] = keys
