@@ -147,6 +147,7 @@ def test_find(file, name, text, names):
         ("g.graphml", GRAPHML[:-5] % "<graph/>", "line 1: is not whole XML"),
         ("g.graphml", GRAPHML % "<graph/><graph/>", "second graph"),
         ("g.graphml", GRAPHML % '<graph><edge source="a"/></graph>', "'target'"),
+        ("g.graphml", '<?xml version="1.0" encoding="Shift_JIS"?><graphml/>', "save it as UTF-8"),
         ("g.graphml", "<html/>", "no GraphML graph"),
     ],
 )

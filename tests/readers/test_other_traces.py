@@ -148,6 +148,7 @@ def test_a_key_is_the_same_in_every_file_and_format(file, read):
         ("t.npy", npy(np.arange(0)), "no requests"),
         ("t.npy", npy(np.array([2.0**53])), "merges such ids"),
         ("t.npy", npy(np.array([2.0**24], "f4")), "merges such ids"),
+        ("t.npy", npy(np.arange(9)).replace(b",)", b", "), "not a whole .npy"),
         ("t.npy", b"", "not a whole .npy"),
         ("t.parquet", parquet(key=[1])[:-9], "not a whole Parquet"),
         ("t.parquet", parquet(key=[[1]]), "cannot be keys"),

@@ -1,6 +1,7 @@
 """Traces in binary formats: Parquet, NumPy and libCacheSim's oracleGeneral."""
 
 from collections.abc import Callable, Iterator, Sequence
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -84,7 +85,7 @@ def npy(source: Source, _options: TraceOptions) -> Table:
     path = source.on_disk()
     try:
         whole = np.lib.format.open_memmap(path, "r")
-    except (ValueError, EOFError) as error:
+    except (ValueError, EOFError, SyntaxError, TokenError) as error:
         raise source.error(
             f"is not a whole .npy array of numbers or text ({error}); "
             "save it again with numpy.save, after .astype(str) if it holds objects"

@@ -120,7 +120,7 @@ def _whole_rows(text: Text, layout: Layout) -> Iterator[Block]:
             cut = _follow_quotes(data, ord(layout.delimiter))
             rest = Block(block.data[cut:], block.line_at(cut) if cut < len(data) else 0)
             block = Block(data[:cut].tobytes(), block.first_line)
-        if block.data.strip():
+        if block.data and not block.data.isspace():
             yield block
         if len(rest.data) > LONGEST_LINE:
             break

@@ -5,6 +5,7 @@ from xml.parsers import expat
 
 import numpy as np
 
+from shufflelab.errors import InputError
 from shufflelab.readers.links import EdgeList
 from shufflelab.readers.memory import Numbering
 from shufflelab.readers.options import GraphOptions, setting
@@ -55,6 +56,10 @@ def read(source: Source, options: GraphOptions) -> EdgeList:
         raise source.error(
             f"lacks the attribute {error}; add it", parser.CurrentLineNumber
         ) from None
+    except InputError:
+        raise
+    except (LookupError, ValueError) as error:
+        raise source.error(f"cannot be decoded ({error}); save it as UTF-8") from None
     if not has_graph:
         raise source.error(f"holds no GraphML graph; check {setting('format')}")
     pairs = np.array(ends, np.uint32)
