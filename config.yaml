@@ -8,6 +8,7 @@ trials: 200  # a workload may set its own
 # The laws are constant, binomial, poisson, zipf, pareto and histogram.
 streams:
   uniform: {keys: 10000, frequency: {law: constant, mean: 10}}
+  poisson: {keys: 10000, frequency: {law: poisson, mean: 10}}
   zipf: {keys: 10000, frequency: {law: zipf, exponent: 0.8, mean: 10}}
   pareto: {keys: 10000, frequency: {law: pareto, exponent: 1.5, mean: 10}}
   # Your own trace, at a path relative to this file:

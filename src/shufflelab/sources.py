@@ -27,7 +27,7 @@ def dependencies(*modules: str) -> set[Path]:
         path = _file_of(waiting.pop())
         if path and path not in found:
             found.add(path)
-            waiting += _imports(path)
+            waiting += imports(path)
     return found
 
 
@@ -40,7 +40,8 @@ def _file_of(module: str) -> Path | None:
 
 
 @cache
-def _imports(path: Path) -> list[str]:
+def imports(path: Path) -> list[str]:
+    """Name what a file imports."""
     names = []
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):

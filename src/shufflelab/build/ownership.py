@@ -40,7 +40,8 @@ def written() -> Written:
 
 def protect(outputs: Iterable[Path], known: Written) -> list[str]:
     """Refuse to build over a stranger's file. Keep a copy of one of ours that was edited."""
-    changed, foreign = [], []
+    changed: list[Path] = []
+    foreign: list[Path] = []
     for path in outputs:
         if not (path.exists() or path.is_symlink()) or path == MANIFEST:
             continue

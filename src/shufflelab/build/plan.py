@@ -43,9 +43,19 @@ class Plan:
         """Every step, each after those that it uses."""
         steps = [step for name in self.kinds for step in self._workload_steps(name)]
         kinds = {name: kind.name for name, kind in self.kinds.items()}
+        tables = {kind.name: kind.tables for kind in self.kinds.values()}
         claims = {kind.module("claims") for kind in self.kinds.values()}
         tabulated = [step for step in steps if step.action == "tabulate"]
-        steps.append(_step("judge", ALL, {"kinds": kinds}, tabulated, [layout.CLAIMS], *claims))
+        steps.append(
+            _step(
+                "judge",
+                ALL,
+                {"kinds": kinds, "tables": tables},
+                tabulated,
+                [layout.CLAIMS],
+                *claims,
+            )
+        )
         drawn = [step for step in steps if step.action in ("plot", "judge")]
         steps += [_notebook_step(name, drawn) for name in layout.NOTEBOOK_NAMES]
         return [*steps, self._manifest_step(steps)]
@@ -107,10 +117,16 @@ def _kind(workload: Stream | Graph | Job) -> Kind:
 
 
 def _notebook_step(name: str, after: list[Step]) -> Step:
-    source = files.checksum(layout.workflow_root() / layout.notebook_file(name, "py"))
+    source = layout.workflow_root() / layout.notebook_file(name, "py")
     outputs = [layout.notebook_file(name, extension) for extension in ("ipynb", "html")]
-    code = ("shufflelab.notebooks.render", "shufflelab.notebooks.results")
-    return _step("notebook", name, {"source": source}, after, outputs, *code)
+    return _step(
+        "notebook",
+        name,
+        {"source": files.checksum(source)},
+        after,
+        outputs,
+        *sources.imports(source),
+    )
 
 
 _LIBRARIES = {"plot": manifest.DRAWING, "notebook": manifest.RENDERING}

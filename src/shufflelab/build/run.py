@@ -5,12 +5,14 @@ import hashlib
 import sys
 import time
 from importlib import import_module
+from resource import RUSAGE_SELF, getrusage
 
 from shufflelab import files
 from shufflelab.build import ownership
 from shufflelab.build.layout import step_file
 from shufflelab.build.stamps import Step
 from shufflelab.errors import InputError
+from shufflelab.units import format_bytes
 
 
 def run(action: str, name: str, threads: int) -> None:
@@ -36,7 +38,10 @@ def main(action: str, name: str, threads: str) -> int:
         files.write(step_file(action, name, "error"), message)
         print(f"shufflelab: {message}", file=sys.stderr)
         return 2
-    print(f"{action} {name}: {time.perf_counter() - started:.1f} s", file=sys.stderr)
+    # The peak comes in bytes on macOS, and in KiB elsewhere.
+    peak = getrusage(RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    cost = f"{time.perf_counter() - started:.1f} s, {time.process_time():.1f} s of CPU"
+    print(f"{action} {name}: {cost}, {format_bytes(peak)} at the peak", file=sys.stderr)
     return 0
 
 

@@ -73,7 +73,8 @@ def open_histogram(options: argparse.Namespace) -> "Frequencies":
 def report_counts(trace: "Trace") -> None:
     """Say what was read."""
     report(
-        f"{trace.rows_read:,} rows read, {trace.rows_dropped:,} dropped, {trace.keys:,} distinct keys"
+        f"{trace.rows_read:,} rows read, {trace.rows_dropped:,} dropped, "
+        f"{trace.keys:,} distinct keys"
     )
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
 
 from shufflelab.arrays import thinned
-from shufflelab.drawing.plot import Plot, Series, error_bars, titled_axes
+from shufflelab.drawing.plot import Plot, Series, error_bars, short_number, titled_axes
 from shufflelab.drawing.style import BLACK, BLUE, VERMILION, Drawing
 from shufflelab.plan.figures import RUN_TIME
 from shufflelab.tables import curve
@@ -43,7 +44,7 @@ class LoadAgainstTime:
             x, y = (curve(table, prefix + s, "simulated") for s in ("time", "load"))
             if not x.empty:
                 bars = (error_bars(y), error_bars(x))
-                style = {"color": colour, "markerfacecolor": "none", "elinewidth": 0.9}
+                style: dict = {"color": colour, "markerfacecolor": "none", "elinewidth": 0.9}
                 axes.errorbar(x.value, y.value, *bars, marker, label=f"{label}, simulated", **style)
                 time, load = x, y
         for r in thinned(time.index.to_numpy(), 10):
@@ -51,6 +52,7 @@ class LoadAgainstTime:
             axes.annotate(f"r = {r:.0f}", place, xytext=(5, 5), textcoords="offset points")
         axes.set_xlim(0, axes.dataLim.x1 * 1.12)
         axes.set_ylim(0, axes.dataLim.y1 * 1.1)
+        axes.yaxis.set_major_formatter(FuncFormatter(short_number))
         figure.legend(loc="outside lower center", ncols=2)
         return figure
 

@@ -127,7 +127,7 @@ def _convergence(job: Job, found: Measurement) -> Curves:
 
 def _optimality(job: Job, loads: model.Shuffle, found: Measurement) -> Curves:
     """Everything here is a multiple of the cut-set bound, which is 0 at r = K."""
-    r = np.arange(1, job.servers)
+    r = range(1, job.servers)
     bound = np.array([loads.cut_set(each) for each in r])
     functions = {
         "coded": loads.coded,

@@ -21,7 +21,7 @@ class Job(Section):
     """p: each subfile is assigned to p servers, and mapped by the first r of them to finish."""
     map_rate: Real = Field(500, gt=0)
     """μ: subfiles that one server maps in a unit of time."""
-    cluster: Cluster = Cluster()
+    cluster: Cluster = Cluster.model_validate({})
     """The data and the hardware, for the figure `run_time`."""
     trials: TrialCount | None = None
     """Trials for this workload, in place of the config's."""

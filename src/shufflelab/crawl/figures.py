@@ -15,7 +15,7 @@ _OF_DESTINATIONS = {
 UNSTORED = _OF_DESTINATIONS | {
     "frontier": Plot(
         "The frontier",
-        "Theorems 8 and 9: the nodes seen but not yet crawled, under BFS and in random order (FRN).",
+        "Theorems 8 and 9: the nodes waiting, when taken oldest first (BFS) or at random (FRN).",
         LINKS,
         "frontier size / n",
         {

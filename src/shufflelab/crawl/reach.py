@@ -20,7 +20,7 @@ class Reach(NamedTuple):
 
 
 def reach(graph: Digraph, starts: Sequence[int], order: Order, rng: np.random.Generator) -> Reach:
-    """Crawl from the starts until the frontier empties. With no start, restart until all is done."""
+    """Crawl from the starts until the frontier empties. With no start, restart until done."""
     done = crawl(graph, order, rng, starts, restart=not starts)
     reached = done.taken if starts else np.arange(graph.nodes)
     in_degree = np.bincount(done.destinations, minlength=graph.nodes)

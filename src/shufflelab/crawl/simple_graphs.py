@@ -13,12 +13,13 @@ import numpy as np
 
 from shufflelab.compiled import compiled
 from shufflelab.crawl.graphs import Digraph, offsets_of
+from shufflelab.intrinsics import prefetch
 
 # Moves tried for each link: once for the workload, and then for each trial.
 BURN_IN, PER_TRIAL = 100, 10
 _FEWEST_MOVES = 2000
 _BATCH = 1 << 16
-_EMPTY = -1
+_EMPTY, _LOW = -1, 0xFFFFFFFF
 
 
 def first_graph(in_degree: np.ndarray, out_degree: np.ndarray, rng: np.random.Generator) -> Digraph:
@@ -37,7 +38,7 @@ def rewired(graph: Digraph, rng: np.random.Generator, moves_per_link: int = PER_
     _insert_all(table, pairs)
     moves = max(moves_per_link * links, _FEWEST_MOVES)
     for done in range(0, moves, _BATCH):
-        picks = rng.integers(links, size=(min(_BATCH, moves - done), 2), dtype=np.uint32)
+        picks = rng.integers(links, size=(min(_BATCH, moves - done), 2))
         _walk(pairs, graph.offsets, table, picks)
     rng.shuffle(pairs)
     return Digraph.from_links(graph.nodes, (pairs >> 32).astype(np.uint32), pairs.astype(np.uint32))
@@ -47,7 +48,7 @@ def rewired(graph: Digraph, rng: np.random.Generator, moves_per_link: int = PER_
 def _kleitman_wang(wanted: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """Link each node in turn to those that lack the most in-links, then the most out-links."""
     out_degree = offsets[1:] - offsets[:-1]
-    targets = np.empty(offsets[-1], np.uint32)
+    targets = np.empty(offsets[-1], np.int64)
     heap = [(-wanted[v], -out_degree[v], v) for v in range(len(wanted))]
     heapq.heapify(heap)
     for source in range(len(wanted)):
@@ -60,7 +61,7 @@ def _kleitman_wang(wanted: np.ndarray, offsets: np.ndarray) -> np.ndarray:
                 wanted[node] -= 1
                 link += 1
         for link in range(offsets[source], offsets[source + 1]):
-            node = np.int64(targets[link])
+            node = targets[link]
             heapq.heappush(heap, (-wanted[node], -out_degree[node], node))
         if offsets[source + 1] > offsets[source]:
             heapq.heappush(heap, (-wanted[source], out_degree[source], source))
@@ -69,54 +70,64 @@ def _kleitman_wang(wanted: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 
 @compiled
 def _walk(pairs: np.ndarray, offsets: np.ndarray, table: np.ndarray, picks: np.ndarray) -> None:
+    """Try a move for each two links picked. `table` is the set of pairs, open-addressed."""
+    mask = len(table) - 1
+
+    def place_of(pair: int) -> int:
+        place = _scatter(pair) & mask
+        while table[place] != pair and table[place] != _EMPTY:
+            place = (place + 1) & mask
+        return place
+
     def absent(source: int, target: int) -> bool:
-        return source != target and table[_place(table, source << 32 | target)] == _EMPTY
+        return source != target and table[place_of(source << 32 | target)] == _EMPTY
+
+    def retarget(link: int, target: int) -> None:
+        gap = place_of(pairs[link])
+        probe = (gap + 1) & mask
+        while table[probe] != _EMPTY:  # close the gap, so that later entries are still found
+            if (probe - _scatter(table[probe])) & mask >= (probe - gap) & mask:
+                table[gap], gap = table[probe], probe
+            probe = (probe + 1) & mask
+        table[gap] = _EMPTY
+        pairs[link] = pairs[link] >> 32 << 32 | target
+        table[place_of(pairs[link])] = pairs[link]
 
     for move in range(len(picks)):
+        coming = min(move + 6, len(picks) - 1)
+        one, other = pairs[picks[coming, 0]], pairs[picks[coming, 1]]
+        for pair in (one, other, one >> 32 << 32 | other & _LOW, other >> 32 << 32 | one & _LOW):
+            prefetch(table, _scatter(pair) & mask)
         first, second = picks[move, 0], picks[move, 1]
-        a, b = pairs[first] >> 32, pairs[first] & 0xFFFFFFFF
-        c, d = pairs[second] >> 32, pairs[second] & 0xFFFFFFFF
+        a, b, c, d = (
+            pairs[first] >> 32,
+            pairs[first] & _LOW,
+            pairs[second] >> 32,
+            pairs[second] & _LOW,
+        )
         if b != c:
             if absent(a, d) and absent(c, b):
-                _retarget(pairs, table, first, d)
-                _retarget(pairs, table, second, b)
+                retarget(first, d)
+                retarget(second, b)
         elif absent(b, a) and absent(d, b) and absent(a, d) and not absent(d, a):
-            third = offsets[d] + np.argmax(pairs[offsets[d] : offsets[d + 1]] == d << 32 | a)
-            _retarget(pairs, table, first, d)
-            _retarget(pairs, table, second, a)
-            _retarget(pairs, table, np.uint32(third), b)
+            third = offsets[d]
+            while pairs[third] & _LOW != a:
+                third += 1
+            for link, target in ((first, d), (second, a), (third, b)):
+                retarget(link, target)
 
 
 @compiled
 def _insert_all(table: np.ndarray, pairs: np.ndarray) -> None:
     for pair in pairs:
-        table[_place(table, pair)] = pair
+        place = _scatter(pair) & (len(table) - 1)
+        while table[place] != _EMPTY:
+            place = (place + 1) & (len(table) - 1)
+        table[place] = pair
 
 
 @compiled
-def _home(table: np.ndarray, pair: int) -> int:
-    mixed = np.uint64(pair) * np.uint64(0x9E3779B97F4A7C15)
-    return np.int64(mixed >> np.uint64(33)) & (len(table) - 1)  # type: ignore[return-value]
-
-
-@compiled
-def _place(table: np.ndarray, pair: int) -> int:
-    """Find a pair in the open-addressed table, or the empty place where it would go."""
-    place = _home(table, pair)
-    while table[place] != pair and table[place] != _EMPTY:
-        place = (place + 1) & (len(table) - 1)
-    return place
-
-
-@compiled
-def _retarget(pairs: np.ndarray, table: np.ndarray, link: np.uint32, target: int) -> None:
-    mask = len(table) - 1
-    gap = _place(table, pairs[link])
-    probe = (gap + 1) & mask
-    while table[probe] != _EMPTY:  # close the gap, so that later entries are still found
-        if (probe - _home(table, table[probe])) & mask >= (probe - gap) & mask:
-            table[gap], gap = table[probe], probe
-        probe = (probe + 1) & mask
-    table[gap] = _EMPTY
-    pairs[link] = pairs[link] >> 32 << 32 | target
-    table[_place(table, pairs[link])] = pairs[link]
+def _scatter(pair: int) -> int:
+    """Fibonacci hashing."""
+    mixed = np.uint64(pair ^ pair >> 29) * np.uint64(0x9E3779B97F4A7C15)
+    return np.int64(mixed >> np.uint64(34))  # type: ignore[return-value]

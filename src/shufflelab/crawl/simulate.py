@@ -34,9 +34,12 @@ def observe_crawls(
     found["estimated_cdf"] = _cdf(sample, 1 / sample, degree_probes)
     for order, done in crawls.items():
         taken = done.taken_at.searchsorted(times)
-        links = np.concatenate([[0], out_degree[done.taken].cumsum()])[taken]
+        links = np.concatenate([[0], out_degree[done.taken]])
+        # A node's links count in the bin where they are followed, as they do in the model.
+        still_to_follow = np.concatenate([[0], done.taken_at])[taken] + links[taken] - times
+        followed = links.cumsum()[taken] - np.maximum(still_to_follow, 0)
         found[f"{order}_frontier"] = done.frontier(times)
-        found[f"{order}_taken"], found[f"{order}_taken_links"] = np.diff(taken), np.diff(links)
+        found[f"{order}_taken"], found[f"{order}_taken_links"] = np.diff(taken), np.diff(followed)
     return found
 
 

@@ -10,7 +10,7 @@ from shufflelab.compiled import compiled
 from shufflelab.crawl.sequences import DegreeSequences
 from shufflelab.histograms import Degrees
 from shufflelab.streams.distances import COLD
-from shufflelab.streams.permutation import draw_key, permuted
+from shufflelab.streams.permutation import Key, draw_key, permuted
 
 _HEAD, _TAIL, _LINKS_LEFT, _TRIED, _TIME, _PROBE = range(6)
 
@@ -20,7 +20,7 @@ class UnstoredGraph:
 
     def __init__(self, sequences: DegreeSequences, rng: np.random.Generator) -> None:
         self._into, self.nodes = sequences.into, sequences.into.population
-        pairing = np.zeros(0, np.int64) if sequences.aligned else draw_key(self.nodes, rng)
+        pairing = draw_key(0 if sequences.aligned else self.nodes, rng)  # of size 0: none
         self.lookup = (pairing, sequences.out.keys.cumsum(), sequences.out.frequency)
 
     def degrees(self) -> Degrees:
@@ -48,8 +48,8 @@ class UnstoredCrawl:
 
 
 @compiled
-def _out_degree(node: int, pairing: np.ndarray, class_ends: np.ndarray, degree: np.ndarray) -> int:
-    rank = permuted(node, pairing) if len(pairing) else node
+def _out_degree(node: int, pairing: Key, class_ends: np.ndarray, degree: np.ndarray) -> int:
+    rank = permuted(node, pairing) if pairing[0] else node
     end = 1  # most nodes are in the first few classes, so gallop to a bound before bisecting
     while end < len(class_ends) and class_ends[end - 1] <= rank:
         end *= 4
@@ -58,7 +58,7 @@ def _out_degree(node: int, pairing: np.ndarray, class_ends: np.ndarray, degree: 
 
 @compiled
 def _out_links(
-    in_class_ends: np.ndarray, pairing: np.ndarray, class_ends: np.ndarray, degree: np.ndarray
+    in_class_ends: np.ndarray, pairing: Key, class_ends: np.ndarray, degree: np.ndarray
 ) -> np.ndarray:
     links, start = np.zeros(len(in_class_ends), np.int64), 0
     for group, end in enumerate(in_class_ends):
@@ -72,8 +72,8 @@ def _out_links(
 def _follow(
     destinations: np.ndarray,
     distances: np.ndarray,
-    restarts: np.ndarray,
-    pairing: np.ndarray,
+    restarts: Key,
+    pairing: Key,
     class_ends: np.ndarray,
     degree: np.ndarray,
     queue: np.ndarray,

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from shufflelab.drawing.style import BLACK, COLOURS, DASHES, MARKERS
 from shufflelab.tables import curve
@@ -33,7 +36,6 @@ class Plot:
     log_x: bool = False
     log_y: bool = False
     whole_x: bool = False
-    from_zero: bool = True
 
     def draw(self, table: pd.DataFrame, workload: str) -> Figure:
         """Draw the table."""
@@ -41,24 +43,65 @@ class Plot:
         chosen = self.series(table) if callable(self.series) else self.series
         measured = table[table.source != "model"].series
         several = measured[measured.isin(list(chosen))].nunique() > 1
-        handles = []
-        for index, (name, series) in enumerate(chosen.items()):
-            handles += _draw_series(axes, table, name, series, index, several)
+        entries = [
+            _draw_series(axes, table, name, series, index, several)
+            for index, (name, series) in enumerate(chosen.items())
+        ]
         self._scale(axes, table[table.series.isin(list(chosen))])
-        if handles:
-            figure.legend(handles=handles, loc="outside lower center", ncols=2)
+        _legend(figure, entries)
         return figure
 
     def _scale(self, axes: Axes, shown: pd.DataFrame) -> None:
         if self.log_x and (shown.x > 0).any():
             axes.set_xscale("log")
+            _plain_numbers(axes.xaxis)
         elif self.whole_x:
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        if self.log_y and (shown.value > 0).any():
+        # A log scale is no help over a narrow range.
+        if self.log_y and shown.value.max() > 5 * shown.value[shown.value > 0].min():
             axes.set_yscale("log", nonpositive="mask")
-        elif self.from_zero:
+            _plain_numbers(axes.yaxis)
+        else:
             top = max(axes.dataLim.y1, 0) * 1.06 if len(shown) else 0
             axes.set_ylim(0, top or 1)
+            if top >= 1e4:
+                axes.yaxis.set_major_formatter(FuncFormatter(short_number))
+
+
+def short_number(number: float, _position: object = None) -> str:
+    """Label a tick.
+
+    >>> [short_number(x) for x in (0.5, 2000, 25_000, 6.8e9)]
+    ['0.5', '2k', '25k', '6.8G']
+    """
+    power = min(int(np.log10(max(abs(number), 1)) + 1e-9) // 3, 5)
+    return f"{number / 1000**power:g}{' kMGTP'[power]}".strip()
+
+
+def _plain_numbers(axis: Axis) -> None:
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,), numticks=12))
+    axis.set_major_formatter(FuncFormatter(short_number))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def _legend(figure: Figure, entries: list[list]) -> None:
+    """Fill columns evenly, without parting a series' line from its markers."""
+    handles = list(chain(*entries))
+    if not handles:
+        return
+    across = 3 if max(len(handle.get_label()) for handle in handles) <= 24 else 2
+    for rows in range(1, len(handles) + 1):
+        columns: list[list] = [[]]
+        for entry in entries if len(handles) > across else [[handle] for handle in handles]:
+            if columns[-1] and len(columns[-1]) + len(entry) > rows:
+                columns.append([])
+            columns[-1] += entry
+        if len(columns) <= across and max(map(len, columns)) <= rows:
+            break
+    blank = Line2D([], [], linestyle="none", label=" ")
+    padded = [handle for column in columns for handle in column + [blank] * (rows - len(column))]
+    figure.legend(handles=padded, loc="outside lower center", ncols=len(columns))
 
 
 def titled_axes(title: str, workload: str, x_label: str, y_label: str) -> tuple[Figure, Axes]:

@@ -35,7 +35,7 @@ CLAIMS = [
     *(
         Claim(
             f"{servers} servers: {scheme} load {load}",
-            f"In the {servers.lower()}-server word count, the {scheme} shuffle sends {load} values.",
+            f"On {servers.lower()} servers, the {scheme} shuffle sends {load} values.",
             figure,
             0,
             partial(_load, figure, scheme, load),

@@ -109,20 +109,20 @@ class Cuts:
             axes.set(xlim=(0.5, cut.chapter.max() + 0.5), ylim=(len(words) - 0.5, -0.5))
             axes.set(xticks=cut.chapter.unique(), xlabel="chapter", ylabel="word")
             axes.set_yticks(range(len(words)), words)
-            axes.set_title(_argument(str(name), cut), size=9)
+            axes.set_title(_argument(str(name), cut), size=8.5)
             axes.grid(visible=False)
         return figure
 
 
 def _argument(name: str, cut: pd.DataFrame) -> str:
     servers, inside = cut.word.nunique(), cut.inside.iloc[0]
-    who = "server 1 learns" if inside == 1 else f"servers 1 to {inside} learn"
-    each = f"The same holds for all {servers} servers, and a packet reaches {servers - 1}, so"
+    who = "server 1 learns" if inside == 1 else f"the first {inside} servers learn"
+    each = f"The same holds for all {servers} servers, and a packet reaches {servers - 1} of them. "
     return (
-        f"{name.capitalize()} cut, K = Q = {servers}: by counting other words in each of "
-        f"{cut.shuffle.max()} shuffles, {who} every value.\n"
-        f"That is {heard_per_shuffle(cut):g} values heard in a shuffle. "
-        f"{each if name == 'first' else 'So'} the load is at least {counted_bound(cut):g}."
+        f"{name.capitalize()} cut, K = Q = {servers}. By counting other words in each of "
+        f"{cut.shuffle.max()} shuffles, {who} every value:\n"
+        f"{heard_per_shuffle(cut):g} heard in each shuffle. {each if name == 'first' else ''}"
+        f"So the load is at least {counted_bound(cut):g}."
     )
 
 

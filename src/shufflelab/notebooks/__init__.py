@@ -1,0 +1,1 @@
+"""What the notebooks are made with: a view of the results, and the renderer."""

@@ -14,6 +14,8 @@ def make(step: Step, _threads: int) -> dict[Path, bytes]:
     verdicts = []
     for name, kind_name in step.given["kinds"].items():
         kind = KINDS[kind_name]
-        stored = {t: tables.read(figure_file(name, t, "csv")) for t in kind.tables}
+        stored = {
+            t: tables.read(figure_file(name, t, "csv")) for t in step.given["tables"][kind_name]
+        }
         verdicts.append(judge(kind.load("claims", "CLAIMS"), name, stored))
     return {CLAIMS: tables.to_csv(tables.join(*verdicts)).encode()}

@@ -7,7 +7,7 @@ import numpy as np
 from shufflelab.build.kinds import KINDS
 from shufflelab.build.layout import figure_file, trials_file
 from shufflelab.build.stamps import Step
-from shufflelab.tables import to_csv
+from shufflelab.tables import join, summary, to_csv
 
 
 def make(step: Step, _threads: int) -> dict[Path, bytes]:
@@ -16,4 +16,6 @@ def make(step: Step, _threads: int) -> dict[Path, bytes]:
     workload = kind.workload(given["settings"], given["folder"])
     found = dict(np.load(trials_file(step.name))) if workload else {}
     tables = kind.load("tables", "tabulate")(workload, found, given["trials"])
+    drawn = " ".join(name for name in tables if name not in kind.other_tables)
+    tables["summary"] = join(tables["summary"], summary(figures=drawn))
     return {figure_file(step.name, name, "csv"): to_csv(t).encode() for name, t in tables.items()}

@@ -1,0 +1,60 @@
+"""Say in plain words what the tables show about a user's own trace or graph."""
+
+import pandas as pd
+
+from shufflelab.notebooks.results import Workload, literal
+from shufflelab.streams.claims import AS_RECORDED
+
+_TRANSCRIBED = "as transcribed"
+
+
+def what_was_read(workload: Workload) -> str:
+    """Report the rows, or the nodes and links."""
+    known = {name: int(value) for name, value in workload.facts.items() if value.isdigit()}
+    start = f"**{workload}** is {literal(workload.facts['origin'])}:"
+    if "nodes" in known:
+        links = f"{known['items']:,} links, {known['loops']:,} of them loops"
+        return f"{start} {known['nodes']:,} nodes and {links}."
+    return (
+        f"{start} {known['rows_read']:,} rows read, {known['rows_dropped']:,} dropped, "
+        f"{known['distinct_keys']:,} distinct keys."
+    )
+
+
+def two_questions(workload: Workload) -> str:
+    """Tell "the theorems hold on this data, shuffled" from "this data is shuffled enough"."""
+    claims = workload.claims[~workload.claims.claim.str.contains(_TRANSCRIBED)]
+    recorded = claims.claim.str.endswith(AS_RECORDED)
+    return (
+        f"- *Do the theorems hold on this data, shuffled?* {_answer(claims[~recorded])}\n"
+        f"- *Is this data, as recorded, shuffled enough for them?* {_answer(claims[recorded])}"
+    )
+
+
+def miss_ratio_errors(workload: Workload) -> str:
+    """Give the size of each model's error against the recorded miss ratio."""
+    recorded = workload.curve("lru_size", "lru", "recorded")
+    sentences = []
+    for series, name in (("lru", "Theorem 3"), ("locality", "The locality-aware model")):
+        error = (workload.curve("lru_size", series) - recorded).abs().dropna()
+        if len(error):
+            sentences.append(
+                f"{name} is off the recorded miss ratio by {error.mean():.4f} on average over the "
+                f"sizes drawn, and by {error.max():.4f} at worst, at C = {error.idxmax():,.0f}."
+            )
+    return " ".join(sentences)
+
+
+def _answer(claims: pd.DataFrame) -> str:
+    failing, unsure = (claims[claims.verdict == v] for v in ("fails", "inconclusive"))
+    count = f"{len(claims) - len(failing) - len(unsure)} of {len(claims)} claims hold"
+    if len(failing):
+        worst = failing.loc[(failing.error / failing.tolerance).idxmax()]
+        return (
+            f"**No.** {count} and {len(failing)} fail. The worst is "
+            f"“{worst.claim.removesuffix(AS_RECORDED)}”, off by {worst.error:.3g} where "
+            f"{worst.tolerance:g} is allowed."
+        )
+    if len(unsure):
+        return f"**As far as we can tell.** {count}, none fails, and the rest need more trials."
+    return f"**Yes.** {count}; the largest error is {claims.error.max():.2g}."

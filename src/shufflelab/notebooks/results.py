@@ -1,0 +1,134 @@
+"""A build's tables and figures, as a notebook reads and shows them."""
+
+import io
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+from IPython.display import Image, Markdown, display
+from PIL import Image as Picture
+
+from shufflelab import tables
+from shufflelab.streams.claims import AS_RECORDED
+
+VERDICTS = ["holds", "fails", "inconclusive"]
+_ACROSS, _PICTURE_WIDTH, _PAGE_WIDTH = 2, 760, 960
+
+pd.set_option("display.html.use_mathjax", False)  # a $ in a name is not a formula
+pd.set_option("display.max_colwidth", None, "display.max_rows", None, "display.max_columns", None)
+
+
+class Workload:
+    """One workload's folder."""
+
+    def __init__(self, folder: Path, claims: pd.DataFrame) -> None:
+        self.name, self._folder = folder.name, folder
+        self.claims = claims[claims.workload == self.name].drop(columns="workload")
+
+    def __str__(self) -> str:
+        return literal(self.name)
+
+    @cached_property
+    def facts(self) -> dict[str, str]:
+        """Its summary."""
+        return tables.facts({"summary": self.table("summary")})
+
+    def table(self, figure: str) -> pd.DataFrame:
+        """Read a figure's table."""
+        return tables.read(self._folder / f"{figure}.csv")
+
+    def curve(self, figure: str, series: str, source: tables.Source = "model") -> pd.Series:
+        """Read one series' values, by x. It is empty if the table has no such series."""
+        return tables.curve(self.table(figure), series, source).value
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether it is a user's file, with an order of its own."""
+        return bool(self.claims.claim.str.endswith(AS_RECORDED).any())
+
+    def has(self, figure: str) -> bool:
+        """Tell whether this build drew a figure. An earlier one may have left others."""
+        return figure in self.facts["figures"].split()
+
+    def picture(self, figure: str) -> Picture.Image:
+        """Open a figure."""
+        return Picture.open(self._folder / f"{figure}.png").convert("RGB")
+
+
+class Results:
+    """The workloads of the latest build, in the config's order."""
+
+    def __init__(self, figures: str) -> None:
+        self.claims = tables.read(Path(figures, "claims.csv"))
+        self.workloads = [
+            Workload(Path(figures, w), self.claims) for w in self.claims.workload.unique()
+        ]
+
+    def of_kind(self, *kinds: str) -> list[Workload]:
+        """Pick the streams, graphs, jobs or examples."""
+        return [workload for workload in self.workloads if workload.facts["kind"] in kinds]
+
+
+def show(figure: str, workloads: Iterable[Workload]) -> None:
+    """Show a figure of each workload that has it, side by side."""
+    _show([(workload, figure) for workload in workloads])
+
+
+def show_pair(first: str, second: str, workloads: Iterable[Workload]) -> None:
+    """Show two figures of each workload, side by side."""
+    _show([(workload, figure) for workload in workloads for figure in (first, second)])
+
+
+def verdicts(start: str, workloads: Iterable[Workload]) -> None:
+    """Show the verdicts of the claims whose names start so (a regular expression), with errors."""
+    cells = {}
+    for workload in workloads:
+        found = workload.claims[workload.claims.claim.str.match(start)]
+        names = found.claim + found.tolerance.map(lambda t: f" [±{t:g}]" if t else "")
+        errors = found.error.map("({:.2g})".format).where(found.tolerance + found.error > 0, "")
+        cells[workload.name] = dict(zip(names, found.verdict + " " + errors, strict=True))
+    table(cells)
+
+
+def table(columns: dict, number: str = "{:,.4g}") -> None:
+    """Show a table given as {column: {row: value}}, unless it is empty."""
+    frame = pd.DataFrame({name: cells for name, cells in columns.items() if len(cells)})
+    if not frame.empty:
+        display(
+            frame.map(lambda v: v if isinstance(v, str) else "" if pd.isna(v) else number.format(v))
+        )
+
+
+def say(*paragraphs: str) -> None:
+    """Show some Markdown. Names from the config must go through `literal`."""
+    if text := "\n\n".join(filter(None, paragraphs)):
+        display(Markdown(text))
+
+
+def literal(text: str) -> str:
+    """Put a user's text in a code span, where Markdown, HTML and TeX all leave it alone."""
+    text = " ".join(text.split())
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def _show(wanted: list[tuple[Workload, str]]) -> None:
+    present = [(workload, figure) for workload, figure in wanted if workload.has(figure)]
+    for start in range(0, len(present), _ACROSS):
+        row = present[start : start + _ACROSS]
+        pictures = [workload.picture(figure) for workload, figure in row]
+        if len(present) > 1:
+            for picture in pictures:
+                picture.thumbnail((_PICTURE_WIDTH, 10_000), Picture.Resampling.LANCZOS)
+        size = sum(p.width for p in pictures), max(p.height for p in pictures)
+        sheet = Picture.new("RGB", size, "white")
+        for place, picture in enumerate(pictures):
+            sheet.paste(picture, (place * _PICTURE_WIDTH, 0))
+        stored = io.BytesIO()
+        # Few colours keep a notebook small enough for GitHub to show.
+        sheet.quantize(128, Picture.Quantize.FASTOCTREE).save(stored, "png")
+        width = size[0] * _PAGE_WIDTH // (_ACROSS * _PICTURE_WIDTH)
+        figures = " and ".join(dict.fromkeys(figure for _, figure in row))
+        display(Image(stored.getvalue(), width=width, alt=f"The figure {figures}"))
