@@ -1,8 +1,10 @@
-"""The bookkeeping that K and r cost, whatever the size of the input, and its limit."""
+"""What one process can take on: the bookkeeping that K and r cost, and the data."""
 
+import os
 from math import comb
 
 from shufflelab.errors import InputError
+from shufflelab.units import format_bytes
 
 MOST_SERVERS = 1000
 MOST_STEPS = 30_000_000
@@ -37,4 +39,19 @@ def check(servers: int, repeat: int, in_this_process: int) -> None:
             f"{servers} servers with repeat {repeat} make {comb(servers, repeat):.3g} subfiles "
             f"and {comb(servers, repeat + 1):.3g} groups, too many to keep track of; "
             f"lower repeat or servers{spread}"
+        )
+
+
+def check_memory(share: int, repeat: int) -> None:
+    """Refuse a job that is sure not to fit, given this process's share of the intermediate data.
+
+    The process holds r shares as it maps them, and one more as it reduces.
+    """
+    if not hasattr(os, "sysconf"):  # Windows
+        return
+    needed, memory = (repeat + 1) * share, os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    if needed > memory:
+        raise InputError(
+            f"the input needs over {format_bytes(needed)} of memory with repeat {repeat}, and this "
+            f"host has {format_bytes(memory)}; lower repeat, or use mpiexec on more hosts"
         )

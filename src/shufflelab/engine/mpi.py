@@ -1,5 +1,6 @@
 """One server in each MPI rank. Importing this module starts MPI."""
 
+import os
 import pickle
 import sys
 import time
@@ -97,6 +98,8 @@ class MpiWorld(World):
 
     def abort(self, error: BaseException) -> NoReturn:
         """Report this server's failure, and end every rank."""
+        if isinstance(error, KeyboardInterrupt):
+            _end_job(130)
         # Often many ranks meet the same fault. The lowest speaks, and its abort ends the rest.
         for higher in range(self.rank + 1, self.servers):
             self._communicator.Isend(b"", higher, _FAILURE_TAG)
@@ -111,7 +114,12 @@ class MpiWorld(World):
         sys.stderr.write(f"shufflelab, server {self.rank}: {account}")
         sys.stderr.flush()
         time.sleep(_GRACE_SECONDS / 3)  # for the launcher to pass the message on
-        MPI.COMM_WORLD.Abort(2 if bad_input else 1)
+        _end_job(2 if bad_input else 1)
+
+
+def _end_job(status: int) -> NoReturn:
+    MPI.COMM_WORLD.Abort(status)
+    os._exit(status)  # MPICH's abort can return before the launcher has ended this process
 
 
 def _wait(requests: list[MPI.Request]) -> None:

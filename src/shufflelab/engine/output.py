@@ -19,19 +19,27 @@ def check(world: World, output: Path, inputs: Sequence[Path]) -> None:
             raise InputError(f"{output}: this is a folder, pipe or device; name a plain file")
         if any(path.exists() and output.samefile(path) for path in inputs):
             raise InputError(f"{output}: the output would overwrite an input; name another file")
+    folder = next(filter(Path.exists, output.resolve().parents))
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"{output}: {folder} is not a folder that you can write to; name another")
     if len(world.ranks) < world.servers:
         _check_shared(world, output)
-    elif not os.access(next(filter(Path.exists, output.resolve().parents)), os.W_OK):
-        raise InputError(f"{output}: its folder cannot be written to; name another")
 
 
 def write(world: World, output: Path, parts: Sequence[np.ndarray]) -> None:
     """Write the servers' parts in order: all of them, or no file at all."""
     sizes = world.broadcast(world.gather([len(part) for part in parts]))
-    with _scratch(world, output) as scratch, scratch.open("r+b") as file:
-        file.seek(sum(sizes[: world.ranks[0]]))
-        for part in parts:
-            file.write(part.data)
+    try:
+        with _scratch(world, output) as scratch, scratch.open("r+b") as file:
+            # A server that fails removes the file, which the others would then blame.
+            world.barrier()
+            file.seek(sum(sizes[: world.ranks[0]]))
+            for part in parts:
+                file.write(part.data)
+    except OSError as error:
+        raise InputError(
+            f"{output}: it cannot be written ({error.strerror}); make room, or name another place"
+        ) from None
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from itertools import chain, combinations
 from pathlib import Path
 from typing import Any
 
+from shufflelab.engine import limits
 from shufflelab.engine.inputs import Input
 from shufflelab.engine.jobs import Job
 from shufflelab.engine.report import Report
@@ -28,7 +29,9 @@ def run(
     """Run a job, and hand what this process's servers reduced to `finish`."""
     repeat = 1 if scheme == "conventional" else repeat
     files = Input(paths, job.unit)
-    _check_same_files(world, files)
+    _check_same_job(world, files, (type(job).__name__, len(paths), repeat, scheme))
+    share = job.expansion * sum(files.sizes) * len(world.ranks) // world.servers
+    limits.check_memory(share, repeat)
     batches = list(combinations(range(world.servers), repeat))
     workers = [Worker(rank, world.servers, batches, job) for rank in world.ranks]
     seconds: dict[str, float] = {}
@@ -74,8 +77,10 @@ def run(
     return _report(world, scheme, repeat, counts, seconds)
 
 
-def _check_same_files(world: World, files: Input) -> None:
-    theirs = world.broadcast(files.sizes)
+def _check_same_job(world: World, files: Input, options: tuple) -> None:
+    their_options, theirs = world.broadcast((options, files.sizes))
+    if options != their_options:
+        raise InputError("server 0 is running another job; give every rank the same options")
     for path, size, their_size in zip(files.paths, files.sizes, theirs, strict=True):
         if size != their_size:
             raise InputError(

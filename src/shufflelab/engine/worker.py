@@ -15,7 +15,7 @@ from shufflelab.engine.jobs import Job
 from shufflelab.errors import InputError
 
 Packet = tuple[Layout, np.ndarray]
-# With 256 samples, a server's range of keys is within some 6% of its fair share.
+# With 256 samples, a server's range of keys typically misses its fair share by 6%.
 _SAMPLES_PER_SERVER = 256
 _LABEL = np.dtype([("length", "<u8"), ("checksum", "<u4")])
 _NOTHING = np.empty(0, np.uint8)

@@ -13,6 +13,8 @@ class Job(Protocol):
 
     unit: int
     """A subfile is cut at a multiple of this many bytes."""
+    expansion: int
+    """Map is sure to put out this many bytes for each that it reads."""
 
     def read(self, subfile: Subfile) -> Any:
         """Do the part of Map that does not depend on which server gets which key."""

@@ -27,6 +27,7 @@ class Custom:
     reducer: Reducer
     combiner: Reducer | None
     unit: int = 1
+    expansion: int = 0
 
     def read(self, subfile: Subfile) -> Subfile:
         return subfile

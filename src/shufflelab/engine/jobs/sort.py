@@ -17,6 +17,7 @@ class Sort:
     """A record goes to a server by the first 8 bytes of its key."""
 
     unit = _RECORD.itemsize
+    expansion = 1
 
     def read(self, subfile: Subfile) -> Subfile:
         return subfile

@@ -18,6 +18,7 @@ class WordCount:
     """A word is what `str.split()` gives. A value has the form of the output."""
 
     unit = 1
+    expansion = 0
 
     def read(self, subfile: Subfile) -> Counts:
         counts: Counter[str] = Counter()
