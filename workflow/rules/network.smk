@@ -1,0 +1,66 @@
+# Opt-in, as root: `snakemake network` measures the engine on a test network (docs/network.md).
+
+import sys
+from pathlib import Path
+
+NETWORK_CODE = Path(workflow.snakefile).parents[2] / "benchmarks" / "network"
+
+
+rule measure_network:
+    """Sort on each test network by each scheme."""
+    output:
+        runs="results/.network/runs.csv",
+        machine="results/.network/machine.csv",
+    log:
+        "results/.network/measure.log",
+    conda:
+        "../../environment.yml"
+    # Every core, so that no other job disturbs the timing.
+    threads: workflow.cores
+    resources:
+        mem_mb=4000,
+    params:
+        python=sys.executable,
+        script=str(NETWORK_CODE / "measure.py"),
+        folder=subpath(output.runs, parent=True),
+    shell:
+        "{params.python:q} {params.script:q} {params.folder:q} 2> {log:q}"
+
+
+rule publish_network:
+    """Hold the runs against the theory and the plan, and draw them."""
+    input:
+        runs=rules.measure_network.output.runs,
+        machine=rules.measure_network.output.machine,
+    output:
+        expand(
+            "benchmarks/network/{table}.csv",
+            table=["runs", "machine", "calibration", "comparison", "choices", "targets"],
+        ),
+        expand(
+            "benchmarks/network/{chart}.{format}",
+            chart=["times", "wire"],
+            format=["svg", "png", "pdf"],
+        ),
+    log:
+        "results/.network/publish.log",
+    conda:
+        "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        python=sys.executable,
+        script=str(NETWORK_CODE / "publish.py"),
+        measured=subpath(input.runs, parent=True),
+        folder=subpath(output[0], parent=True),
+    shell:
+        "{params.python:q} {params.script:q} {params.measured:q} {params.folder:q} 2> {log:q}"
+
+
+rule network:
+    """Measure afresh, though the results of an earlier run are committed."""
+    input:
+        rules.measure_network.output,
+        rules.publish_network.output,
+    localrule: True
