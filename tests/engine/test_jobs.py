@@ -94,6 +94,16 @@ def test_awkward_texts(tmp_path, servers, repeat, text, counted):
     assert run(WordCount(), paths, servers, repeat)[0] == counted.encode()
 
 
+@pytest.mark.parametrize("place", range(10))
+def test_every_key_byte_is_unsigned_and_ties_keep_their_order(tmp_path, place):
+    def records(*pairs):
+        return b"".join((bytes(place) + bytes([key])).ljust(10) + 90 * mark for key, mark in pairs)
+
+    mixed = records((0x80, b"z"), (0x7F, b"z"), (0x0A, b"z"), (0x80, b"a"), (0x0A, b"a"))
+    wanted = records((0x0A, b"z"), (0x0A, b"a"), (0x7F, b"z"), (0x80, b"z"), (0x80, b"a"))
+    assert run(Sort(), written(tmp_path, [mixed]), 3, 2)[0] == wanted
+
+
 def test_a_word_ends_with_its_file(tmp_path):
     paths = written(tmp_path, [b"ab", b"", "\ufeffcd ab".encode()])
     assert run(WordCount(), paths, 3, 2)[0] == b"ab\t2\ncd\t1\n"
