@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pytest
+from tqdm import tqdm
 
 from shufflelab.errors import InputError
 from shufflelab.readers import text
@@ -95,6 +96,16 @@ def test_an_endless_line_is_refused(file, read, monkeypatch):
 def test_the_extension_gives_the_format(name, expected):
     assert TraceOptions().format_of(Path(name)) == expected
     assert carries_sizes([Path(name)], TraceOptions()) == (expected == "oracle")
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_progress_counts_stored_bytes_on_a_terminal_only(file, monkeypatch, is_terminal):
+    steps = []
+    monkeypatch.setattr(tqdm, "update", lambda _, count: steps.append(count))
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    path = file("t.gz", gzip.compress(b"a\n" * 1000))
+    list(read_trace([path, path], TraceOptions(), progress=True))
+    assert sum(steps) == (2 * path.stat().st_size if is_terminal else 0)
 
 
 def test_leaving_early_stops_the_reader():

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from functools import cache
 
 import numpy as np
 
 from shufflelab.errors import InputError
 from shufflelab.readers.columns import Column, text_at
-from shufflelab.readers.interning import NUMBER, fingerprints
+from shufflelab.readers.interning import NUMBER, Interner, fingerprints
 from shufflelab.readers.table import quoted
 
 LARGEST = 2**48
@@ -21,14 +20,19 @@ def amounts(column: Column, what: str, place: Callable[[int], str]) -> np.ndarra
     """Give whole numbers as int64. 512.0 and 5.12e2 are 512; 1,024 and 1.024 are ambiguous."""
     words, kinds = fingerprints(column)
     values = words.astype(np.int64)
-    parse = cache(_parse)
-    for row in np.flatnonzero((kinds != NUMBER) | (words > LARGEST)).tolist():
-        if (value := parse(text := text_at(column, row).strip())) is None:
+    odd = np.flatnonzero((kinds != NUMBER) | (words > LARGEST))
+    if len(odd):
+        # Each spelling is parsed once, since a whole column may have been saved as floats.
+        spellings = Interner().ids(column[odd])
+        firsts = odd[np.unique(spellings, return_index=True)[1]].tolist()
+        parsed = [_parse(text_at(column, row).strip()) for row in firsts]
+        if None in parsed:
+            row = firsts[parsed.index(None)]
             raise InputError(
-                f"{place(row)}: {quoted(text)} is not {what}; "
+                f"{place(row)}: {quoted(text_at(column, row))} is not {what}; "
                 "write a whole number from 0 to 2^48, with no unit or thousands separator"
             )
-        values[row] = value
+        values[odd] = np.array(parsed)[spellings]
     return values
 
 
