@@ -69,7 +69,8 @@ def spill_curve(
     [8, 4, 6]
     """
     pair_bytes = None if pair_bytes is None else parse_size(str(pair_bytes))
-    pairs = buffer_pairs(_several(buffers), pair_bytes)
+    if not (pairs := buffer_pairs(_several(buffers), pair_bytes)):
+        raise InputError("buffers is empty; give sizes such as [100, 1000]")
     return pd.DataFrame(questions.spill(trace_of(keys), pairs, pair_bytes, models))
 
 

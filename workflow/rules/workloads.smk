@@ -22,21 +22,21 @@ rule simulate:
 
 
 # Each kind of workload has its own list of figures, and so its own pair of rules.
-for kind in build.kinds:
+for group in build.groups:
 
     rule:
         name:
-            f"tabulate_{kind.name}"
+            f"tabulate_{group.name}"
         input:
             step_file("tabulate", "{name}", "json"),
-            [step_file("simulate", "{name}", "done")] if kind.settings else [],
+            [step_file("simulate", "{name}", "done")] if group.simulated else [],
         output:
-            [figure_file("{name}", table, "csv") for table in kind.tables],
+            [figure_file("{name}", table, "csv") for table in group.tables],
             step_file("tabulate", "{name}", "done"),
         log:
             step_file("tabulate", "{name}", "log"),
         wildcard_constraints:
-            name=build.pattern(kind),
+            name=group.pattern,
         threads: 1
         resources:
             mem_mb=lambda wildcards: build.tabulating_mb(wildcards.name),
@@ -49,7 +49,7 @@ for kind in build.kinds:
 
     rule:
         name:
-            f"plot_{kind.name}"
+            f"plot_{group.name}"
         input:
             step_file("plot", "{name}", "json"),
             step_file("tabulate", "{name}", "done"),
@@ -57,18 +57,18 @@ for kind in build.kinds:
             [
                 report(
                     figure_file("{name}", figure, "svg"),
-                    caption=build.caption(kind, figure),
+                    caption=caption,
                     category="{name}",
                 )
-                for figure in kind.figures
+                for figure, caption in group.captions.items()
             ],
-            [figure_file("{name}", figure, "png") for figure in kind.figures],
-            [figure_file("{name}", figure, "pdf") for figure in kind.figures],
+            [figure_file("{name}", figure, "png") for figure in group.captions],
+            [figure_file("{name}", figure, "pdf") for figure in group.captions],
             step_file("plot", "{name}", "done"),
         log:
             step_file("plot", "{name}", "log"),
         wildcard_constraints:
-            name=build.pattern(kind),
+            name=group.pattern,
         threads: 1
         resources:
             mem_mb=build.imports_mb,

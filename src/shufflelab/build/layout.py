@@ -1,5 +1,6 @@
 """Where things are: a build's files, relative to its folder, and the workflow's own."""
 
+import re
 from pathlib import Path
 
 from shufflelab.sources import PACKAGE
@@ -19,9 +20,17 @@ def workflow_root() -> Path:
     return packaged if packaged.is_dir() else PACKAGE.parents[1]
 
 
+def wildcard(name: str) -> str:
+    """Spell a name for Snakemake, which takes <word> in any path for a variable.
+
+    No name holds a backslash, so dropping them gives the name back.
+    """
+    return re.sub(r"<(?=[a-z][a-z0-9_]*>)", r"<\\", name)
+
+
 def step_file(action: str, name: str, kind: str) -> Path:
     """Name one of a step's own files: its stamp (json), log, receipt (done) and so on."""
-    return RESULTS / action / f"{name}.{kind}"
+    return RESULTS / action / f"{wildcard(name)}.{kind}"
 
 
 def trials_file(name: str) -> Path:

@@ -28,9 +28,9 @@ def run(action: str, name: str, threads: int) -> None:
         files.write(step.file("done"), step.receipt())
 
 
-def main(action: str, name: str, threads: str) -> int:
+def main(action: str, wildcard: str, threads: str) -> int:
     """Report to the rule's log."""
-    started = time.perf_counter()
+    name, started = wildcard.replace("\\", ""), time.perf_counter()
     try:
         run(action, name, int(threads))
     except (InputError, OSError, MemoryError) as error:

@@ -3,9 +3,10 @@
 import fcntl
 import re
 import sys
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from shufflelab import files
 from shufflelab.build import layout, ownership
@@ -16,6 +17,21 @@ from shufflelab.config.load import load
 from shufflelab.errors import InputError
 
 
+class Group(NamedTuple):
+    """Workloads with the same outputs.
+
+    Snakemake cannot address a folder with <word> in its name. Such a workload's tables and
+    figures are made all the same, but it is told only of their receipts.
+    """
+
+    name: str
+    pattern: str
+    simulated: bool
+    tables: list[str]
+    captions: dict[str, str]
+    """For each figure, the file that holds its caption for `snakemake --report`."""
+
+
 class Build:
     """The names and sizes that the rules need."""
 
@@ -24,7 +40,7 @@ class Build:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self.names = list(plan.kinds)
-        self.kinds = list(dict.fromkeys(plan.kinds.values()))
+        self._names = {layout.wildcard(name): name for name in plan.kinds}
 
     @classmethod
     def start(cls, workflow: Any) -> "Build":
@@ -43,9 +59,22 @@ class Build:
             raise SystemExit(2) from None
         return cls(plan)
 
-    def pattern(self, kind: Kind) -> str:
-        """Match the names of one kind's workloads."""
-        return "|".join(re.escape(name) for name, its in self._plan.kinds.items() if its == kind)
+    @property
+    def groups(self) -> list[Group]:
+        """Gather the workloads that one pair of rules can serve."""
+        members = defaultdict(list)
+        for wildcard, name in self._names.items():
+            members[self._plan.kinds[name], wildcard == name].append(re.escape(wildcard))
+        return [
+            Group(
+                name=kind.name if addressable else f"odd_{kind.name}",
+                pattern="|".join(patterns),
+                simulated=kind.settings is not None,
+                tables=kind.tables if addressable else [],
+                captions={f: str(_caption(kind, f)) for f in kind.figures if addressable},
+            )
+            for (kind, addressable), patterns in members.items()
+        ]
 
     def receipts(self, *actions: str) -> list[Path]:
         """List the receipts of the steps of some actions, or of all."""
@@ -59,21 +88,19 @@ class Build:
         }
         return [layout.step_file(a, name, "done") for a in actions or names for name in names[a]]
 
-    def needs(self, name: str) -> Needs:
+    def needs(self, wildcard: str) -> Needs:
         """Size a workload's simulation."""
-        plan = self._plan
+        plan, name = self._plan, self._names[wildcard]
         return needs(plan.settings.workloads[name], plan.trials(name), plan.inputs(name))
 
-    def tabulating_mb(self, name: str) -> int:
+    def tabulating_mb(self, wildcard: str) -> int:
         """Size its tables. Only the model of a cache in bytes goes key by key."""
-        return (
-            self.needs(name).mem_mb if "lru_bytes" in self._plan.kinds[name].tables else IMPORTS_MB
-        )
+        by_key = "lru_bytes" in self._plan.kinds[self._names[wildcard]].tables
+        return self.needs(wildcard).mem_mb if by_key else IMPORTS_MB
 
-    @staticmethod
-    def caption(kind: Kind, figure: str) -> str:
-        """Name the file that holds a figure's caption, for `snakemake --report`."""
-        return str(layout.step_file("captions", f"{kind.name}.{figure}", "rst").absolute())
+
+def _caption(kind: Kind, figure: str) -> Path:
+    return layout.step_file("captions", f"{kind.name}.{figure}", "rst").absolute()
 
 
 def _prepare(plan: Plan) -> None:
@@ -85,7 +112,7 @@ def _prepare(plan: Plan) -> None:
         step.refresh()
     for kind in set(plan.kinds.values()):
         for figure, drawing in kind.figures.items():
-            files.write_if_changed(Path(Build.caption(kind, figure)), drawing.caption + "\n")
+            files.write_if_changed(_caption(kind, figure), drawing.caption + "\n")
 
 
 @cache

@@ -2,12 +2,13 @@
 
 Snakemake goes by dates. It misses imported code, a config edited in a fresh clone, an input
 with an old date, and outputs put back by git. So each step has a stamp of all that its result
-depends on, and leaves a receipt: the checksums of that stamp and of its outputs. A receipt that
-is no longer true is deleted, and Snakemake then runs the step to make it again.
+depends on, and leaves a receipt: the checksums of that stamp and of its outputs. When a
+receipt is no longer true, it is deleted and the stamp is written anew, and Snakemake runs the step.
 """
 
 import hashlib
 import json
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -37,16 +38,14 @@ class Step:
         """Name one of the step's own files."""
         return step_file(self.action, self.name, kind)
 
-    @cached_property
-    def stamp(self) -> str:
-        """The step, as it is stored."""
-        outputs = [path.as_posix() for path in self.outputs]
-        return json.dumps({"given": self.given, "outputs": outputs}, indent=1)
-
     @property
+    def _stamp(self) -> dict[str, Any]:
+        return {"given": self.given, "outputs": [path.as_posix() for path in self.outputs]}
+
+    @cached_property
     def digest(self) -> str:
         """Stands for this step in the stamps of those that use its outputs."""
-        return hashlib.sha256(self.stamp.encode()).hexdigest()
+        return hashlib.sha256(json.dumps(self._stamp).encode()).hexdigest()
 
     def receipt(self) -> str:
         """Describe the outputs as they are now."""
@@ -54,9 +53,11 @@ class Step:
         return json.dumps({"stamp": self.digest, "outputs": found}, indent=1)
 
     def refresh(self) -> None:
-        """Store the stamp, and withdraw a receipt that is out of date."""
-        files.write_if_changed(self.file("json"), self.stamp)
-        receipt = self.file("done")
-        if receipt.exists() and receipt.read_text() != self.receipt():
-            receipt.unlink()
+        """Unless the receipt is still true, withdraw it and stamp the step anew."""
+        stamp, receipt = self.file("json"), self.file("done")
         self.file("error").unlink(missing_ok=True)
+        if stamp.exists() and receipt.exists() and receipt.read_text() == self.receipt():
+            return
+        receipt.unlink(missing_ok=True)
+        # With the time in it, since Snakemake overlooks a newer input whose bytes are the same.
+        files.write(stamp, json.dumps(self._stamp | {"stamped": time.time()}, indent=1))

@@ -3,7 +3,7 @@
 import argparse
 
 from shufflelab.cli import traces
-from shufflelab.cli.common import argument, each, listed, print_table, with_unreachable
+from shufflelab.cli.common import argument, each, print_table, with_unreachable
 from shufflelab.errors import InputError
 from shufflelab.streams.asking import buffer_pairs
 from shufflelab.units import parse_size
@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     question = parser.add_mutually_exclusive_group(required=True)
     question.add_argument(
         "--buffers",
-        type=listed,
+        type=each(str),
         action="extend",
         metavar="100,1000",
         help="buffer sizes: pairs, or bytes such as 64MiB",
@@ -40,8 +40,6 @@ def run(options: argparse.Namespace) -> None:
     if targets and not pair_bytes:
         raise InputError("--target-disk-io needs --pair-bytes, the size of a key and its value")
     buffers = buffer_pairs(options.buffers or [], pair_bytes)
-    if not (buffers or targets):
-        raise InputError("--buffers is empty; give sizes such as 100,1000")
     from shufflelab.streams import predictions, questions
 
     if options.histogram:

@@ -60,13 +60,15 @@ def _tradeoff(job: Job, loads: model.Shuffle, found: Measurement) -> Curves:
 
 
 def _gain_samples(conventional: np.ndarray, loads: np.ndarray) -> dict[str, np.ndarray]:
-    uncoded, coded = loads[..., _UNCODED], loads[..., _EQUAL]
-    with np.errstate(divide="ignore", invalid="ignore"):  # with few keys, a load can be 0
-        return {
-            "repetition": conventional / uncoded,
-            "coding": uncoded / coded,
-            "overall": conventional / coded,
-        }
+    # With few keys a load can be 0, and then a gain is undefined.
+    uncoded, coded = (
+        np.where(loads[..., s] > 0, loads[..., s], np.nan) for s in (_UNCODED, _EQUAL)
+    )
+    return {
+        "repetition": conventional / uncoded,
+        "coding": uncoded / coded,
+        "overall": conventional / coded,
+    }
 
 
 def _model_gains(servers: int, r: int) -> dict[str, float]:

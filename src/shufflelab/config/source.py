@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated, Self
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, ValidationInfo, model_validator
 
@@ -73,7 +73,9 @@ class Workload(Section):
     @property
     def file_names(self) -> list[Path]:
         """The names that give the files' format."""
-        return [Path(urlsplit(self.url).path)] if self.url else [Path(p) for p in self.path]
+        return (
+            [Path(unquote(urlsplit(self.url).path))] if self.url else [Path(p) for p in self.path]
+        )
 
     @property
     def file_label(self) -> str:

@@ -7,12 +7,7 @@ from shufflelab.streams import figures as stream
 
 LINKS = "link fraction t/T"
 
-_OF_DESTINATIONS = {
-    name: replace(plot, x_label=LINKS) if plot.x_label == stream.ITEMS else plot
-    for name, plot in stream.FIGURES.items()
-}
-
-UNSTORED = _OF_DESTINATIONS | {
+_ALWAYS = stream.FIGURES | {
     "frontier": Plot(
         "The frontier",
         "Theorems 8 and 9: the nodes waiting, when taken oldest first (BFS) or at random (FRN).",
@@ -26,7 +21,7 @@ UNSTORED = _OF_DESTINATIONS | {
     )
 }
 
-FIGURES = UNSTORED | {
+_IF_STORED = {
     "seen_degree": Plot(
         "Mean degrees of the seen set",
         "Theorem 5: a crawl finds the nodes with many in-links first.",
@@ -74,3 +69,14 @@ FIGURES = UNSTORED | {
         log_y=True,
     ),
 }
+
+
+def _of_a_crawl(plots: dict[str, Plot]) -> dict[str, Plot]:
+    return {
+        name: replace(plot, x_label=plot.x_label.replace(stream.ITEMS, LINKS), randomised="rewired")
+        for name, plot in plots.items()
+    }
+
+
+UNSTORED = _of_a_crawl(_ALWAYS)
+FIGURES = _of_a_crawl(_ALWAYS | _IF_STORED)

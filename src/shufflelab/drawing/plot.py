@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import chain
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 
 from shufflelab.drawing.style import BLACK, COLOURS, DASHES, MARKERS
 from shufflelab.tables import curve
+
+_TITLE_WIDTH = 64
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Plot:
     log_x: bool = False
     log_y: bool = False
     whole_x: bool = False
+    randomised: str = "shuffled"
+    """What the legend calls a simulation that stands beside the user's own data."""
 
     def draw(self, table: pd.DataFrame, workload: str) -> Figure:
         """Draw the table."""
@@ -44,7 +49,7 @@ class Plot:
         measured = table[table.source != "model"].series
         several = measured[measured.isin(list(chosen))].nunique() > 1
         entries = [
-            _draw_series(axes, table, name, series, index, several)
+            _draw_series(axes, table, name, series, index, several, self.randomised)
             for index, (name, series) in enumerate(chosen.items())
         ]
         self._scale(axes, table[table.series.isin(list(chosen))])
@@ -108,7 +113,8 @@ def titled_axes(title: str, workload: str, x_label: str, y_label: str) -> tuple[
     """Start a figure."""
     figure = Figure()
     axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
-    axes.set_title(f"{title} ({workload})", wrap=True)
+    # Not matplotlib's own wrapping, which reads $…$ in a name as a formula.
+    axes.set_title(fill(f"{title} ({workload})", _TITLE_WIDTH))
     return figure, axes
 
 
@@ -118,7 +124,13 @@ def error_bars(points: pd.DataFrame) -> np.ndarray:
 
 
 def _draw_series(
-    axes: Axes, table: pd.DataFrame, name: str, series: Series, index: int, several: bool
+    axes: Axes,
+    table: pd.DataFrame,
+    name: str,
+    series: Series,
+    index: int,
+    several: bool,
+    randomised: str,
 ) -> list:
     colour, marker = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
     model, simulated, recorded = (curve(table, name, s) for s in ("model", "simulated", "recorded"))
@@ -138,7 +150,7 @@ def _draw_series(
     # Hollow markers are simulated, and filled ones the user's own data.
     own = colour if several else BLACK
     kinds = [
-        (simulated, "simulated" if recorded.empty else "shuffled", colour, "none"),
+        (simulated, "simulated" if recorded.empty else randomised, colour, "none"),
         (recorded, "as recorded", own, own),
     ]
     for points, kind, edge, face in kinds:

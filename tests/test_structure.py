@@ -1,0 +1,52 @@
+"""The architecture's rules, checked on the imports."""
+
+import subprocess
+import sys
+
+import pytest
+
+from shufflelab import sources
+
+MODELS = ["coded.model", "streams.model", "streams.sized_model", "streams.locality", "crawl.model"]
+SIMULATIONS = ["coded.measure", "streams.measure", "crawl.measure", "coded.scheme", "engine.api"]
+
+
+def used_by(module):
+    paths = sources.dependencies(f"shufflelab.{module}")
+    return {".".join(path.relative_to(sources.PACKAGE).with_suffix("").parts) for path in paths}
+
+
+@pytest.mark.parametrize("simulation", SIMULATIONS)
+def test_no_simulation_uses_a_model_or_a_drawing(simulation):
+    assert used_by(simulation) & {*MODELS, "drawing.style"} == set()
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_model_uses_nothing_but_models_and_histograms(model):
+    assert used_by(model) <= {*MODELS, "histograms", "streams.__init__"}
+
+
+def test_imports_are_followed_through_other_modules():
+    assert {"streams.distances", "intrinsics"} <= used_by("crawl.measure")
+
+
+def test_compiled_code_is_not_stale_after_an_edit_of_a_function_that_it_calls(tmp_path):
+    package = tmp_path / "shufflelab"
+    package.mkdir()
+    for name in ("compiled.py", "sources.py"):
+        (package / name).write_bytes((sources.PACKAGE / name).read_bytes())
+    (package / "__init__.py").touch()
+    heading = "from shufflelab.compiled import compiled\n"
+    (package / "outer.py").write_text(
+        f"{heading}from shufflelab.inner import g\n@compiled\ndef f(): return g()\n"
+    )
+    for value in ("1", "22"):
+        (package / "inner.py").write_text(f"{heading}@compiled\ndef g(): return {value}\n")
+        command = [sys.executable, "-c", "from shufflelab.outer import f; print(f())"]
+        environment = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        assert (
+            subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+            == f"{value}\n"
+        )
+    assert list(package.rglob("*.nbi")) == []
+    assert list((tmp_path / "cache").rglob("*.nbi")) != []

@@ -1,0 +1,99 @@
+"""A small project, built once, and a copy of it for each test."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from shufflelab.build.layout import workflow_root
+
+CONFIG = """\
+trials: 3
+streams:
+  mine: {path: my trace.txt, cache_sizes: [1]}
+  é $a <b> $c: {keys: 50, frequency: {law: zipf, exponent: 1, mean: 4}}
+"""
+
+
+class Project:
+    """A folder that is built by Snakemake itself, with the Snakefile of `root`."""
+
+    odd_name = "é $a <b> $c"
+
+    def __init__(self, folder, root=None):
+        self.folder, self.root = folder, root or workflow_root()
+
+    def __truediv__(self, path):
+        return self.folder / path
+
+    def start(self, *flags, **popen):
+        command = [sys.executable, "-m", "snakemake", "-s", self.root / "Snakefile", *flags]
+        environment = os.environ | {"PYTHONPATH": str(self.root / "src")}
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        return subprocess.Popen(command, cwd=self.folder, env=environment, **pipes, **popen)
+
+    def snakemake(self, *flags, status=0):
+        process = self.start(*flags)
+        output = process.communicate(timeout=900)[0]
+        assert process.returncode == status, output
+        return output
+
+    def would_run(self):
+        """Name the steps that a build would run now, such as `plot mine`."""
+        logs = re.findall(r"log: results/shufflelab/(\w+)/(.*)\.log", self.snakemake("--dry-run"))
+        return {" ".join(log).replace("\\", "") for log in logs}
+
+    def verdicts_only(self, *flags):
+        return self.snakemake("figures/claims.csv", *flags)
+
+    def edit(self, path, old, new):
+        text = (self.folder / path).read_text()
+        assert old in text
+        (self.folder / path).write_text(text.replace(old, new))
+
+    def forget(self, *folders):
+        for folder in folders:
+            shutil.rmtree(self.folder / folder)
+
+    def artifacts(self):
+        found = [*(self / "figures").rglob("*"), *(self / "notebooks").glob("*")]
+        return {str(p.relative_to(self.folder)): p.read_bytes() for p in found if p.is_file()}
+
+
+def new_project(folder):
+    (folder / "config.yaml").write_text(CONFIG)
+    (folder / "my trace.txt").write_text("a\nb\na\nb\n")
+    return Project(folder)
+
+
+@pytest.fixture
+def unbuilt(tmp_path):
+    return new_project(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    project = new_project(tmp_path_factory.mktemp("a folder"))
+    project.snakemake()
+    return project
+
+
+@pytest.fixture
+def project(built, tmp_path):
+    return Project(shutil.copytree(built.folder, tmp_path / "a copy"))
+
+
+@pytest.fixture
+def with_own_code(project, tmp_path):
+    """The project, with a copy of the package that the test may edit."""
+    root = tmp_path / "code"
+    skipped = shutil.ignore_patterns("__pycache__", "*.ipynb", "*.html")
+    for part in ("src", "workflow", "profiles", "notebooks"):
+        shutil.copytree(workflow_root() / part, root / part, ignore=skipped)
+    for part in ("Snakefile", "environment.yml"):
+        shutil.copy(workflow_root() / part, root)
+    project.root = root
+    return project
