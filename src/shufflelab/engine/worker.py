@@ -15,8 +15,9 @@ from shufflelab.engine.jobs import Job
 from shufflelab.errors import InputError
 
 Packet = tuple[Layout, np.ndarray]
-# With 256 samples, a server's range of keys typically misses its fair share by 6%.
-_SAMPLES_PER_SERVER = 256
+# With 4096 samples, a server's range of keys typically misses its fair share by 1.5%. Every
+# server sorts them all, so a large cluster takes fewer each.
+_SAMPLES_PER_SERVER, _MOST_SAMPLES = 4096, 1 << 16
 _LABEL = np.dtype([("length", "<u8"), ("checksum", "<u4")])
 _NOTHING = np.empty(0, np.uint8)
 
@@ -44,7 +45,7 @@ class Worker:
 
     def read(self, files: Input) -> list:
         """Start to map this server's subfiles. Give keys from those that it is to sample."""
-        count = -(-_SAMPLES_PER_SERVER * self.servers // len(self.batches))
+        count = -(-min(_SAMPLES_PER_SERVER * self.servers, _MOST_SAMPLES) // len(self.batches))
         samples = []
         for number, holders in enumerate(self.batches):
             if self.rank in holders:
