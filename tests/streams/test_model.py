@@ -96,3 +96,13 @@ def test_interpolating_between_many_sizes_is_close_to_solving_each():
     sizes = np.arange(1, 3001)
     quick = predictions.at_sizes(model.miss_ratio, stream, sizes)
     assert quick == pytest.approx(model.miss_ratio(stream, sizes), abs=1e-4)
+
+
+def test_pooling_very_many_frequencies_changes_nothing_that_is_printed(monkeypatch):
+    stream = Frequencies.of((3e7 / np.arange(1, 300_001) ** 0.8).astype(int))
+    sizes, t = 3 ** np.arange(12), np.geomspace(1, stream.items, 30)
+    pooled = model.miss_ratio(stream, sizes), model.seen(stream, t)
+    assert len(stream.frequency) > model._MOST_CLASSES
+    monkeypatch.setattr(model, "_MOST_CLASSES", 10**9)
+    assert pooled[0] == pytest.approx(model.miss_ratio(stream, sizes), abs=1e-6)
+    assert pooled[1] == pytest.approx(model.seen(stream, t), rel=1e-6)

@@ -38,7 +38,7 @@ def needs(workload: Stream | Graph | Job, trials: int, files: Sequence[Path]) ->
         return _scaled(items, trials, 300 * groups, 16 * workload.subfiles + 200 * groups)
     keys, items = _size(workload, files)
     if not workload.is_file and max(keys, items) > LARGEST_STORED:
-        # One trial at a time: a thread makes the order, and another measures it.
+        # One trial at a time: its stages run side by side.
         return Needs(2, IMPORTS_MB + (10 if isinstance(workload, Graph) else 6) * keys // 2**20)
     if isinstance(workload, Stream):
         stored = 4 * min(items, LARGEST_STORED)

@@ -20,6 +20,7 @@ from shufflelab.crawl.unstored import UnstoredCrawl, UnstoredGraph
 from shufflelab.errors import InputError
 from shufflelab.histograms import Degrees
 from shufflelab.readers.graphs import read_graph
+from shufflelab.streams.distances import with_distances
 from shufflelab.streams.measure import meet_targets, probes_of
 from shufflelab.streams.shuffles import in_chunks, shuffled
 from shufflelab.streams.simulate import Observer
@@ -99,9 +100,10 @@ def _unstored(workload: Graph, trials: Trials, sequences: DegreeSequences) -> Me
     stream, probes = sequences.into, probes_of(workload, degrees.destinations)
 
     def trial(rng: np.random.Generator) -> Measurement:
-        observer, crawler = Observer(probes, graph.nodes), UnstoredCrawl(graph, probes.times, rng)
-        for destinations in shuffled(stream, rng):
-            crawler.add(destinations, observer.add(destinations))
+        observer, crawler = Observer(probes), UnstoredCrawl(graph, probes.times, rng)
+        for destinations, distances in with_distances(shuffled(stream, rng), graph.nodes):
+            observer.add(distances)
+            crawler.add(destinations, distances)
         return observer.measurement() | {"bfs_frontier": crawler.frontier}
 
     return {

@@ -9,6 +9,7 @@ import numpy as np
 from shufflelab.compiled import compiled
 from shufflelab.crawl.sequences import DegreeSequences
 from shufflelab.histograms import Degrees
+from shufflelab.intrinsics import prefetch
 from shufflelab.streams.distances import COLD
 from shufflelab.streams.permutation import Key, draw_key, permuted
 
@@ -84,6 +85,8 @@ def _follow(
 ) -> None:
     head, tail, links_left, tried, time, probe = state
     for i in range(len(destinations)):
+        coming = min(i + 32, len(destinations) - 1)
+        prefetch(known, destinations[coming] * (distances[coming] == COLD))
         while links_left == 0:
             if head < tail:
                 node = np.int64(queue[head])

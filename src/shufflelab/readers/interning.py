@@ -20,9 +20,9 @@ from numba.extending import intrinsic
 from shufflelab.compiled import compiled
 from shufflelab.errors import InputError
 from shufflelab.intrinsics import prefetch
+from shufflelab.limits import MOST_KEYS
 from shufflelab.readers.columns import Column, Texts
 
-MOST_KEYS = 2**31 - 1
 NUMBER, _LONG = 9, 10
 _SMALL = np.uint64(1 << 24)
 _AHEAD = 16

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.readers.interning import MOST_KEYS
+from shufflelab.limits import MOST_KEYS
 from shufflelab.readers.links import EdgeList
 from shufflelab.readers.options import GraphOptions
 from shufflelab.readers.source import Source

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from shufflelab.ahead import read_ahead
 from shufflelab.errors import InputError
 from shufflelab.readers import binary, jsonl, memory, plain, spaced
-from shufflelab.readers.ahead import read_ahead
 from shufflelab.readers.amounts import amounts
 from shufflelab.readers.columns import missing
 from shufflelab.readers.interning import KeyInterner

@@ -5,17 +5,19 @@ immediate repeat, COLD for a first use. A cache of C keys holds the top C, so it
 when the distance exceeds C (Mattson, Gecsei, Slutz and Traiger, 1970).
 """
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
+from shufflelab.ahead import read_ahead
 from shufflelab.arrays import grown
 from shufflelab.compiled import compiled
-from shufflelab.errors import InputError
 from shufflelab.intrinsics import LANES, increment_before, popcount, prefetch
-from shufflelab.limits import MOST_KEYS
 
 COLD = np.iinfo(np.uint32).max
 _MOST_SLOTS = COLD - 64
-_AHEAD = 24  # requests between asking for memory and needing it
+_OUT_OF_CACHE = 10_000_000
+_AHEAD = 32  # requests between asking for memory and needing it
 
 
 class LruStack:
@@ -33,10 +35,7 @@ class LruStack:
 
     def distances(self, ids: np.ndarray) -> np.ndarray:
         """Feed the next requests, as uint32 ids."""
-        keys = int(ids.max(initial=0)) + 1
-        if keys > MOST_KEYS:
-            raise InputError(f"the stream has more than {MOST_KEYS:,} distinct keys, the limit")
-        self._slot_of = grown(self._slot_of, keys)
+        self._slot_of = grown(self._slot_of, int(ids.max(initial=0)) + 1)
         if self._next_slot + len(ids) > 64 * len(self._holes):
             self._next_slot = _squeeze(self._slot_of, self._next_slot, *self._line)
             room = max(len(ids), min(3 * len(self._slot_of), 1 << 30))
@@ -54,6 +53,15 @@ class LruStack:
             nodes = -(-nodes // LANES)
             starts.append(starts[-1] + nodes * LANES)
         self._line = (self._holes, np.zeros(starts[-1], np.uint32), np.array(starts[:-1]))
+
+
+def with_distances(
+    chunks: Iterable[np.ndarray], keys: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Pair each chunk of ids with its distances. A large stack gets a thread of its own."""
+    stack = LruStack(keys)
+    pairs = ((ids, stack.distances(ids)) for ids in chunks)
+    return read_ahead(pairs) if keys > _OUT_OF_CACHE else pairs
 
 
 @compiled

@@ -14,7 +14,7 @@ from shufflelab.laws import population
 from shufflelab.readers.traces import read_trace
 from shufflelab.streams import sized_lru, targets
 from shufflelab.streams.asking import check_warmup
-from shufflelab.streams.distances import LruStack
+from shufflelab.streams.distances import with_distances
 from shufflelab.streams.gaps import GapCounter
 from shufflelab.streams.lru import MissCurve
 from shufflelab.streams.probes import Probes
@@ -55,7 +55,7 @@ def meet_targets(
     """Answer the inverse questions on one order of the stream. NaN stands for unreachable."""
 
     def distances() -> Iterable[np.ndarray]:
-        return map(LruStack(stream.population).distances, replay())
+        return (found for _, found in with_distances(replay(), stream.population))
 
     found = {}
     if workload.target_miss_ratio and not workload.caches.in_bytes:
@@ -86,14 +86,11 @@ def _shuffles(workload: Stream, stream: Frequencies, trials: Trials) -> Measurem
 
 
 def _as_recorded(workload: Stream, trace: Recording) -> Measurement:
-    def replay() -> Iterable[np.ndarray]:
-        return (ids for ids, _ in trace.replay())
-
     stream, gaps = trace.frequencies, GapCounter(workload.warmup)
-    for ids in replay():
+    for ids in trace.ids():
         gaps.add(ids)
-    once = observe(replay(), probes_of(workload, stream), stream.population)
-    found = meet_targets(workload, stream, replay)
+    once = observe(trace.ids(), probes_of(workload, stream), stream.population)
+    found = meet_targets(workload, stream, trace.ids)
     if workload.target_miss_ratio and workload.caches.in_bytes:
         caches = targets.smallest_byte_caches(trace, workload.target_miss_ratio, workload.warmup)
         found["cache_targets"] = np.array(caches, float)

@@ -16,6 +16,7 @@ from shufflelab.histograms import Frequencies
 
 # e^-40 is lost in a sum of doubles, so larger frequencies need not be visited.
 _NEGLIGIBLE = 40
+_MOST_CLASSES = 4000
 
 
 def uniqueness(stream: Frequencies, t: ArrayLike, weights: np.ndarray | None = None) -> np.ndarray:
@@ -106,10 +107,23 @@ def linear_ratio_spill(stream: Frequencies, m: np.ndarray) -> np.ndarray:
     return spill(lambda t: t * stream.distinct / stream.items, stream.items, m)
 
 
+def _pooled(weights: np.ndarray, powers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Among very many frequencies, merge those within 0.5% at their mean.
+
+    That bounds the cost whatever n is, and moves no sum by a millionth of the total weight.
+    """
+    weights, powers = weights.astype(float), powers.astype(float)
+    if len(powers) <= _MOST_CLASSES:
+        return weights, powers
+    pool = (200 * np.log1p(powers)).astype(np.int64)
+    totals, moments = np.bincount(pool, weights), np.bincount(pool, weights * powers)
+    return totals[totals > 0], moments[totals > 0] / totals[totals > 0]
+
+
 def _power_sum(weights: np.ndarray, powers: np.ndarray, t: ArrayLike, items: int) -> np.ndarray:
     """Give Σ weight · (1 − t/T)^power at each t. The powers ascend."""
     fractions, places = np.unique(np.clip(np.divide(t, items), 0, 1), return_inverse=True)
-    weights, powers = weights.astype(float), powers.astype(float)
+    weights, powers = _pooled(weights, powers)
     with np.errstate(divide="ignore"):
         decays = np.minimum(-np.log1p(-fractions), 1e3)
         ends = np.searchsorted(powers, _NEGLIGIBLE / decays)
@@ -126,8 +140,8 @@ def _decay_to_see(stream: Frequencies, amount: ArrayLike, weights: np.ndarray | 
     The sum is concave in u, so Newton's method climbs to each root from the one before.
     """
     occurs = stream.frequency > 0
-    frequency = stream.frequency[occurs].astype(float)
-    weights = (stream.keys if weights is None else weights)[occurs].astype(float)
+    weights = stream.keys if weights is None else weights
+    weights, frequency = _pooled(weights[occurs], stream.frequency[occurs])
     total, slopes = weights.sum(), weights * frequency
     amounts, places = np.unique(amount, return_inverse=True)
     roots = np.full(len(amounts), np.inf)

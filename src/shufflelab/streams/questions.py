@@ -4,15 +4,16 @@ The command line and the Python API both call these.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
+from shufflelab.ahead import read_ahead
 from shufflelab.arrays import round_sizes
 from shufflelab.histograms import Frequencies
-from shufflelab.readers.traces import Trace
+from shufflelab.readers.traces import Chunk, Trace
 from shufflelab.streams import locality, model, predictions, sized_lru, sized_model, targets
 from shufflelab.streams.asking import CacheSizes, check_warmup
 from shufflelab.streams.distances import LruStack
@@ -106,9 +107,15 @@ def _play(
     gaps: GapCounter | None = None,
 ) -> Frequencies:
     stack, counts = LruStack(), Tally()
-    for ids, sizes in trace:
+
+    def counted() -> Generator[Chunk, None, None]:
+        for chunk in trace:
+            counts.add(chunk.ids)
+            yield chunk
+
+    # Reading, counting and the stack each have a thread.
+    for ids, sizes in read_ahead(counted()):
         distances = stack.distances(ids)
-        counts.add(ids)
         if curve:
             curve.add(distances, sizes)
         if runs:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from shufflelab.histograms import Frequencies
-from shufflelab.streams.distances import LruStack
+from shufflelab.streams.distances import with_distances
 from shufflelab.streams.shuffles import CHUNK
 from shufflelab.streams.tally import Tally
 
@@ -55,7 +55,10 @@ class Recording:
             records = np.frombuffer(data, self._record)
             yield records["id"].copy(), records["size"].copy() if self._with_sizes else None
 
+    def ids(self) -> Iterator[np.ndarray]:
+        """Give the keys alone."""
+        return (ids for ids, _ in self.replay())
+
     def distances(self) -> Iterator[np.ndarray]:
         """Give the requests' stack distances."""
-        stack = LruStack(len(self.counts))
-        return (stack.distances(ids) for ids, _ in self.replay())
+        return (found for _, found in with_distances(self.ids(), len(self.counts)))

@@ -4,10 +4,10 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
+from shufflelab.ahead import read_ahead
 from shufflelab.compiled import compiled
 from shufflelab.histograms import Frequencies
 from shufflelab.limits import LARGEST_STORED
-from shufflelab.readers.ahead import read_ahead
 from shufflelab.streams.permutation import draw_key, permuted_range
 
 CHUNK = 1 << 18

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from shufflelab.compiled import compiled
-from shufflelab.streams.distances import COLD, LruStack
+from shufflelab.streams.distances import COLD, with_distances
 from shufflelab.streams.probes import Probes
 from shufflelab.streams.spill import Spill
 from shufflelab.trials import Measurement
@@ -14,22 +14,20 @@ from shufflelab.trials import Measurement
 class Observer:
     """Measures one pass over a stream."""
 
-    def __init__(self, probes: Probes, keys: int) -> None:
+    def __init__(self, probes: Probes) -> None:
         self._probes, self._position = probes, 0
-        self._stack, self._spill = LruStack(keys), Spill(probes.buffers)
+        self._spill = Spill(probes.buffers)
         self._edges = np.union1d(probes.times, [probes.warmup])
         # A cache that never evicts misses exactly when the seen set grows.
         sizes = np.concatenate([[COLD], probes.followed_sizes, probes.cache_sizes])
         self._sizes = np.minimum(sizes, COLD - 1).astype(np.uint32)
         self._misses = np.zeros((len(sizes), len(self._edges)), np.int64)
 
-    def add(self, ids: np.ndarray) -> np.ndarray:
-        """Take the next items, and give their stack distances."""
-        distances = self._stack.distances(ids)
+    def add(self, distances: np.ndarray) -> None:
+        """Take the next items, as their stack distances."""
         _count_misses(distances, self._position, self._edges, self._sizes, self._misses)
         self._spill.add(distances)
-        self._position += len(ids)
-        return distances
+        self._position += len(distances)
 
     def measurement(self) -> Measurement:
         """Give the counts: running ones at the probes' times, and totals by size."""
@@ -47,9 +45,9 @@ class Observer:
 
 def observe(chunks: Iterable[np.ndarray], probes: Probes, keys: int) -> Measurement:
     """Measure a whole stream."""
-    observer = Observer(probes, keys)
-    for ids in chunks:
-        observer.add(ids)
+    observer = Observer(probes)
+    for _, distances in with_distances(chunks, keys):
+        observer.add(distances)
     return observer.measurement()
 
 

@@ -1,0 +1,84 @@
+"""The benchmarks' inputs, made from a fixed seed."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from shufflelab.laws import Zipf
+
+REQUESTS, KEYS, EXPONENT = 20_000_000, 2_000_000, 0.9
+HISTOGRAM_KEYS = (10_000, 2_000_000, 640_000_000)
+_ORACLE = np.dtype([("time", "<u4"), ("id", "<u8"), ("size", "<u4"), ("next", "<i8")])
+
+
+def zipf_requests(requests: int, keys: int) -> np.ndarray:
+    """Draw independent requests. An id says nothing of its key's popularity."""
+    rng = np.random.default_rng(0)
+    weights = np.arange(1, keys + 1) ** -EXPONENT
+    return rng.permutation(keys)[rng.choice(keys, requests, p=weights / weights.sum())] + 1
+
+
+def write_trace(path: Path, ids: np.ndarray) -> None:
+    """Write requests in the format that the extension names."""
+    table = pd.DataFrame({"time": np.arange(len(ids)), "key": ids})
+    match path.suffix:
+        case ".oracleGeneral":
+            records = np.zeros(len(ids), _ORACLE)
+            records["id"], records["size"], records["next"] = ids, 1, -1
+            records.tofile(path)
+        case ".npy":
+            np.save(path, ids)
+        case ".parquet":
+            table.to_parquet(path)
+        case ".jsonl":
+            table.to_json(path, orient="records", lines=True)
+        case ".csv" | ".tsv":
+            table.to_csv(path, index=False, sep="," if path.suffix == ".csv" else "\t")
+        case ".urls":
+            path.write_text("".join(f"https://example.org/items/{i}/view\n" for i in ids.tolist()))
+        case ".words":
+            path.write_text(" ".join(f"w{i}" for i in ids.tolist()))
+        case _:
+            table.key.to_csv(path, index=False, header=False)
+
+
+def write_graph(path: Path, links: int) -> None:
+    """Write a random graph of ten links a node, in the format that the extension names."""
+    nodes = links // 10
+    pairs = np.random.default_rng(0).integers(1, nodes + 1, (links, 2)).tolist()
+    head, node, link, tail = {
+        ".txt": ("", "", "{} {}\n", ""),
+        ".csv": ("source,target\n", "", "{},{}\n", ""),
+        ".mtx": (
+            f"%%MatrixMarket matrix coordinate pattern general\n{nodes} {nodes} {links}\n",
+            *("", "{} {}\n", ""),
+        ),
+        ".gml": ("graph [ directed 1\n", "node [ id {} ]\n", "edge [ source {} target {} ]\n", "]"),
+        ".graphml": (
+            '<graphml><graph edgedefault="directed">\n',
+            *('<node id="{}"/>\n', '<edge source="{}" target="{}"/>\n', "</graph></graphml>"),
+        ),
+    }[path.suffix]
+    declared = "".join(map(node.format, range(1, nodes + 1)))
+    path.write_text(head + declared + "".join(link.format(*pair) for pair in pairs) + tail)
+
+
+def make_large(folder: str) -> None:
+    """Write the inputs of the races."""
+    home, ids = Path(folder), zipf_requests(REQUESTS, KEYS)
+    for extension in ("txt", "oracleGeneral", "npy"):
+        write_trace(home / f"zipf.{extension}", ids)
+    write_trace(home / "small.txt", ids[:1000])
+    with pa.output_stream(home / "zipf.txt.gz") as archive:
+        archive.write((home / "zipf.txt").read_bytes())
+    for extension in ("txt", "txt.gz"):
+        with (home / f"ten_times.{extension}").open("wb") as joined:
+            for _ in range(10):
+                with (home / f"zipf.{extension}").open("rb") as once:
+                    shutil.copyfileobj(once, joined)
+    law = Zipf(law="zipf", exponent=0.8, mean=10.625)
+    for keys in HISTOGRAM_KEYS:
+        np.save(home / f"histogram_{keys}.npy", law.draw(keys, np.random.default_rng(0)))

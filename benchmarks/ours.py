@@ -1,0 +1,53 @@
+"""shufflelab's side of each race. Compiled code is loaded before the clock starts."""
+
+import numpy as np
+from timing import timed
+
+import shufflelab
+from shufflelab.arrays import spread
+from shufflelab.coded import simulate
+from shufflelab.crawl.crawler import crawl
+from shufflelab.crawl.graphs import configuration_model
+from shufflelab.histograms import Frequencies
+from shufflelab.streams import model
+
+
+def lru_curve(path: str, size: int) -> tuple[float, int]:
+    """Make the DataFrame of every size, with its model."""
+    ids = np.load(path)
+    shufflelab.lru_curve(ids[:100_000])
+    seconds, curve = timed(lambda: shufflelab.lru_curve(ids))
+    return seconds, int(curve.misses[size - 1])
+
+
+def model_curve(path: str) -> tuple[float, list[float]]:
+    """Solve Theorem 3 at the 33 sizes of the figure `lru_size`."""
+    stream = Frequencies(*np.load(path))
+    sizes = spread(1, stream.distinct, 33)
+    runs = [timed(lambda: model.miss_ratio(stream, sizes).tolist()) for _ in range(9)]
+    return sorted(runs)[4]
+
+
+def generate_and_crawl(nodes: int, links: int) -> tuple[float, int]:
+    """Wire a graph with binomial degrees, and give the peak frontier of BFS from node 0."""
+    rng = np.random.default_rng(0)
+    into, out = rng.multinomial(links, np.full(nodes, 1 / nodes), 2)
+
+    def work(into: np.ndarray, out: np.ndarray) -> int:
+        return crawl(configuration_model(into, out, rng), "bfs", rng, [0], False).peak_frontier
+
+    work(into[:9], into[:9])
+    return timed(lambda: work(into, out))
+
+
+def coded_load(servers: int, assigned: int, r: int, subfiles: int) -> tuple[float, float]:
+    """Run one trial, map by map, and give the equal split's load with Q = K."""
+    rng = np.random.default_rng(0)
+
+    def work(servers: int, subfiles: int) -> float:
+        batches = simulate.assign(servers, assigned, subfiles, "batches", rng)
+        holdings = simulate.run_maps(servers, assigned, batches, 500, rng).holdings[r - 1]
+        return float(simulate.shuffle(servers, servers, r, holdings).equal)
+
+    work(assigned + 1, 10)
+    return timed(lambda: work(servers, subfiles))
