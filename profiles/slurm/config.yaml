@@ -4,6 +4,7 @@
 executor: slurm
 jobs: 50
 latency-wait: 30
+# slurm-status-command: squeue  # on a cluster without job accounting
 default-resources:
   runtime: 240  # minutes
   # slurm_partition: short

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from shufflelab.build.layout import workflow_root
+from shufflelab.build.layout import wildcard, workflow_root
 
 CONFIG = """\
 trials: 3
@@ -44,7 +44,7 @@ class Project:
     def would_run(self):
         """Name the steps that a build would run now, such as `plot mine`."""
         logs = re.findall(r"log: results/shufflelab/(\w+)/(.*)\.log", self.snakemake("--dry-run"))
-        return {" ".join(log).replace("\\", "") for log in logs}
+        return {" ".join(log).replace(wildcard(self.odd_name), self.odd_name) for log in logs}
 
     def verdicts_only(self, *flags):
         return self.snakemake("figures/claims.csv", *flags)

@@ -1,5 +1,6 @@
 """Where things are: a build's files, relative to its folder, and the workflow's own."""
 
+import hashlib
 import re
 from pathlib import Path
 
@@ -21,21 +22,22 @@ def workflow_root() -> Path:
 
 
 def wildcard(name: str) -> str:
-    """Spell a name for Snakemake, which takes <word> in any path for a variable.
+    """Spell a name for Snakemake: itself if it is plain, or else a stand-in.
 
-    No name holds a backslash, so dropping them gives the name back.
+    Snakemake takes <word> in a path for a variable, and lets a cluster's shell expand a $.
     """
-    return re.sub(r"<(?=[a-z][a-z0-9_]*>)", r"<\\", name)
+    plain = re.sub(r"[^\w .+-]", "_", name)
+    return name if plain == name else f"{plain}~{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
-def step_file(action: str, name: str, kind: str) -> Path:
+def step_file(action: str, wildcard: str, kind: str) -> Path:
     """Name one of a step's own files: its stamp (json), log, receipt (done) and so on."""
-    return RESULTS / action / f"{wildcard(name)}.{kind}"
+    return RESULTS / action / f"{wildcard}.{kind}"
 
 
-def trials_file(name: str) -> Path:
+def trials_file(wildcard: str) -> Path:
     """Name the file that holds a workload's measurements."""
-    return step_file("simulate", name, "npz")
+    return step_file("simulate", wildcard, "npz")
 
 
 def figure_file(name: str, figure: str, extension: str) -> Path:

@@ -69,7 +69,7 @@ class Plan:
             given |= {"settings": settings, "trials": self.trials(name), "seed": self.settings.seed}
             if inputs := self.inputs(name):
                 given |= {"folder": str(self.folder), "inputs": list(map(files.checksum, inputs))}
-            outputs = [layout.trials_file(name)]
+            outputs = [layout.trials_file(layout.wildcard(name))]
             simulated = [_step("simulate", name, given, [], outputs, kind.module("measure"))]
         tables = [layout.figure_file(name, table, "csv") for table in kind.tables]
         tabulate = _step("tabulate", name, given, simulated, tables, kind.module("tables"))

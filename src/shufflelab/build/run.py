@@ -1,4 +1,4 @@
-"""Run one step: `python -m shufflelab.build.run ACTION NAME THREADS`. Every rule calls this."""
+"""Run one step: `python -m shufflelab.build.run ACTION WILDCARD THREADS`. Every rule calls this."""
 
 import fcntl
 import hashlib
@@ -15,11 +15,11 @@ from shufflelab.errors import InputError
 from shufflelab.units import format_bytes
 
 
-def run(action: str, name: str, threads: int) -> None:
+def run(action: str, wildcard: str, threads: int) -> None:
     """Make a step's outputs, each whole or not at all, and then its receipt."""
-    with step_file(action, name, "lock").open("a") as lock:
+    with step_file(action, wildcard, "lock").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # a killed build's job may still be at work
-        step = Step.read(action, name)
+        step = Step.read(action, wildcard)
         contents = import_module(f"shufflelab.build.actions.{action}").make(step, threads)
         checksums = {p.as_posix(): hashlib.sha256(c).hexdigest() for p, c in contents.items()}
         ownership.record(step.file("written"), checksums)
@@ -30,12 +30,12 @@ def run(action: str, name: str, threads: int) -> None:
 
 def main(action: str, wildcard: str, threads: str) -> int:
     """Report to the rule's log."""
-    name, started = wildcard.replace("\\", ""), time.perf_counter()
+    name, started = Step.read(action, wildcard).name, time.perf_counter()
     try:
-        run(action, name, int(threads))
+        run(action, wildcard, int(threads))
     except (InputError, OSError, MemoryError) as error:
         message = f"{name}: {error}"
-        files.write(step_file(action, name, "error"), message)
+        files.write(step_file(action, wildcard, "error"), message)
         print(f"shufflelab: {message}", file=sys.stderr)
         return 2
     # The peak comes in bytes on macOS, and in KiB elsewhere.

@@ -20,8 +20,8 @@ from shufflelab.errors import InputError
 class Group(NamedTuple):
     """Workloads with the same outputs.
 
-    Snakemake cannot address a folder with <word> in its name. Such a workload's tables and
-    figures are made all the same, but it is told only of their receipts.
+    Where a name needs a stand-in (see `layout.wildcard`), the tables and figures are made all
+    the same, but Snakemake is told only of their receipts.
     """
 
     name: str
@@ -86,7 +86,7 @@ class Build:
             "notebook": list(layout.NOTEBOOK_NAMES),
             "manifest": [ALL],
         }
-        return [layout.step_file(a, name, "done") for a in actions or names for name in names[a]]
+        return [layout.step_file(a, layout.wildcard(name), "done") for a in actions or names for name in names[a]]
 
     def needs(self, wildcard: str) -> Needs:
         """Size a workload's simulation."""

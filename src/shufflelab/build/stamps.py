@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab import files
-from shufflelab.build.layout import step_file
+from shufflelab.build.layout import step_file, wildcard
 
 
 @dataclass(frozen=True)
@@ -29,18 +29,19 @@ class Step:
     outputs: list[Path]
 
     @classmethod
-    def read(cls, action: str, name: str) -> "Step":
+    def read(cls, action: str, wildcard: str) -> "Step":
         """Load a step from its stamp."""
-        stamp = json.loads(step_file(action, name, "json").read_bytes())
-        return cls(action, name, stamp["given"], [Path(path) for path in stamp["outputs"]])
+        stamp = json.loads(step_file(action, wildcard, "json").read_bytes())
+        return cls(action, stamp["name"], stamp["given"], [Path(path) for path in stamp["outputs"]])
 
     def file(self, kind: str) -> Path:
         """Name one of the step's own files."""
-        return step_file(self.action, self.name, kind)
+        return step_file(self.action, wildcard(self.name), kind)
 
     @property
     def _stamp(self) -> dict[str, Any]:
-        return {"given": self.given, "outputs": [path.as_posix() for path in self.outputs]}
+        outputs = [path.as_posix() for path in self.outputs]
+        return {"name": self.name, "given": self.given, "outputs": outputs}
 
     @cached_property
     def digest(self) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from shufflelab.build.kinds import KINDS
-from shufflelab.build.layout import RESULTS, trials_file
+from shufflelab.build.layout import RESULTS
 from shufflelab.build.stamps import Step
 from shufflelab.readers.download import fetch
 from shufflelab.trials import Trials
@@ -22,4 +22,4 @@ def make(step: Step, threads: int) -> dict[Path, bytes]:
     trials = Trials(given["seed"], step.name, given["trials"], threads)
     stored = io.BytesIO()
     np.savez(stored, **kind.load("measure", "measure")(workload, trials, paths))
-    return {trials_file(step.name): stored.getvalue()}
+    return {step.outputs[0]: stored.getvalue()}

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from shufflelab.build.kinds import KINDS
-from shufflelab.build.layout import figure_file, trials_file
+from shufflelab.build.layout import figure_file, trials_file, wildcard
 from shufflelab.build.stamps import Step
 from shufflelab.tables import join, summary, to_csv
 
@@ -14,7 +14,7 @@ def make(step: Step, _threads: int) -> dict[Path, bytes]:
     """Make the tables."""
     given, kind = step.given, KINDS[step.given["kind"]]
     workload = kind.workload(given["settings"], given["folder"])
-    found = dict(np.load(trials_file(step.name))) if workload else {}
+    found = dict(np.load(trials_file(wildcard(step.name)))) if workload else {}
     tables = kind.load("tables", "tabulate")(workload, found, given["trials"])
     drawn = " ".join(name for name in tables if name not in kind.other_tables)
     tables["summary"] = join(tables["summary"], summary(figures=drawn))

@@ -1,0 +1,20 @@
+from pathlib import Path
+
+from shufflelab.config.load import load
+
+
+def test_init_writes_a_config_that_loads_and_finds_its_schema(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert cli("init")[0] == 0
+    assert "talk" in load(Path("config.yaml")).jobs
+    assert Path(Path("config.yaml").read_text().splitlines()[0].split("=")[1]).is_file()
+
+
+def test_init_never_overwrites(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("config.schema.json").write_text("mine")
+    assert cli("init")[0] == 0
+    Path("config.yaml").write_text("mine")
+    status, _, said = cli("init")
+    assert (status, "already here" in said) == (2, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine", "mine"]

@@ -1,0 +1,47 @@
+"""The docs' commands run and print what they show, and their configs, links and tally are right."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from shufflelab.config.load import load
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    return [b for page in PAGES for b in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)]
+
+
+SESSIONS = [part.split("\n", 1) for block in blocks("console") for part in re.split(r"^\$ ", block, flags=re.M)[1:]]
+
+
+@pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[command for command, _ in SESSIONS])
+def test_a_command_prints_what_its_page_shows(cli, monkeypatch, command, shown):
+    monkeypatch.chdir(ROOT if "docs/" in command else ROOT / "docs" / "examples")
+    status, out, said = cli(*shlex.split(command)[1:])
+    assert (status, said + out) == (0, shown)
+
+
+@pytest.mark.parametrize("config", blocks("yaml"), ids=lambda config: config.split()[0])
+def test_a_config_is_valid(tmp_path, config):
+    folder = shutil.copytree(ROOT / "docs" / "examples", tmp_path / "examples")
+    (folder / "config.yaml").write_text(config)
+    assert load(folder / "config.yaml").workloads
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r'(?:\]\(|src=")([^)#"]+)', page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_has_the_tally_of_the_committed_verdicts():
+    tally = pd.read_csv(ROOT / "figures" / "claims.csv").verdict.value_counts()
+    sentence = f"{tally.sum()} checks, {tally.holds} hold, {tally.fails} fail and {tally.inconclusive} are"
+    assert sentence in (ROOT / "README.md").read_text()
