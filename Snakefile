@@ -4,7 +4,7 @@ import sys
 
 from snakemake.utils import min_version
 
-from shufflelab.build.layout import (
+from shufflelab.pipeline.layout import (
     CLAIMS,
     MANIFEST,
     figure_file,
@@ -13,7 +13,7 @@ from shufflelab.build.layout import (
     trials_file,
     workflow_root,
 )
-from shufflelab.build.snakefile import Build
+from shufflelab.pipeline.snakefile import Build
 
 min_version("9.0")
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from shufflelab.laws import Zipf
+from shufflelab.config.laws import Zipf
 
 REQUESTS, KEYS, EXPONENT = 20_000_000, 2_000_000, 0.9
 HISTOGRAM_KEYS = (10_000, 2_000_000, 640_000_000)

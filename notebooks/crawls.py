@@ -11,7 +11,7 @@
 # links. Back to the [overview](overview.ipynb).
 
 # %%
-from shufflelab.notebooks.findings import two_questions, what_was_read
+from shufflelab.notebooks.findings import own_data
 from shufflelab.notebooks.results import Results, say, show, show_pair, table, verdicts
 
 graphs = Results("../figures").of_kind("graph")
@@ -114,12 +114,4 @@ table(peaks, number="{:.3f}")
 # seen. For a graph from a file, the answers below are always those of its own links.
 
 # %%
-for graph in graphs:
-    if graph.is_recorded:
-        say(what_was_read(graph), two_questions(graph))
-    answers = graph.table("answers").set_index("question").rename_axis(None)
-    if len(answers):
-        say(f"The config's questions about {graph}:")
-        table(answers.to_dict(), number="{:,.10g}")
-if not any(graph.is_recorded for graph in graphs):
-    say("This config names no graph file. Add one under `graphs:`, and it appears here.")
+own_data(graphs, "graphs")

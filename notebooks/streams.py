@@ -9,7 +9,7 @@
 # the order recorded. Back to the [overview](overview.ipynb).
 
 # %%
-from shufflelab.notebooks.findings import miss_ratio_errors, two_questions, what_was_read
+from shufflelab.notebooks.findings import own_data
 from shufflelab.notebooks.results import Results, say, show, table, verdicts
 
 streams = Results("../figures").of_kind("stream")
@@ -114,12 +114,4 @@ table(errors, number="{:.2%}")
 # For a trace, the answers below are always those of the recorded order.
 
 # %%
-for stream in streams:
-    if stream.is_recorded:
-        say(what_was_read(stream), two_questions(stream), miss_ratio_errors(stream))
-    answers = stream.table("answers").set_index("question").rename_axis(None)
-    if len(answers):
-        say(f"The config's questions about {stream}:")
-        table(answers.to_dict(), number="{:,.10g}")
-if not any(stream.is_recorded for stream in streams):
-    say("This config names no trace. Add one under `streams:`, and it appears here.")
+own_data(streams, "streams")

@@ -15,10 +15,16 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(language):
-    return [b for page in PAGES for b in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)]
+    return [
+        b for page in PAGES for b in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+    ]
 
 
-SESSIONS = [part.split("\n", 1) for block in blocks("console") for part in re.split(r"^\$ ", block, flags=re.M)[1:]]
+SESSIONS = [
+    part.split("\n", 1)
+    for block in blocks("console")
+    for part in re.split(r"^\$ ", block, flags=re.M)[1:]
+]
 
 
 @pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[command for command, _ in SESSIONS])
@@ -43,5 +49,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_has_the_tally_of_the_committed_verdicts():
     tally = pd.read_csv(ROOT / "figures" / "claims.csv").verdict.value_counts()
-    sentence = f"{tally.sum()} checks, {tally.holds} hold, {tally.fails} fail and {tally.inconclusive} are"
+    sentence = (
+        f"{tally.sum()} checks, {tally.holds} hold, {tally.fails} fail and {tally.inconclusive} are"
+    )
     assert sentence in (ROOT / "README.md").read_text()

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from shufflelab import tables
-from shufflelab.build.plan import Plan
 from shufflelab.config.load import load
+from shufflelab.pipeline.steps import Pipeline
 from shufflelab.trials import Trials
 from shufflelab.verdicts import judge
 
@@ -14,10 +14,10 @@ class Run:
     def __init__(self, folder, section, settings, trials=20, threads=1, name="w"):
         config = Path(folder, "config.yaml")
         config.write_text(json.dumps({section: {name: settings}}))
-        plan = Plan(load(config), folder)
-        self.kind, workload = plan.kinds[name], plan.settings.workloads[name]
+        pipeline = Pipeline(load(config), folder)
+        self.kind, workload = pipeline.kinds[name], pipeline.settings.workloads[name]
         found = self.kind.load("measure", "measure")(
-            workload, Trials(2015, name, trials, threads), plan.inputs(name)
+            workload, Trials(2015, name, trials, threads), pipeline.inputs(name)
         )
         self.texts, self.tables = {}, {}
         for figure, table in self.kind.load("tables", "tabulate")(workload, found, trials).items():

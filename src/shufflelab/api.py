@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from shufflelab.config.asking import CacheSizes, buffer_pairs
 from shufflelab.crawl import questions as crawls
 from shufflelab.crawl.crawler import ORDERS, Order
 from shufflelab.crawl.questions import Frontier
@@ -16,7 +17,6 @@ from shufflelab.errors import InputError
 from shufflelab.readers.graphs import graph_of
 from shufflelab.readers.traces import trace_of
 from shufflelab.streams import questions
-from shufflelab.streams.asking import CacheSizes, buffer_pairs
 from shufflelab.streams.targets import BufferForTarget, CacheForTarget
 from shufflelab.units import parse_count, parse_share, parse_size
 

@@ -168,6 +168,10 @@ def test_bad_input_exits_with_2_and_the_cure(ask, command, flags, message):
     assert message in ask(command, "1 2 / 2 3" if command == "crawl" else TWICE, *flags)
 
 
+def test_a_histogram_past_the_limit_is_refused_and_not_wrapped_round(ask):
+    assert "the limit" in ask("lru", "frequency,keys / 1e10,1e10", "--histogram")
+
+
 def test_an_empty_file_is_refused(ask):
     assert "has no requests" in ask("lru", "")
 

@@ -4,10 +4,10 @@ import jsonschema
 import pytest
 from ruamel.yaml import YAML
 
-from shufflelab.build.layout import workflow_root
 from shufflelab.config.load import load
 from shufflelab.config.schema import schema
 from shufflelab.errors import InputError
+from shufflelab.pipeline.layout import workflow_root
 
 STREAM = "{keys: 10, frequency: {law: constant, mean: 2}}"
 JOB = "{servers: 3, keys: 3, subfiles: 6, assigned: 2}"

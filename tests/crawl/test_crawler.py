@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare, ttest_ind
 
+from shufflelab.config.degrees import DegreeSequences
 from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.graphs import Digraph, configuration_model
-from shufflelab.crawl.sequences import DegreeSequences
 from shufflelab.crawl.simulate import observe_crawls
 from shufflelab.crawl.unstored import UnstoredCrawl, UnstoredGraph
 from shufflelab.histograms import Degrees, Frequencies

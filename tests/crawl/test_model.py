@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from shufflelab.config.laws import Binomial, Constant, Zipf
 from shufflelab.crawl import model
 from shufflelab.histograms import Degrees
-from shufflelab.laws import Binomial, Constant, Zipf
 
 RNG = np.random.default_rng(0)
 IN = RNG.integers(0, 9, 300)

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from shufflelab.build.layout import wildcard, workflow_root
+from shufflelab.pipeline.layout import wildcard, workflow_root
 
 CONFIG = """\
 trials: 3

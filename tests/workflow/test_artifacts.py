@@ -11,10 +11,10 @@ from functools import partial
 import pytest
 from bs4 import BeautifulSoup
 
-from shufflelab.build import manifest
-from shufflelab.build.layout import workflow_root
-from shufflelab.build.verify import Comparison
 from shufflelab.errors import InputError
+from shufflelab.pipeline import manifest
+from shufflelab.pipeline.layout import workflow_root
+from shufflelab.pipeline.verify import Comparison
 
 
 def sha256(content):

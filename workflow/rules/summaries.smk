@@ -19,7 +19,7 @@ rule judge:
     conda:
         "../../environment.yml"
     shell:
-        "{params.python:q} -P -m shufflelab.build.run judge all {threads} 2> {log:q}"
+        "{params.python:q} -P -m shufflelab.pipeline.run judge all {threads} 2> {log:q}"
 
 
 rule notebook:
@@ -41,7 +41,7 @@ rule notebook:
     conda:
         "../../environment.yml"
     shell:
-        "{params.python:q} -P -m shufflelab.build.run notebook {wildcards.name:q} {threads} 2> {log:q}"
+        "{params.python:q} -P -m shufflelab.pipeline.run notebook {wildcards.name:q} {threads} 2> {log:q}"
 
 
 rule manifest:
@@ -62,4 +62,4 @@ rule manifest:
     conda:
         "../../environment.yml"
     shell:
-        "{params.python:q} -P -m shufflelab.build.run manifest all {threads} 2> {log:q}"
+        "{params.python:q} -P -m shufflelab.pipeline.run manifest all {threads} 2> {log:q}"

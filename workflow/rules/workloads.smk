@@ -18,7 +18,7 @@ rule simulate:
     conda:
         "../../environment.yml"
     shell:
-        "{params.python:q} -P -m shufflelab.build.run simulate {wildcards.name:q} {threads} 2> {log:q}"
+        "{params.python:q} -P -m shufflelab.pipeline.run simulate {wildcards.name:q} {threads} 2> {log:q}"
 
 
 # Each kind of workload has its own list of figures, and so its own pair of rules.
@@ -45,7 +45,7 @@ for group in build.groups:
         conda:
             "../../environment.yml"
         shell:
-            "{params.python:q} -P -m shufflelab.build.run tabulate {wildcards.name:q} {threads} 2> {log:q}"
+            "{params.python:q} -P -m shufflelab.pipeline.run tabulate {wildcards.name:q} {threads} 2> {log:q}"
 
     rule:
         name:
@@ -77,4 +77,4 @@ for group in build.groups:
         conda:
             "../../environment.yml"
         shell:
-            "{params.python:q} -P -m shufflelab.build.run plot {wildcards.name:q} {threads} 2> {log:q}"
+            "{params.python:q} -P -m shufflelab.pipeline.run plot {wildcards.name:q} {threads} 2> {log:q}"

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Run the workflow."""
-    from shufflelab.build.launch import snakemake
+    from shufflelab.pipeline.launch import snakemake
 
     further, config = options.further, Path("config.yaml")
     for place, word in enumerate(further):

@@ -13,7 +13,7 @@ def add_arguments(_parser: argparse.ArgumentParser) -> None:
 
 def run(_options: argparse.Namespace) -> None:
     """Write the shipped config here, with the schema that gives editors their completion."""
-    from shufflelab.build.layout import workflow_root
+    from shufflelab.pipeline.layout import workflow_root
 
     config, schema = Path("config.yaml"), Path("config.schema.json")
     text = (

@@ -4,7 +4,7 @@ import argparse
 
 from shufflelab.cli import traces
 from shufflelab.cli.common import argument, each, listed, print_table, report, with_unreachable
-from shufflelab.streams.asking import CacheSizes
+from shufflelab.config.asking import CacheSizes
 from shufflelab.units import parse_count, parse_share
 
 

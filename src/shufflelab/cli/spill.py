@@ -4,8 +4,8 @@ import argparse
 
 from shufflelab.cli import traces
 from shufflelab.cli.common import argument, each, print_table, with_unreachable
+from shufflelab.config.asking import buffer_pairs
 from shufflelab.errors import InputError
-from shufflelab.streams.asking import buffer_pairs
 from shufflelab.units import parse_size
 
 

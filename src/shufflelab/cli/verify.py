@@ -18,9 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Exit with 0 if the stored build is what the config and the code give, and 1 if not."""
-    from shufflelab.build.launch import snakemake
-    from shufflelab.build.layout import CLAIMS
-    from shufflelab.build.verify import Comparison
+    from shufflelab.pipeline.launch import snakemake
+    from shufflelab.pipeline.layout import CLAIMS
+    from shufflelab.pipeline.verify import Comparison
 
     folder = options.config.parent
     if options.config.is_file() and not (folder / CLAIMS).exists():

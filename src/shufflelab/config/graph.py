@@ -12,8 +12,8 @@ from pydantic import (
 )
 
 from shufflelab.config.fields import Count, Positive, Texts, located
-from shufflelab.config.source import Workload
-from shufflelab.laws import Law, population
+from shufflelab.config.laws import Law, population
+from shufflelab.config.workload import Workload
 from shufflelab.limits import LARGEST_STORED
 from shufflelab.readers.histograms import read_degrees
 from shufflelab.readers.options import GRAPH_FORMATS, GraphOptions

@@ -8,10 +8,10 @@ from pydantic import ValidationError
 from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
 
+from shufflelab.config.degrees import DegreeSequences
 from shufflelab.config.messages import explain
+from shufflelab.config.realisable import check_simple
 from shufflelab.config.settings import Settings
-from shufflelab.crawl.realisable import check_simple
-from shufflelab.crawl.sequences import DegreeSequences
 from shufflelab.errors import InputError
 from shufflelab.trials import Trials
 

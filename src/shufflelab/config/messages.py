@@ -9,9 +9,9 @@ from shufflelab.config.cluster import Cluster
 from shufflelab.config.fields import Section
 from shufflelab.config.graph import Graph
 from shufflelab.config.job import Job
+from shufflelab.config.laws import Law
 from shufflelab.config.settings import Settings
 from shufflelab.config.stream import Stream
-from shufflelab.laws import Law
 
 _LAWS: dict[str, type[Section]] = {
     name: law

@@ -4,11 +4,11 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
+from shufflelab.config.asking import CacheSizes, Unit
 from shufflelab.config.fields import Positive, Texts
-from shufflelab.config.source import Workload
-from shufflelab.laws import Law, population
+from shufflelab.config.laws import Law, population
+from shufflelab.config.workload import Workload
 from shufflelab.readers.options import TRACE_FORMATS, TraceOptions, carries_sizes
-from shufflelab.streams.asking import CacheSizes, Unit
 
 
 class Stream(Workload):

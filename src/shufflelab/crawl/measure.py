@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from shufflelab.arrays import spread
+from shufflelab.config.degrees import DegreeSequences
 from shufflelab.config.graph import Graph
+from shufflelab.config.realisable import check_simple
 from shufflelab.crawl import simple_graphs
 from shufflelab.crawl.crawler import ORDERS, crawl
 from shufflelab.crawl.graphs import Digraph, configuration_model
 from shufflelab.crawl.reach import reach
-from shufflelab.crawl.realisable import check_simple
-from shufflelab.crawl.sequences import DegreeSequences
 from shufflelab.crawl.simulate import observe_crawls
 from shufflelab.crawl.unstored import UnstoredCrawl, UnstoredGraph
 from shufflelab.errors import InputError

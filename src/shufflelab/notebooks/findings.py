@@ -2,10 +2,23 @@
 
 import pandas as pd
 
-from shufflelab.notebooks.results import Workload, literal
+from shufflelab.notebooks.results import Workload, literal, say, table
 from shufflelab.streams.claims import AS_RECORDED
 
 _TRANSCRIBED = "as transcribed"
+
+
+def own_data(workloads: list[Workload], section: str) -> None:
+    """Show what was read of each file, how near a shuffle it is, and the config's answers."""
+    for workload in workloads:
+        if workload.is_recorded:
+            say(what_was_read(workload), two_questions(workload), miss_ratio_errors(workload))
+        answers = workload.table("answers").set_index("question").rename_axis(None)
+        if len(answers):
+            say(f"The answers for {workload}:")
+            table(answers.dropna(axis="columns", how="all").to_dict(), number="{:,.10g}")
+    if not any(workload.is_recorded for workload in workloads):
+        say(f"This config names no such file. Add one under `{section}:`, and it appears here.")
 
 
 def what_was_read(workload: Workload) -> str:

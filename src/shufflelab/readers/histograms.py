@@ -60,6 +60,8 @@ def _read(path: Path, roles: Mapping[str, str]) -> list[np.ndarray]:
     rows = rows[rows[:, -1] > 0]
     if not rows[:, :-1].any():
         raise source.error(f"counts nothing; write rows of {','.join(roles)}")
+    if (rows[:, -1].astype(float) @ rows[:, :-1]).max() > 2**53:
+        raise source.error("adds up to more than 2^53 items, the limit; scale its counts down")
     values, groups = np.unique(rows[:, :-1], axis=0, return_inverse=True)
     counts = np.zeros(len(values), np.int64)
     np.add.at(counts, groups.ravel(), rows[:, -1])

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from shufflelab.config.source import Workload
+from shufflelab.config.workload import Workload
 from shufflelab.streams.spill import disk_pairs
 from shufflelab.streams.targets import BufferForTarget, CacheForTarget
 from shufflelab.tables import Source, Tables, curve, facts, format_number

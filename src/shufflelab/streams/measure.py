@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from shufflelab.arrays import spread
-from shufflelab.config.source import Workload
+from shufflelab.config.asking import check_warmup
+from shufflelab.config.laws import population
 from shufflelab.config.stream import Stream
+from shufflelab.config.workload import Workload
 from shufflelab.histograms import Frequencies
-from shufflelab.laws import population
 from shufflelab.readers.traces import read_trace
 from shufflelab.streams import sized_lru, targets
-from shufflelab.streams.asking import check_warmup
 from shufflelab.streams.distances import with_distances
 from shufflelab.streams.gaps import GapCounter
 from shufflelab.streams.lru import MissCurve

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from shufflelab.arrays import round_sizes, spread
+from shufflelab.config.asking import CacheSizes, check_warmup
 from shufflelab.histograms import Frequencies
 from shufflelab.streams import model
-from shufflelab.streams.asking import CacheSizes, check_warmup
 from shufflelab.streams.spill import disk_pairs
 
 Columns = dict[str, Any]

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from shufflelab.config.source import Workload
 from shufflelab.config.stream import Stream
+from shufflelab.config.workload import Workload
 from shufflelab.histograms import Frequencies, Gaps
 from shufflelab.streams import locality, model, sized_model
 from shufflelab.streams.answers import answers

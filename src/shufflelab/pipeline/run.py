@@ -1,4 +1,4 @@
-"""Run one step: `python -m shufflelab.build.run ACTION WILDCARD THREADS`. Every rule calls this."""
+"""Run one step, as every rule does: `python -m shufflelab.pipeline.run ACTION NAME THREADS`."""
 
 import fcntl
 import hashlib
@@ -8,10 +8,10 @@ from importlib import import_module
 from resource import RUSAGE_SELF, getrusage
 
 from shufflelab import files
-from shufflelab.build import ownership
-from shufflelab.build.layout import step_file
-from shufflelab.build.stamps import Step
 from shufflelab.errors import InputError
+from shufflelab.pipeline import ownership
+from shufflelab.pipeline.layout import step_file
+from shufflelab.pipeline.stamps import Step
 from shufflelab.units import format_bytes
 
 
@@ -20,7 +20,7 @@ def run(action: str, wildcard: str, threads: int) -> None:
     with step_file(action, wildcard, "lock").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # a killed build's job may still be at work
         step = Step.read(action, wildcard)
-        contents = import_module(f"shufflelab.build.actions.{action}").make(step, threads)
+        contents = import_module(f"shufflelab.pipeline.actions.{action}").make(step, threads)
         checksums = {p.as_posix(): hashlib.sha256(c).hexdigest() for p, c in contents.items()}
         ownership.record(step.file("written"), checksums)
         for path in step.outputs:

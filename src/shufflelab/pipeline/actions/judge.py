@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from shufflelab import tables
-from shufflelab.build.kinds import KINDS
-from shufflelab.build.layout import CLAIMS, figure_file
-from shufflelab.build.stamps import Step
+from shufflelab.pipeline.kinds import KINDS
+from shufflelab.pipeline.layout import CLAIMS, figure_file
+from shufflelab.pipeline.stamps import Step
 from shufflelab.verdicts import judge
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from shufflelab import laws
+from shufflelab.config import laws
 
 WITH_A_MEAN = [
     {"law": "constant"},

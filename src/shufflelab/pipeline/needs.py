@@ -8,8 +8,8 @@ from typing import NamedTuple
 from shufflelab.coded.limits import why_no_simulation
 from shufflelab.config.graph import Graph
 from shufflelab.config.job import Job
+from shufflelab.config.laws import population
 from shufflelab.config.stream import Stream
-from shufflelab.laws import population
 from shufflelab.limits import LARGEST_STORED
 
 IMPORTS_MB = 700

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from shufflelab.build.layout import RESULTS, workflow_root
 from shufflelab.config.load import load
 from shufflelab.errors import InputError
+from shufflelab.pipeline.layout import RESULTS, workflow_root
 
 
 def snakemake(config: Path, folder: Path, cores: str, further: Sequence[str] = ()) -> int:

@@ -3,14 +3,14 @@
 import json
 from pathlib import Path
 
-from shufflelab.build import ownership
-from shufflelab.build.layout import FIGURES, MANIFEST
-from shufflelab.build.stamps import Step
 from shufflelab.files import checksum
+from shufflelab.pipeline import ownership
+from shufflelab.pipeline.layout import FIGURES, MANIFEST
+from shufflelab.pipeline.stamps import Step
 
 
 def make(step: Step, _threads: int) -> dict[Path, bytes]:
-    """Add each artifact's checksum to what the plan knows of it."""
+    """Add each artifact's checksum to what the pipeline knows of it."""
     made = step.given["artifacts"]
     artifacts = {path: {"sha256": checksum(Path(path)), **source} for path, source in made.items()}
     # A removed workload's files stay on disk, and stay ours should it come back.

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from shufflelab.build.kinds import KINDS
-from shufflelab.build.layout import RESULTS
-from shufflelab.build.stamps import Step
+from shufflelab.pipeline.kinds import KINDS
+from shufflelab.pipeline.layout import RESULTS
+from shufflelab.pipeline.stamps import Step
 from shufflelab.readers.download import fetch
 from shufflelab.trials import Trials
 

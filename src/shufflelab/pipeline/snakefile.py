@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from shufflelab import files
-from shufflelab.build import layout, ownership
-from shufflelab.build.kinds import Kind
-from shufflelab.build.needs import IMPORTS_MB, Needs, needs
-from shufflelab.build.plan import ALL, Plan
 from shufflelab.config.load import load
 from shufflelab.errors import InputError
+from shufflelab.pipeline import layout, ownership
+from shufflelab.pipeline.kinds import Kind
+from shufflelab.pipeline.needs import IMPORTS_MB, Needs, needs
+from shufflelab.pipeline.steps import ALL, Pipeline
 
 
 class Group(NamedTuple):
@@ -37,10 +37,10 @@ class Build:
 
     imports_mb = IMPORTS_MB
 
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
-        self.names = list(plan.kinds)
-        self._names = {layout.wildcard(name): name for name in plan.kinds}
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+        self.names = list(pipeline.kinds)
+        self._names = {layout.wildcard(name): name for name in pipeline.kinds}
 
     @classmethod
     def start(cls, workflow: Any) -> "Build":
@@ -51,20 +51,20 @@ class Build:
             if len(given) > 1:
                 raise InputError("--configfile takes one file here, since configs are not merged")
             path = Path(given[0])
-            plan = Plan(load(path, workflow.config_settings.config), path.parent)
+            pipeline = Pipeline(load(path, workflow.config_settings.config), path.parent)
             if workflow.is_main_process:
-                _prepare(plan)
+                _prepare(pipeline)
         except (InputError, OSError) as error:
             print(f"shufflelab: {error}", file=sys.stderr)
             raise SystemExit(2) from None
-        return cls(plan)
+        return cls(pipeline)
 
     @property
     def groups(self) -> list[Group]:
         """Gather the workloads that one pair of rules can serve."""
         members = defaultdict(list)
         for wildcard, name in self._names.items():
-            members[self._plan.kinds[name], wildcard == name].append(re.escape(wildcard))
+            members[self._pipeline.kinds[name], wildcard == name].append(re.escape(wildcard))
         return [
             Group(
                 name=kind.name if addressable else f"odd_{kind.name}",
@@ -79,23 +79,29 @@ class Build:
     def receipts(self, *actions: str) -> list[Path]:
         """List the receipts of the steps of some actions, or of all."""
         names = {
-            "simulate": list(self._plan.settings.workloads),
+            "simulate": list(self._pipeline.settings.workloads),
             "tabulate": self.names,
             "plot": self.names,
             "judge": [ALL],
             "notebook": list(layout.NOTEBOOK_NAMES),
             "manifest": [ALL],
         }
-        return [layout.step_file(a, layout.wildcard(name), "done") for a in actions or names for name in names[a]]
+        return [
+            layout.step_file(a, layout.wildcard(name), "done")
+            for a in actions or names
+            for name in names[a]
+        ]
 
     def needs(self, wildcard: str) -> Needs:
         """Size a workload's simulation."""
-        plan, name = self._plan, self._names[wildcard]
-        return needs(plan.settings.workloads[name], plan.trials(name), plan.inputs(name))
+        pipeline, name = self._pipeline, self._names[wildcard]
+        return needs(
+            pipeline.settings.workloads[name], pipeline.trials(name), pipeline.inputs(name)
+        )
 
     def tabulating_mb(self, wildcard: str) -> int:
         """Size its tables. Only the model of a cache in bytes goes key by key."""
-        by_key = "lru_bytes" in self._plan.kinds[self._names[wildcard]].tables
+        by_key = "lru_bytes" in self._pipeline.kinds[self._names[wildcard]].tables
         return self.needs(wildcard).mem_mb if by_key else IMPORTS_MB
 
 
@@ -103,14 +109,16 @@ def _caption(kind: Kind, figure: str) -> Path:
     return layout.step_file("captions", f"{kind.name}.{figure}", "rst").absolute()
 
 
-def _prepare(plan: Plan) -> None:
+def _prepare(pipeline: Pipeline) -> None:
     _lock(layout.RESULTS.absolute() / "lock")
-    published = [path for step in plan.steps if step.action != "simulate" for path in step.outputs]
+    published = [
+        path for step in pipeline.steps if step.action != "simulate" for path in step.outputs
+    ]
     for message in ownership.protect(published, ownership.written()):
         print(f"shufflelab: {message}", file=sys.stderr)
-    for step in plan.steps:
+    for step in pipeline.steps:
         step.refresh()
-    for kind in set(plan.kinds.values()):
+    for kind in set(pipeline.kinds.values()):
         for figure, drawing in kind.figures.items():
             files.write_if_changed(_caption(kind, figure), drawing.caption + "\n")
 

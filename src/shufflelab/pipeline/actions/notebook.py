@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from shufflelab.build.layout import NOTEBOOKS, notebook_file, workflow_root
-from shufflelab.build.ownership import SIGNATURE
-from shufflelab.build.stamps import Step
 from shufflelab.notebooks.render import render
+from shufflelab.pipeline.layout import NOTEBOOKS, notebook_file, workflow_root
+from shufflelab.pipeline.ownership import SIGNATURE
+from shufflelab.pipeline.stamps import Step
 
 
 def make(step: Step, _threads: int) -> dict[Path, bytes]:

@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, ValidationInfo, model_validator
 
+from shufflelab.config.asking import CacheSizes, buffer_pairs, check_warmup
 from shufflelab.config.fields import (
     Bytes,
     Count,
@@ -19,7 +20,6 @@ from shufflelab.config.fields import (
     one_or_many,
 )
 from shufflelab.limits import MOST_ITEMS, MOST_KEYS, MOST_SEARCHED
-from shufflelab.streams.asking import CacheSizes, buffer_pairs, check_warmup
 
 _FILE_SETTINGS = {"format", "column", "header", "delimiter", "size_column", "where", "undirected"}
 

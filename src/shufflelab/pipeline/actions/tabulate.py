@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from shufflelab.build.kinds import KINDS
-from shufflelab.build.layout import figure_file, trials_file, wildcard
-from shufflelab.build.stamps import Step
+from shufflelab.pipeline.kinds import KINDS
+from shufflelab.pipeline.layout import figure_file, trials_file, wildcard
+from shufflelab.pipeline.stamps import Step
 from shufflelab.tables import join, summary, to_csv
 
 

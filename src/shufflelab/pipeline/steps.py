@@ -7,19 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab import files, sources
-from shufflelab.build import layout, manifest
-from shufflelab.build.kinds import KINDS, Kind
-from shufflelab.build.stamps import Step
 from shufflelab.config.graph import Graph
 from shufflelab.config.job import Job
 from shufflelab.config.settings import EXAMPLES, Settings
 from shufflelab.config.stream import Stream
+from shufflelab.pipeline import layout, manifest
+from shufflelab.pipeline.kinds import KINDS, Kind
+from shufflelab.pipeline.stamps import Step
 from shufflelab.readers.options import carries_sizes
 
 ALL = "all"
 
 
-class Plan:
+class Pipeline:
     """The steps of a build, whose paths are relative to the working folder."""
 
     def __init__(self, settings: Settings, config_folder: Path) -> None:
@@ -42,20 +42,7 @@ class Plan:
     def steps(self) -> list[Step]:
         """Every step, each after those that it uses."""
         steps = [step for name in self.kinds for step in self._workload_steps(name)]
-        kinds = {name: kind.name for name, kind in self.kinds.items()}
-        tables = {kind.name: kind.tables for kind in self.kinds.values()}
-        claims = {kind.module("claims") for kind in self.kinds.values()}
-        tabulated = [step for step in steps if step.action == "tabulate"]
-        steps.append(
-            _step(
-                "judge",
-                ALL,
-                {"kinds": kinds, "tables": tables},
-                tabulated,
-                [layout.CLAIMS],
-                *claims,
-            )
-        )
+        steps.append(self._judge_step([step for step in steps if step.action == "tabulate"]))
         drawn = [step for step in steps if step.action in ("plot", "judge")]
         steps += [_notebook_step(name, drawn) for name in layout.NOTEBOOK_NAMES]
         return [*steps, self._manifest_step(steps)]
@@ -77,6 +64,16 @@ class Plan:
         drawing = (kind.module("figures"), "shufflelab.drawing.style")
         plot = _step("plot", name, {"kind": kind.name}, [tabulate], pictures, *drawing)
         yield from (*simulated, tabulate, plot)
+
+    def _judge_step(self, after: list[Step]) -> Step:
+        kinds = self.kinds.values()
+        given = {
+            "kinds": {name: kind.name for name, kind in self.kinds.items()},
+            "tables": {kind.name: kind.tables for kind in kinds},
+        }
+        return _step(
+            "judge", ALL, given, after, [layout.CLAIMS], *(k.module("claims") for k in kinds)
+        )
 
     def _manifest_step(self, steps: list[Step]) -> Step:
         workloads = {s.name: self._provenance(s) for s in steps if s.action == "simulate"}
@@ -142,7 +139,7 @@ def _step(
 ) -> Step:
     depends_on = {
         "after": [step.digest for step in after],
-        "code": sources.digest(f"shufflelab.build.actions.{action}", *code),
+        "code": sources.digest(f"shufflelab.pipeline.actions.{action}", *code),
         "libraries": manifest.versions(_LIBRARIES.get(action, manifest.COMPUTING)),
     }
     return Step(action, name, given | depends_on, outputs)

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from shufflelab import files
-from shufflelab.build import manifest
-from shufflelab.build.layout import KEPT, MANIFEST, NOTEBOOKS, RESULTS, step_file
 from shufflelab.errors import InputError
+from shufflelab.pipeline import manifest
+from shufflelab.pipeline.layout import KEPT, MANIFEST, NOTEBOOKS, RESULTS, step_file
 
 SIGNATURE = "rendered by shufflelab"
 Written = Mapping[str, set[str]]

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from shufflelab import tables
-from shufflelab.build.kinds import KINDS
-from shufflelab.build.layout import figure_file
-from shufflelab.build.stamps import Step
 from shufflelab.drawing.style import render
+from shufflelab.pipeline.kinds import KINDS
+from shufflelab.pipeline.layout import figure_file
+from shufflelab.pipeline.stamps import Step
 
 
 def make(step: Step, _threads: int) -> dict[Path, bytes]:

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from shufflelab import tables
-from shufflelab.build import manifest
-from shufflelab.build.layout import CLAIMS, MANIFEST
 from shufflelab.files import checksum
+from shufflelab.pipeline import manifest
+from shufflelab.pipeline.layout import CLAIMS, MANIFEST
 
 # Tables print six digits, and another processor may round the last the other way.
 _LAST_DIGIT = 1.001e-5

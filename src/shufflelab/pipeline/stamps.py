@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab import files
-from shufflelab.build.layout import step_file, wildcard
+from shufflelab.pipeline.layout import step_file, wildcard
 
 
 @dataclass(frozen=True)
