@@ -68,8 +68,9 @@ verdicts("Theorem 6", graphs)
 # {E\left[I (1 - \epsilon)^{I - 1}\right]}$$
 #
 # For out-degrees, put $O$ for the first $I$ in each. If $O$ is independent of $I$, those curves are
-# flat. Heavy-tailed out-degrees make them noisy, since one hub can sway a whole bin. Markers with
-# no interval rest on fewer than 30 nodes a trial, and have no say in a verdict.
+# flat; if $O = I$, they hide the others. Heavy-tailed out-degrees make them noisy, since one hub
+# can sway a whole bin. Markers with no interval rest on fewer than 30 nodes a trial, and have no
+# say in a verdict.
 
 # %%
 show_pair("seen_degree", "destination_mean", graphs)

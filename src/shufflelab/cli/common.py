@@ -4,11 +4,12 @@ import argparse
 import csv
 import math
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, TypeVar
 
 from shufflelab.errors import InputError
+from shufflelab.units import parse_size
 
 Value = TypeVar("Value")
 _ANSWERS = ("size", "buffer", "model_size", "model_buffer")
@@ -40,7 +41,8 @@ def each(parse: Callable[[str], Value]) -> Callable[[str], list[Value]]:
 
 def add_cores_flag(parser: argparse.ArgumentParser) -> None:
     """Offer --cores."""
-    parser.add_argument("--cores", "-c", default="all", metavar="N", help="default: all")
+    cores = argument(lambda text: text if text == "all" else str(parse_size(text)))
+    parser.add_argument("--cores", "-c", type=cores, default="all", metavar="N", help="default: all")
 
 
 def add_layout_flags(group: argparse._ArgumentGroup, formats: Sequence[str], column: str) -> None:
@@ -77,7 +79,7 @@ def with_unreachable(columns: Mapping[str, Any]) -> dict[str, Any]:
 
 def print_table(columns: Mapping[str, Any], as_csv: bool) -> None:
     """Print columns of equal length, as CSV or laid out for reading."""
-    cells = [[name, *(_cell(v, as_csv) for v in values)] for name, values in columns.items()]
+    cells = [[name, *_cells(values, as_csv)] for name, values in columns.items()]
     lines = zip(*cells, strict=True)
     if as_csv:
         csv.writer(sys.stdout, lineterminator="\n").writerows(lines)
@@ -87,14 +89,19 @@ def print_table(columns: Mapping[str, Any], as_csv: bool) -> None:
         print("  ".join(cell.rjust(width) for cell, width in zip(line, widths, strict=True)))
 
 
-def _cell(value: Any, as_csv: bool) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    commas = "" if as_csv else ","
-    if isinstance(value, Integral):
-        return f"{value:{commas}d}"
-    if math.isnan(value):
-        return ""
-    if abs(value) >= 100:
-        return f"{value:{commas}.{2 if as_csv else 0}f}"
-    return f"{value:.6g}" if as_csv else f"{value:.4f}"
+def _cells(values: Iterable[Any], as_csv: bool) -> list[str]:
+    """For reading, a column's decimals line up; in CSV, each number keeps six digits or more."""
+    values = [None if isinstance(v, float) and math.isnan(v) else v for v in values]
+    largest = max((abs(v) for v in values if isinstance(v, float)), default=0)
+    decimals = 0 if largest >= 1000 else 1 if largest >= 10 else 4
+
+    def cell(value: Any) -> str:
+        if value is None or isinstance(value, str):
+            return value or ""
+        if isinstance(value, Integral):
+            return str(value) if as_csv else f"{value:,d}"
+        if as_csv:
+            return f"{value:.2f}" if abs(value) >= 10_000 else f"{value:.6g}"
+        return f"{value:,.{decimals}f}"
+
+    return [cell(value) for value in values]

@@ -23,7 +23,7 @@ def run(options: argparse.Namespace) -> int:
     from shufflelab.pipeline.verify import Comparison
 
     folder = options.config.parent
-    if options.config.is_file() and not (folder / CLAIMS).exists():
+    if not (folder / CLAIMS).exists():
         raise InputError(f"there is no {folder / CLAIMS} to verify; run shufflelab build first")
     with tempfile.TemporaryDirectory(prefix="shufflelab-") as fresh:
         report("Rebuilding in a temporary folder.")

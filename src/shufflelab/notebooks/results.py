@@ -128,7 +128,7 @@ def _show(wanted: list[tuple[Workload, str]]) -> None:
             sheet.paste(picture, (place * _PICTURE_WIDTH, 0))
         stored = io.BytesIO()
         # Few colours keep a notebook small enough for GitHub to show.
-        sheet.quantize(128, Picture.Quantize.FASTOCTREE).save(stored, "png")
+        sheet.quantize(256, Picture.Quantize.MEDIANCUT).save(stored, "png")
         width = size[0] * _PAGE_WIDTH // (_ACROSS * _PICTURE_WIDTH)
         figures = " and ".join(dict.fromkeys(figure for _, figure in row))
         display(Image(stored.getvalue(), width=width, alt=f"The figure {figures}"))

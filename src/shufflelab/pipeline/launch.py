@@ -7,7 +7,7 @@ from pathlib import Path
 
 from shufflelab.config.load import load
 from shufflelab.errors import InputError
-from shufflelab.pipeline.layout import RESULTS, workflow_root
+from shufflelab.pipeline.layout import refusals, workflow_root
 
 
 def snakemake(config: Path, folder: Path, cores: str, further: Sequence[str] = ()) -> int:
@@ -24,7 +24,6 @@ def snakemake(config: Path, folder: Path, cores: str, further: Sequence[str] = (
     flags = [str(word) for option in options.items() for word in option]
     command = [sys.executable, "-P", "-m", "snakemake", *flags, *further]
     status = subprocess.run(command, check=False).returncode
-    refusals = sorted((folder / RESULTS).glob("*/*.error"))
-    if status == 1 and refusals:
-        raise InputError("\n".join(path.read_text() for path in refusals))
+    if status == 1 and refusals(folder):
+        raise InputError("\n".join(path.read_text() for path in refusals(folder)))
     return status

@@ -35,6 +35,11 @@ def step_file(action: str, wildcard: str, kind: str) -> Path:
     return RESULTS / action / f"{wildcard}.{kind}"
 
 
+def refusals(folder: Path = Path()) -> list[Path]:
+    """List the messages of the steps that met bad input in the latest build."""
+    return sorted((folder / RESULTS).glob("*/*.error"))
+
+
 def trials_file(wildcard: str) -> Path:
     """Name the file that holds a workload's measurements."""
     return step_file("simulate", wildcard, "npz")

@@ -116,6 +116,8 @@ def _prepare(pipeline: Pipeline) -> None:
     ]
     for message in ownership.protect(published, ownership.written()):
         print(f"shufflelab: {message}", file=sys.stderr)
+    for refusal in layout.refusals():
+        refusal.unlink()
     for step in pipeline.steps:
         step.refresh()
     for kind in set(pipeline.kinds.values()):

@@ -56,7 +56,6 @@ class Step:
     def refresh(self) -> None:
         """Unless the receipt is still true, withdraw it and stamp the step anew."""
         stamp, receipt = self.file("json"), self.file("done")
-        self.file("error").unlink(missing_ok=True)
         if stamp.exists() and receipt.exists() and receipt.read_text() == self.receipt():
             return
         receipt.unlink(missing_ok=True)
