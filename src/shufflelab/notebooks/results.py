@@ -127,8 +127,8 @@ def _show(wanted: list[tuple[Workload, str]]) -> None:
         for place, picture in enumerate(pictures):
             sheet.paste(picture, (place * _PICTURE_WIDTH, 0))
         stored = io.BytesIO()
-        # Few colours keep a notebook small enough for GitHub to show.
-        sheet.quantize(256, Picture.Quantize.MEDIANCUT).save(stored, "png")
+        # Fewer shades keep a notebook small enough for GitHub to show; white stays white.
+        sheet.point(lambda shade: round(shade / 17) * 17).save(stored, "png")
         width = size[0] * _PAGE_WIDTH // (_ACROSS * _PICTURE_WIDTH)
         figures = " and ".join(dict.fromkeys(figure for _, figure in row))
         display(Image(stored.getvalue(), width=width, alt=f"The figure {figures}"))
