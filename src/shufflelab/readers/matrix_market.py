@@ -25,7 +25,7 @@ def read(source: Source, _options: GraphOptions) -> EdgeList:
         # Checked here, since SciPy sets memory aside for whatever the size line promises.
         if entries > path.stat().st_size:
             raise ValueError(f"it is too short for {entries:,} entries")
-        matrix: Any = scipy.io.mmread(path)
+        matrix: Any = scipy.io.mmread(path, spmatrix=False)
     except (ValueError, OverflowError) as error:
         raise source.error(
             f"is not the Matrix Market file of a graph ({str(error).rstrip('.')}); "
