@@ -146,3 +146,29 @@ def test_a_stale_picture_is_found_unless_other_software_drew_it(compare):
     ]
     assert compare("figures/manifest.json", '"python": "', '"python": "other ') == []
     assert len(compare("figures/mine/seen.svg", "#000000", "#111111", vouched=False)) == 1
+
+
+def test_notebooks_follow_workloads_that_lack_claims_or_simulations(unbuilt):
+    (unbuilt / "loop.txt").write_text("1 1\n")
+    (unbuilt / "sized.csv").write_text("key,size\na,0\n")
+    sized = {"path": "sized.csv", "column": "key", "size_column": "size", "target_miss_ratio": 0.5}
+    jobs = {
+        "huge": {"servers": 60, "keys": 60, "subfiles": 1200, "assigned": 30},
+        "tiny": {"servers": 2, "keys": 1, "subfiles": 1, "assigned": 2, "cluster": {"storage": 1}},
+    }
+    graphs = {"loop": {"path": "loop.txt", "start": 1}}
+    config = {"trials": 1, "streams": {"sized": sized}, "graphs": graphs, "jobs": jobs}
+    (unbuilt / "config.yaml").write_text(json.dumps(config))
+    unbuilt.snakemake()
+    assert "There is no simulation" in (unbuilt / "notebooks/coded_mapreduce.html").read_text()
+    assert "unreachable" in (unbuilt / "notebooks/streams.html").read_text()
+    assert "100.0% of the graph" in (unbuilt / "notebooks/crawls.html").read_text()
+
+
+def test_the_real_files_build(real_data, tmp_path, cli):
+    for path in real_data.iterdir():
+        (tmp_path / path.name).symlink_to(path)
+    (tmp_path / "config.yaml").write_bytes((real_data / "real.yaml").read_bytes())
+    assert cli("build", tmp_path / "config.yaml", "--config", "trials=2")[0] == 0
+    assert "\nlru,recorded,1000,0.832716,," in (tmp_path / "figures/disk/lru_size.csv").read_text()
+    assert "325,557 nodes and 3,216,152 links" in (tmp_path / "notebooks/crawls.html").read_text()

@@ -42,7 +42,9 @@ def each(parse: Callable[[str], Value]) -> Callable[[str], list[Value]]:
 def add_cores_flag(parser: argparse.ArgumentParser) -> None:
     """Offer --cores."""
     cores = argument(lambda text: text if text == "all" else str(parse_size(text)))
-    parser.add_argument("--cores", "-c", type=cores, default="all", metavar="N", help="default: all")
+    parser.add_argument(
+        "--cores", "-c", type=cores, default="all", metavar="N", help="default: all"
+    )
 
 
 def add_layout_flags(group: argparse._ArgumentGroup, formats: Sequence[str], column: str) -> None:

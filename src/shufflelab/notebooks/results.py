@@ -83,12 +83,13 @@ def show_pair(first: str, second: str, workloads: Iterable[Workload]) -> None:
 
 def verdicts(start: str, workloads: Iterable[Workload]) -> None:
     """Show the verdicts of the claims whose names start so (a regular expression), with errors."""
-    cells = {}
+    cells: dict[str, dict[str, str]] = {}
     for workload in workloads:
-        found = workload.claims[workload.claims.claim.str.match(start)]
-        names = found.claim + found.tolerance.map(lambda t: f" [±{t:g}]" if t else "")
-        errors = found.error.map("({:.2g})".format).where(found.tolerance + found.error > 0, "")
-        cells[workload.name] = dict(zip(names, found.verdict + " " + errors, strict=True))
+        for claim, verdict, error, tolerance in workload.claims.itertuples(index=False):
+            if re.match(start, claim):
+                name = f"{claim} [±{tolerance:g}]" if tolerance else claim
+                shown = f"{verdict} ({error:.2g})" if tolerance + error > 0 else verdict
+                cells.setdefault(workload.name, {})[name] = shown
     table(cells)
 
 
