@@ -27,6 +27,8 @@ rule all:
     input:
         # Asked for by name, since Snakemake does not remake a missing intermediate file.
         build.receipts(),
+    message:
+        "done: see figures/ and notebooks/overview.html"
 
 
 include: "workflow/rules/workloads.smk"

@@ -42,7 +42,7 @@ def write_trace(path: Path, ids: np.ndarray) -> None:
         case ".words":
             path.write_text(" ".join(f"w{i}" for i in ids.tolist()))
         case _:
-            table.key.to_csv(path, index=False, header=False)
+            table.key.to_csv(path, index=False, header=False, compression=None)
 
 
 def write_graph(path: Path, links: int) -> None:

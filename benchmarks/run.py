@@ -1,9 +1,10 @@
 """Run every benchmark, and rewrite benchmarks/measured/: `python benchmarks/run.py`.
 
-It takes about 15 minutes, 3 GB of temporary files and, for networkx, 7 GB of memory.
+It takes about 15 minutes, 3 GB of temporary files and, for networkx, 5 GB of memory.
 This process stays small, since on Linux a child's peak memory starts from its parent's.
 """
 
+import argparse
 import csv
 import os
 import platform
@@ -36,10 +37,15 @@ def store(name: str, rows: Iterable[races.Row]) -> None:
 
 def main() -> None:
     """Make the inputs, race, and measure the scaling."""
-    with tempfile.TemporaryDirectory() as folder:
-        call("inputs.make_large", folder)
-        store("races", (row for race in races.ALL for row in race(Path(folder))))
-    store("scaling", call("scaling.measure").answer)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=["races", "scaling"])
+    only = parser.parse_args().only
+    if only != "scaling":
+        with tempfile.TemporaryDirectory() as folder:
+            call("inputs.make_large", folder)
+            store("races", (row for race in races.ALL for row in race(Path(folder))))
+    if only != "races":
+        store("scaling", call("scaling.measure").answer)
     machine = {
         "machine": platform.machine(),
         "cores": os.cpu_count(),

@@ -23,7 +23,7 @@ from shufflelab.histograms import Frequencies
 from shufflelab.readers.graphs import read_graph
 from shufflelab.readers.options import GraphOptions, TraceOptions
 from shufflelab.readers.traces import read_trace
-from shufflelab.streams.shuffles import keyed_shuffle, shuffled
+from shufflelab.streams.shuffles import keyed_shuffle, shuffle
 
 Work = Callable[[], object]
 _COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
@@ -51,22 +51,28 @@ def _graph_reader(folder: Path, extension: str, links: int) -> Work:
 
 def _simulations(items: int) -> dict[str, Work]:
     ids, rng = inputs.zipf_requests(items, items // 10), np.random.default_rng(0)
-    stream, degrees = Frequencies.of(np.bincount(ids)), np.full(items // 10, 10)
-    graph = configuration_model(degrees, degrees, rng)
-    simple = simple_graphs.first_graph(degrees[: items // 100], degrees[: items // 100], rng)
+    stream, degrees = Frequencies.of(np.bincount(ids)), np.full(items // 100, 10)
+    simple = simple_graphs.first_graph(degrees, degrees, rng)
     batches = coded.assign(10, 7, items, "batches", rng)
     return {
-        "stored shuffle": lambda: list(shuffled(stream, rng)),
         "keyed shuffle": lambda: list(keyed_shuffle(stream, rng)),
         "seen set and LRU": lambda: shufflelab.lru_curve(ids, [1000]),
         "LRU with the locality model": lambda: shufflelab.lru_curve(ids, [1000], models=True),
         "LRU in bytes": lambda: shufflelab.lru_curve(ids, "1MB", request_bytes=ids % 1000),
         "spill": lambda: shufflelab.spill_curve(ids, [1000, 100_000]),
-        "configuration model": lambda: configuration_model(degrees, degrees, rng),
+        "Map phase": lambda: coded.run_maps(10, 7, batches, 500, rng),
         "simple graph (a tenth of the size)": lambda: simple_graphs.rewired(simple, rng),
+    } | _random_access(items)
+
+
+def _random_access(items: int) -> dict[str, Work]:
+    """These jump about one stored array, so their pace depends on which cache it fits."""
+    degrees, rng = np.full(items // 10, 10), np.random.default_rng(0)
+    graph = configuration_model(degrees, degrees, rng)
+    return {
+        "stored shuffle, or configuration model": lambda: shuffle(degrees, rng),
         "BFS": lambda: crawl(graph, "bfs", rng),
         "FRN": lambda: crawl(graph, "frn", rng),
-        "Map phase": lambda: coded.run_maps(10, 7, batches, 500, rng),
     }
 
 
@@ -83,9 +89,10 @@ def _rows(folder: Path) -> Iterator[tuple[str, int, float, float]]:
         links = 50_000 if extension in ("gml", "graphml") else 500_000
         times = (_seconds(_graph_reader(folder, extension, n)) for n in (links, 10 * links))
         yield f"read a graph, .{extension}", links, next(times), next(times)
-    small, large = _simulations(1_000_000), _simulations(10_000_000)
-    for name in small:
-        yield name, 1_000_000, _seconds(small[name]), _seconds(large[name])
+    for works, items in ((_simulations, 1_000_000), (_random_access, 10_000_000)):
+        small, large = works(items), works(10 * items)
+        for name in small:
+            yield name, items, _seconds(small[name]), _seconds(large[name])
 
 
 def measure() -> list[dict[str, Any]]:

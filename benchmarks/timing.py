@@ -2,8 +2,10 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -20,16 +22,19 @@ class Run(NamedTuple):
 
 def process(command: Sequence[object], environment: dict[str, str] | None = None) -> Run:
     """Time a whole process. Its answer is its output."""
-    started = time.perf_counter()
-    pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-    child = subprocess.Popen(list(map(str, command)), env=os.environ | (environment or {}), **pipes)
-    output = child.stdout.read() if child.stdout else ""
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = status
-    if status:
-        raise RuntimeError(f"this failed: {subprocess.list2cmdline(child.args)}")  # type: ignore[arg-type]
+    words, settings = list(map(str, command)), os.environ | (environment or {})
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
+        started = time.perf_counter()
+        child = subprocess.Popen(words, env=settings, stdout=out, stderr=errors)
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - started
+        out.seek(0)
+        errors.seek(0)
+        if child.returncode:
+            raise RuntimeError(f"{shlex.join(words)} failed:\n{errors.read()}")
+        output = out.read()
     peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Run(time.perf_counter() - started, peak, output)
+    return Run(seconds, peak, output)
 
 
 def call(function: str, *arguments: object) -> Run:

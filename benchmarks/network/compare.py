@@ -19,7 +19,7 @@ def calibrate(runs: pd.DataFrame) -> dict[str, object]:
         coding_passes("coded", int(coded["repeat"])) * share * (1 - coded["repeat"] / SERVERS)
     )
     speeds = {
-        "map_speed": share * coded["repeat"] / coded.map_seconds,
+        "map_speed": CALIBRATION.data / medians.map_seconds["uncoded"],
         "reduce_speed": share / coded.reduce_seconds,
         "coding_speed": coded_bytes / (coded.encode_seconds + coded.decode_seconds),
         "unicast_speed": plain.payload_bytes / SERVERS / plain.shuffle_seconds,

@@ -31,7 +31,10 @@ class Calibration(NamedTuple):
     ways: list[Way]
 
 
-CALIBRATION = Calibration(DATA // 2, [Way("conventional", 1), Way("coded", 2, multicast=True)])
+# The last has the longest Map, and gives its speed.
+CALIBRATION = Calibration(
+    DATA // 2, [Way("conventional", 1), Way("coded", 2, multicast=True), Way("uncoded", SERVERS)]
+)
 
 
 def ways(network: Network) -> list[Way]:

@@ -43,8 +43,8 @@ class Project:
 
     def would_run(self):
         """Name the steps that a build would run now, such as `plot mine`."""
-        logs = re.findall(r"log: results/shufflelab/(\w+)/(.*)\.log", self.snakemake("--dry-run"))
-        return {" ".join(log).replace(wildcard(self.odd_name), self.odd_name) for log in logs}
+        jobs = re.findall(r"^Job \d+: (\w+ .*)", self.snakemake("--dry-run"), re.M)
+        return {job.replace(wildcard(self.odd_name), self.odd_name) for job in jobs}
 
     def verdicts_only(self, *flags):
         return self.snakemake("figures/claims.csv", *flags)

@@ -18,6 +18,8 @@ rule judge:
         python=sys.executable,
     conda:
         "../../environment.yml"
+    message:
+        "judge all"
     shell:
         "{params.python:q} -P -m shufflelab.pipeline.run judge all {threads} 2> {log:q}"
 
@@ -40,6 +42,8 @@ rule notebook:
         python=sys.executable,
     conda:
         "../../environment.yml"
+    message:
+        "notebook {wildcards.name}"
     shell:
         "{params.python:q} -P -m shufflelab.pipeline.run notebook {wildcards.name:q} {threads} 2> {log:q}"
 
@@ -61,5 +65,7 @@ rule manifest:
         python=sys.executable,
     conda:
         "../../environment.yml"
+    message:
+        "manifest all"
     shell:
         "{params.python:q} -P -m shufflelab.pipeline.run manifest all {threads} 2> {log:q}"

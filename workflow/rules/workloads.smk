@@ -17,6 +17,8 @@ rule simulate:
         python=sys.executable,
     conda:
         "../../environment.yml"
+    message:
+        "simulate {wildcards.name}"
     shell:
         "{params.python:q} -P -m shufflelab.pipeline.run simulate {wildcards.name:q} {threads} 2> {log:q}"
 
@@ -44,6 +46,8 @@ for group in build.groups:
             python=sys.executable,
         conda:
             "../../environment.yml"
+        message:
+            "tabulate {wildcards.name}"
         shell:
             "{params.python:q} -P -m shufflelab.pipeline.run tabulate {wildcards.name:q} {threads} 2> {log:q}"
 
@@ -76,5 +80,7 @@ for group in build.groups:
             python=sys.executable,
         conda:
             "../../environment.yml"
+        message:
+            "plot {wildcards.name}"
         shell:
             "{params.python:q} -P -m shufflelab.pipeline.run plot {wildcards.name:q} {threads} 2> {log:q}"

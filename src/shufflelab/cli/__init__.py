@@ -48,5 +48,9 @@ def main(arguments: list[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print(f"shufflelab {options.command}: {error}", file=sys.stderr)
         return 2
+    except MemoryError as error:
+        cause = f"the input is too large for this machine's memory ({error})"
+        print(f"shufflelab {options.command}: {cause}", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
