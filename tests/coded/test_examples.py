@@ -1,7 +1,9 @@
 import pytest
 
+from shufflelab.drawing.style import render
 from shufflelab.examples import word_count
 from shufflelab.examples.cuts import counted_bound
+from shufflelab.examples.figures import FIGURES
 from shufflelab.examples.tables import tabulate
 
 TABLES = tabulate(None, {}, 0)
@@ -42,3 +44,12 @@ def test_the_twelve_sums_are_in_the_transcript(real_data):
 
 def test_the_first_cut_shows_that_three_sends_are_the_fewest():
     assert counted_bound(TABLES["cut_sets"].query("cut == 'first'")) == pytest.approx(3)
+
+
+def test_a_diagram_of_several_panels_has_the_same_bytes_each_time():
+    """The layout solver's rounding follows where its variables lie in memory."""
+    drawn, clutter = set(), []
+    for size in range(8):
+        clutter.append([bytearray(20 + n) for n in range(97 * size)])
+        drawn.add(render(FIGURES["three_servers"], TABLES["three_servers"], "")["svg"])
+    assert len(drawn) == 1

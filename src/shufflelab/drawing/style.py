@@ -36,7 +36,7 @@ _SETTINGS: dict[Any, Any] = {
     "legend.frameon": False,
     "lines.linewidth": 1.5,
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
-    "savefig.dpi": 170,
+    "figure.dpi": 170,
     "svg.hashsalt": "shufflelab",
     "text.parse_math": False,  # a workload's name may hold a $
 }
@@ -69,9 +69,18 @@ def render(drawing: Drawing, table: pd.DataFrame, workload: str) -> dict[str, by
     files = {}
     with house_style():
         figure = drawing.draw(table, workload)
+        _fix_layout(figure)
         for extension, metadata in _METADATA.items():
             buffer = io.BytesIO()
             figure.savefig(buffer, format=extension, metadata=metadata)
             files[extension] = buffer.getvalue()
-            figure.set_layout_engine("none")  # the first format's layout serves all three
     return files
+
+
+def _fix_layout(figure: Figure) -> None:
+    """Lay out once for all formats. The solver's last bits vary, and an SVG's ids hash them."""
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for axes in figure.axes:
+        left, bottom, width, height = (round(float(x), 6) for x in axes.get_position().bounds)
+        axes.set_position((left, bottom, width, height))
