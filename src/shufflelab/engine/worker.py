@@ -15,9 +15,10 @@ from shufflelab.engine.jobs import Job
 from shufflelab.errors import InputError
 
 Packet = tuple[Layout, np.ndarray]
-# With 4096 samples, a server's range of keys typically misses its fair share by 1.5%. Every
-# server sorts them all, so a large cluster takes fewer each.
-_SAMPLES_PER_SERVER, _MOST_SAMPLES = 4096, 1 << 16
+# With 4096 samples, a server's range of keys typically misses its fair share by 1.5%. They cross
+# the link and are sorted in one place, so a small input or a large cluster takes fewer.
+_FEWEST_PER_SERVER, _MOST_PER_SERVER, _MOST_SAMPLES = 256, 4096, 1 << 16
+_BYTES_PER_SAMPLE = 5000
 _LABEL = np.dtype([("length", "<u8"), ("checksum", "<u4")])
 _NOTHING = np.empty(0, np.uint8)
 
@@ -45,7 +46,9 @@ class Worker:
 
     def read(self, files: Input) -> list:
         """Start to map this server's subfiles. Give keys from those that it is to sample."""
-        count = -(-min(_SAMPLES_PER_SERVER * self.servers, _MOST_SAMPLES) // len(self.batches))
+        affordable = max(sum(files.sizes) // _BYTES_PER_SAMPLE, _FEWEST_PER_SERVER * self.servers)
+        wanted = min(affordable, _MOST_PER_SERVER * self.servers, _MOST_SAMPLES)
+        count = -(-wanted // len(self.batches))
         samples = []
         for number, holders in enumerate(self.batches):
             if self.rank in holders:
