@@ -51,10 +51,13 @@ class Degrees(NamedTuple):
         cls, in_degree: np.ndarray, out_degree: np.ndarray, nodes: np.ndarray | int = 1
     ) -> "Degrees":
         """Summarise pairs of degrees, each shared by so many nodes."""
+        return cls.gathered(in_degree, np.broadcast_to(nodes, in_degree.shape), nodes * out_degree)
+
+    @classmethod
+    def gathered(cls, in_degree: np.ndarray, nodes: np.ndarray, out_links: np.ndarray) -> "Degrees":
+        """Add together the classes that have the same in-degree."""
         values, group = np.unique(in_degree.astype(np.int64), return_inverse=True)
-        weights = np.broadcast_to(nodes, group.shape)
-        totals = (np.bincount(group, w).astype(np.int64) for w in (weights, weights * out_degree))
-        return cls(values, *totals)
+        return cls(values, *(np.bincount(group, w).astype(np.int64) for w in (nodes, out_links)))
 
     @property
     def destinations(self) -> Frequencies:

@@ -13,8 +13,6 @@ from shufflelab.intrinsics import prefetch
 from shufflelab.streams.distances import COLD
 from shufflelab.streams.permutation import Key, draw_key, permuted
 
-_HEAD, _TAIL, _LINKS_LEFT, _TRIED, _TIME, _PROBE = range(6)
-
 
 class UnstoredGraph:
     """Gives any node's out-degree from the histograms and a keyed permutation."""
@@ -27,9 +25,7 @@ class UnstoredGraph:
     def degrees(self) -> Degrees:
         """Add up the out-links of the nodes with each in-degree."""
         links = _out_links(self._into.keys.cumsum(), *self.lookup)
-        values, group = np.unique(self._into.frequency, return_inverse=True)
-        totals = (np.bincount(group, w).astype(np.int64) for w in (self._into.keys, links))
-        return Degrees(values, *totals)
+        return Degrees.gathered(*self._into, links)
 
 
 class UnstoredCrawl:
@@ -38,8 +34,8 @@ class UnstoredCrawl:
     def __init__(self, graph: UnstoredGraph, times: np.ndarray, rng: np.random.Generator) -> None:
         self._graph, self._times, self._restarts = graph, times, draw_key(graph.nodes, rng)
         self._queue, self._known = np.empty(graph.nodes, np.uint32), np.zeros(graph.nodes, bool)
-        self._state = np.zeros(6, np.int64)
-        self._state[_PROBE] = 1
+        # As `_follow` unpacks it. The first time to note is times[1], since times[0] is 0.
+        self._state = np.array([0, 0, 0, 0, 0, 1], np.int64)
         self.frontier = np.zeros(len(times), np.int64)
 
     def add(self, destinations: np.ndarray, distances: np.ndarray) -> None:
