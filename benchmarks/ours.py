@@ -7,7 +7,7 @@ from timing import timed
 import shufflelab
 from shufflelab.arrays import spread
 from shufflelab.coded import simulate
-from shufflelab.config.graph import Graph
+from shufflelab.config.graph import GraphConfig
 from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.graphs import Digraph, configuration_model
 from shufflelab.crawl.measure import measure
@@ -55,7 +55,7 @@ def crawl_in_order(order: str, nodes: int, links: int) -> tuple[float, list[int]
 def measure_hubs(simple: bool) -> tuple[float, None]:
     """Simulate the shipped `hubs`, or `simple_hubs`, on one thread."""
     law = {"law": "zipf", "exponent": 0.8, "mean": 10}
-    graph = Graph(nodes=10_000, in_degree=law, out_degree="same", simple=simple)
+    graph = GraphConfig(nodes=10_000, in_degree=law, out_degree="same", simple=simple)
     measure(graph, Trials(2015, "hubs", 1))
     return timed(lambda: measure(graph, Trials(2015, "hubs", 200)))[0], None
 

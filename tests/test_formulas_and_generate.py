@@ -7,8 +7,8 @@ import pytest
 from workloads import Run
 
 from shufflelab import limits, tables
-from shufflelab.config.graph import Graph
-from shufflelab.config.stream import Stream
+from shufflelab.config.graph import GraphConfig
+from shufflelab.config.stream import StreamConfig
 from shufflelab.crawl import formulas as graph_formulas
 from shufflelab.crawl import measure as graphs
 from shufflelab.errors import InputError
@@ -28,7 +28,7 @@ TRIALS = Trials(2015, "w", 3)
 def test_the_formulas_alone_are_the_build_s_model_rows(tmp_path, settings):
     is_stream = settings is STREAM
     run = Run(tmp_path, "streams" if is_stream else "graphs", settings, trials=3)
-    kind, formulas = (Stream, stream_formulas) if is_stream else (Graph, graph_formulas)
+    kind, formulas = (StreamConfig, stream_formulas) if is_stream else (GraphConfig, graph_formulas)
     for figure in run.tables.keys() - {"summary", "answers"}:
         alone = tables.to_csv(formulas.model_table(kind(**settings), TRIALS, figure))
         built = [line for line in run.texts[figure].splitlines() if ",model," in line]
@@ -38,10 +38,10 @@ def test_the_formulas_alone_are_the_build_s_model_rows(tmp_path, settings):
 def test_at_a_given_x_a_rate_is_the_formula_s_value_there():
     constant, x = {"law": "constant", "mean": 4}, np.array([0, 0.25, 1])
     found = stream_formulas.model_table(
-        Stream(keys=50, frequency=constant), TRIALS, "uniqueness", x
+        StreamConfig(keys=50, frequency=constant), TRIALS, "uniqueness", x
     )
     assert found.value.tolist() == pytest.approx((1 - x) ** 3)
-    graph = Graph(degrees=[(1, 2, 3000), (5, 4, 3000)])
+    graph = GraphConfig(degrees=[(1, 2, 3000), (5, 4, 3000)])
     found = graph_formulas.model_table(graph, TRIALS, "destination_mean", 0.25)
     expected = np.average([1, 5], weights=[1, 5 * 0.75**4])
     assert tables.curve(found, "in_unseen", "model").value[0.25] == pytest.approx(expected, 1e-5)
@@ -49,9 +49,9 @@ def test_at_a_given_x_a_rate_is_the_formula_s_value_there():
 
 @pytest.mark.parametrize("figure", graph_formulas.CrawlFormulas.figures)
 def test_every_figure_s_formulas_can_be_had_at_its_own_x(figure):
-    usual = graph_formulas.model_table(Graph(**GRAPH), TRIALS, figure)
+    usual = graph_formulas.model_table(GraphConfig(**GRAPH), TRIALS, figure)
     x = usual.x.unique()[[5, 8]]
-    asked = graph_formulas.model_table(Graph(**GRAPH), TRIALS, figure, x)
+    asked = graph_formulas.model_table(GraphConfig(**GRAPH), TRIALS, figure, x)
     assert asked.value.tolist() == pytest.approx(usual.value[usual.x.isin(x)].tolist(), rel=0.03)
 
 
@@ -61,14 +61,14 @@ def test_every_figure_s_formulas_can_be_had_at_its_own_x(figure):
 )
 def test_a_figure_or_an_x_that_is_not_there_is_refused(figure, x):
     with pytest.raises(InputError):
-        stream_formulas.model_table(Stream(**STREAM), TRIALS, figure, x)
+        stream_formulas.model_table(StreamConfig(**STREAM), TRIALS, figure, x)
 
 
 @pytest.mark.parametrize("figure", graph_formulas.CrawlFormulas.figures)
 def test_two_workloads_share_their_x_where_their_ranges_overlap(figure):
     other = {"nodes": 777, "in_degree": ZIPF | {"exponent": 1.1, "mean": 3.3}, "out_degree": "same"}
     one, two = (
-        set(graph_formulas.model_table(Graph(**settings), TRIALS, figure).x)
+        set(graph_formulas.model_table(GraphConfig(**settings), TRIALS, figure).x)
         for settings in (GRAPH, other)
     )
     low, high = max(min(one), min(two)), min(max(one), max(two))
@@ -93,12 +93,12 @@ def assert_measured_on(keys, found, source, trial):
 
 
 def test_a_generated_stream_is_the_trial_s_own(storage):
-    keys = np.concatenate(list(streams.generate(Stream(**STREAM), TRIALS, 2))).tolist()
-    assert_measured_on(keys, streams.measure(Stream(**STREAM), TRIALS), "simulated", 2)
+    keys = np.concatenate(list(streams.generate(StreamConfig(**STREAM), TRIALS, 2))).tolist()
+    assert_measured_on(keys, streams.measure(StreamConfig(**STREAM), TRIALS), "simulated", 2)
 
 
 def links_of(settings, trial):
-    nodes, pieces = graphs.generate(Graph(**settings), TRIALS, trial)
+    nodes, pieces = graphs.generate(GraphConfig(**settings), TRIALS, trial)
     return nodes, np.concatenate([np.column_stack(piece) for piece in pieces])
 
 
@@ -106,7 +106,9 @@ def links_of(settings, trial):
 def test_a_generated_graph_s_targets_are_the_trial_s_stream(storage, settings):
     nodes, links = links_of(settings, 2)
     source = "recorded" if settings is GNP else "simulated"
-    assert_measured_on(links[:, 1].tolist(), graphs.measure(Graph(**settings), TRIALS), source, 2)
+    assert_measured_on(
+        links[:, 1].tolist(), graphs.measure(GraphConfig(**settings), TRIALS), source, 2
+    )
     met = pd.unique(links.ravel()).tolist()
     assert met == list(range(len(met)))
     assert len(met) <= nodes == (100 if settings is GNP else 300)
@@ -135,6 +137,6 @@ def test_an_unstored_graph_s_links_are_those_of_a_bfs_with_the_trial_s_frontier(
     links = links_of(settings, 1)[1]
     order, _ = plain.bfs(links.tolist(), [0])
     assert order == pd.unique(links[:, 0]).tolist()
-    found = graphs.measure(Graph(**settings), TRIALS)
+    found = graphs.measure(GraphConfig(**settings), TRIALS)
     waiting = [len(set(links[:t, 1]) - set(links[:t, 0])) for t in found["probes.times"]]
     assert found["simulated.frontier.bfs"][1].tolist() == waiting

@@ -15,7 +15,7 @@ _PREFIXES = {"": 1} | {
 LARGEST = 2**62
 
 
-def listed(text: str) -> list[str]:
+def split_commas(text: str) -> list[str]:
     """Split a,b,c. An item with a comma of its own goes in double quotes."""
     items = (
         item.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for item in row

@@ -12,7 +12,7 @@ from shufflelab.coded.formulas import FIGURES, model_table
 from shufflelab.coded.measure import measure
 from shufflelab.coded.simulate import assign, packed, run_maps, shuffle
 from shufflelab.coded.tables import tabulate
-from shufflelab.config.job import Job
+from shufflelab.config.job import JobConfig
 from shufflelab.errors import InputError
 from shufflelab.scheme import packing
 from shufflelab.tables import curve, facts
@@ -22,7 +22,7 @@ JOB = {"servers": 6, "keys": 6, "subfiles": 200, "assigned": 4}
 
 
 def built(trials, **changes):
-    job = Job(**JOB | changes)
+    job = JobConfig(**JOB | changes)
     return tabulate(job, measure(job, Trials(2015, "job", trials)), trials)
 
 
@@ -34,9 +34,9 @@ def tables():
 @pytest.mark.parametrize("figure", FIGURES)
 def test_the_formulas_alone_are_the_build_s_model_rows(tables, figure):
     rows = tables[figure].query("source == 'model'")
-    pd.testing.assert_frame_equal(model_table(Job(**JOB), None, figure), rows)
+    pd.testing.assert_frame_equal(model_table(JobConfig(**JOB), None, figure), rows)
     x = rows.x.iloc[1]
-    one = model_table(Job(**JOB), None, figure, [x])
+    one = model_table(JobConfig(**JOB), None, figure, [x])
     pd.testing.assert_frame_equal(one, rows[rows.x == x].reset_index(drop=True))
 
 
@@ -45,7 +45,7 @@ def test_the_formulas_alone_are_the_build_s_model_rows(tables, figure):
 )
 def test_what_has_no_formula_is_refused(figure, x):
     with pytest.raises(InputError):
-        model_table(Job(**JOB), None, figure, x)
+        model_table(JobConfig(**JOB), None, figure, x)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_the_packed_load_is_left_out_past_its_limit(monkeypatch):
 
 def times(figure, **changes):
     """Give the model's times in units of one map's mean."""
-    job = Job(**JOB | changes)
+    job = JobConfig(**JOB | changes)
     mean = job.assigned * job.subfiles / (job.map_rate * job.servers)
     return curve(model_table(job, None, figure), "time", "model").value / mean
 
@@ -152,7 +152,7 @@ def test_any_law_is_simulated_and_leaves_the_load_alone(law):
 )
 def test_a_law_that_cannot_time_a_map_is_refused(name, args, message):
     with pytest.raises(ValidationError, match=message):
-        Job(**JOB, map_time={"name": name, "args": args})
+        JobConfig(**JOB, map_time={"name": name, "args": args})
 
 
 def test_the_reader_is_told_of_an_infinite_variance():

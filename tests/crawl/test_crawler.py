@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare, ttest_ind
 
-from shufflelab.config.graph import Graph
+from shufflelab.config.graph import GraphConfig
 from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.degrees import DegreeSequences
 from shufflelab.crawl.graphs import Digraph, configuration_model
@@ -69,7 +69,7 @@ def test_a_node_s_links_count_in_the_bins_where_they_are_followed():
     graph = graph_of([(0, 1), (1, 2), (1, 2), (1, 2), (2, 0)])
     probes = Probes.across(Frequencies.of(graph.in_degree()))
     found = observe_crawls(
-        Graph.model_construct(),
+        GraphConfig.model_construct(),
         probes,
         (graph.in_degree(), graph.out_degree()),
         graph,

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from shufflelab.files import checksum
-from shufflelab.pipeline.verify import Comparison
+from shufflelab.pipeline.verify import Verification
 
 MANIFEST = "figures/manifest.json"
 
@@ -30,16 +30,16 @@ def compare(built, project):
         project.edit(path, old, new)
         if vouched and not path.endswith(".json"):
             project.edit("figures/manifest.json", was, checksum(project / path))
-        return list(Comparison(project.folder, built.folder).differences())
+        return list(Verification(project.folder, built.folder).differences())
 
     return compare
 
 
 def test_the_same_build_has_no_differences(built, project):
-    assert list(Comparison(project.folder, built.folder).differences()) == []
+    assert list(Verification(project.folder, built.folder).differences()) == []
     shutil.rmtree(project / "notebooks")
     assert (
-        "notebooks/crawls.html: missing" in Comparison(project.folder, built.folder).differences()
+        "notebooks/crawls.html: missing" in Verification(project.folder, built.folder).differences()
     )
 
 
@@ -104,5 +104,5 @@ def test_a_doubled_row_is_found_with_any_software(compare, project):
 def test_a_stray_folder_is_found_and_a_user_s_notes_are_left(built, project):
     shutil.copytree(project / "figures/mine", project / "figures/ghost")
     (project / "figures/mine/notes.txt").write_text("mine")
-    (found,) = Comparison(project.folder, built.folder).differences()
+    (found,) = Verification(project.folder, built.folder).differences()
     assert found.startswith("figures/ghost/: no build made this folder")

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab import outputs
-from shufflelab.cli.common import argument, listed
+from shufflelab.cli.common import argument
 from shufflelab.errors import InputError
-from shufflelab.units import parse_count
+from shufflelab.units import parse_count, split_commas
 
 _THOUSANDS = r"0\d+\D*|\d{3}(\.\d+)? ?[kmgtp]i?b?"
 _MANY_BYTES = r"[\d.]+ ?[mgtp]i?b"
@@ -25,7 +25,7 @@ def sizes(parse: Callable[[str], Any], all_bytes: bool = True) -> Callable[[str]
     doubtful = re.compile(_THOUSANDS + f"|{_MANY_BYTES}" * all_bytes, re.IGNORECASE)
 
     def checked(text: str) -> list[str]:
-        items = listed(text) or [text]
+        items = split_commas(text) or [text]
         for before, after in pairwise(items):
             if re.fullmatch(r"\d{1,3}", before) and doubtful.fullmatch(after):
                 raise InputError(

@@ -9,7 +9,7 @@ from numbers import Integral
 from typing import Any, TypeVar
 
 from shufflelab.errors import InputError
-from shufflelab.units import listed, parse_size
+from shufflelab.units import parse_size, split_commas
 
 Value = TypeVar("Value")
 _ANSWERS = ("size", "buffer", "model_size", "model_buffer")
@@ -39,7 +39,7 @@ def argument(parse: Callable[[str], Value]) -> Callable[[str], Value]:
 
 def each(parse: Callable[[str], Value]) -> Callable[[str], list[Value]]:
     """Parse every item of a,b,c."""
-    return argument(lambda text: [parse(item) for item in listed(text) or [text]])
+    return argument(lambda text: [parse(item) for item in split_commas(text) or [text]])
 
 
 def add_cores_flag(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from shufflelab import files, tables
 from shufflelab.cli.launch import STOP_MARK
-from shufflelab.pipeline.layout import CLAIMS, FINDINGS, KEPT, RESULTS, real
+from shufflelab.pipeline.layout import CLAIMS, FINDINGS, KEPT, RESULTS, path_on_disk
 from shufflelab.pipeline.run import STARTED
 
 _OURS = "shufflelab.pipeline.run"
@@ -79,7 +79,7 @@ class Console(logging.Filter):
     def succeeded(self) -> None:
         """Say what was remade, how the findings stand, and what to open."""
         dag = self._workflow.dag
-        made = [real(path) for job in dag.finished_jobs for path in job.output]
+        made = [path_on_disk(path) for job in dag.finished_jobs for path in job.output]
         folders = sorted({f"{p.parent}/" for p in made if not p.is_relative_to(RESULTS)})
         more = f" and {len(folders) - 6} more" if len(folders) > 6 else ""
         lines = [f"Remade {len(made)} files in {', '.join(folders[:6]) or f'{RESULTS}/'}{more}"]

@@ -4,8 +4,9 @@ import argparse
 from typing import TYPE_CHECKING
 
 from shufflelab.cli import answering, reading
-from shufflelab.cli.common import listed, print_table, report
+from shufflelab.cli.common import print_table, report
 from shufflelab.errors import InputError
+from shufflelab.units import split_commas
 
 if TYPE_CHECKING:
     from shufflelab.readers.graphs import EdgeList
@@ -70,7 +71,7 @@ def _names(links: "EdgeList", typed: str) -> list[str]:
     try:
         links.find(typed)
     except InputError as whole:
-        names = listed(typed)
+        names = split_commas(typed)
         try:
             for name in names:
                 links.find(name)

@@ -5,11 +5,11 @@ from argparse import SUPPRESS
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from shufflelab.cli.common import add_csv_flag, argument, listed, report
+from shufflelab.cli.common import add_csv_flag, argument, report
 from shufflelab.errors import InputError
 from shufflelab.readers.account import Account
 from shufflelab.readers.options import GraphOptions, Options, TraceOptions, conditions, setting
-from shufflelab.units import parse_size
+from shufflelab.units import parse_size, split_commas
 
 if TYPE_CHECKING:
     import numpy as np
@@ -154,7 +154,7 @@ def _of_a_histogram(reading: Options) -> Options:
 
 
 def _columns(text: str) -> tuple[str, ...]:
-    if not (columns := tuple(listed(text))):
+    if not (columns := tuple(split_commas(text))):
         raise argparse.ArgumentTypeError("is empty; give a column's name, or its number from 1")
     return columns
 

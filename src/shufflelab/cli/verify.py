@@ -21,7 +21,7 @@ def run(options: argparse.Namespace) -> int:
     from shufflelab.cli.launch import snakemake
     from shufflelab.pipeline import manifest
     from shufflelab.pipeline.layout import MANIFEST
-    from shufflelab.pipeline.verify import Comparison
+    from shufflelab.pipeline.verify import Verification
 
     folder = options.config.parent
     if not manifest.read(folder / MANIFEST):
@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> int:
         _lend_sources(folder, Path(fresh))
         if status := snakemake(options.config, Path(fresh), options.cores, ["--quiet", "host"]):
             return status
-        comparison = Comparison(folder, Path(fresh))
+        comparison = Verification(folder, Path(fresh))
         differences = list(comparison.differences())
     if differences:
         print(*differences, sep="\n")

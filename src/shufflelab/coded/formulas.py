@@ -13,7 +13,7 @@ from shufflelab.coded import limits
 from shufflelab.coded.finite import FiniteShuffle
 from shufflelab.coded.model import GAP_CEILING, MapPhase, Shuffle, coding_gain, repetition_gain
 from shufflelab.coded.quantiles import exceeded
-from shufflelab.config.job import Job
+from shufflelab.config.job import JobConfig
 from shufflelab.errors import InputError
 from shufflelab.plan.tables import run_time_table
 from shufflelab.tables import join, rows
@@ -34,7 +34,7 @@ _LARGEST_X = 10**15
 
 
 def model_table(
-    job: Job, trials: Trials | None, figure: str, x: ArrayLike | None = None
+    job: JobConfig, trials: Trials | None, figure: str, x: ArrayLike | None = None
 ) -> pd.DataFrame:
     """Give one figure's `model` rows. Nothing in them is random, so `trials` is not used.
 
@@ -54,7 +54,7 @@ def model_table(
     return join(*curves)
 
 
-def _usual_x(job: Job, figure: str) -> list[int]:
+def _usual_x(job: JobConfig, figure: str) -> list[int]:
     grids = {"convergence": limits.growing_subfiles, "gains_by_servers": limits.cluster_sizes}
     return grids[figure](job).tolist() if figure in grids else list(range(1, job.servers + 1))
 
@@ -66,12 +66,12 @@ def _whole(x: ArrayLike) -> list[int]:
     return points.astype(int).tolist()
 
 
-def _loads(job: Job) -> tuple[Shuffle, FiniteShuffle]:
+def _loads(job: JobConfig) -> tuple[Shuffle, FiniteShuffle]:
     size = job.servers, job.keys, job.subfiles
     return Shuffle(*size), FiniteShuffle(*size, job.assigned)
 
 
-def _tradeoff(job: Job) -> Lines:
+def _tradeoff(job: JobConfig) -> Lines:
     limit, _ = _loads(job)
     yield _Line("conventional", lambda _: limit.conventional(), job.servers)
     yield _Line("uncoded", limit.uncoded, job.servers)
@@ -80,7 +80,7 @@ def _tradeoff(job: Job) -> Lines:
     yield from _padded_loads(job)
 
 
-def _padded_loads(job: Job) -> Lines:
+def _padded_loads(job: JobConfig) -> Lines:
     _, finite = _loads(job)
     yield _Line("coded_finite", finite.batched, job.assigned)
     yield _Line("balanced", partial(finite.batched, split="balanced"), job.assigned)
@@ -88,7 +88,7 @@ def _padded_loads(job: Job) -> Lines:
     yield _Line("no_race", lambda r: replace(finite, assigned=r).batched(r), job.servers)
 
 
-def _padding(job: Job) -> Lines:
+def _padding(job: JobConfig) -> Lines:
     """Each coded load, as per cent over the limit, which is 0 at r = K."""
     limit = Shuffle(job.servers, job.keys, job.subfiles)
 
@@ -99,7 +99,7 @@ def _padding(job: Job) -> Lines:
         yield _Line(series, partial(excess, load), min(last, job.servers - 1))
 
 
-def _gains(job: Job) -> Lines:
+def _gains(job: JobConfig) -> Lines:
     (limit, finite), last = _loads(job), job.servers - 1
     yield _Line("repetition", partial(repetition_gain, job.servers), last)
     yield _Line("coding", coding_gain, last)
@@ -109,13 +109,13 @@ def _gains(job: Job) -> Lines:
     yield _Line("overall_finite", lambda r: limit.conventional() / finite.batched(r), last)
 
 
-def _gains_by_servers(_job: Job) -> Lines:
+def _gains_by_servers(_job: JobConfig) -> Lines:
     yield _Line("repetition", lambda k: repetition_gain(k, 2), _LARGEST_X, first=3)
     yield _Line("coding", lambda _: coding_gain(2), _LARGEST_X, first=3)
     yield _Line("overall", lambda k: repetition_gain(k, 2) * coding_gain(2), _LARGEST_X, first=3)
 
 
-def _times(predict: Callable[[MapPhase, int], float], job: Job) -> Lines:
+def _times(predict: Callable[[MapPhase, int], float], job: JobConfig) -> Lines:
     limit, finite = _loads(job)
     phase = MapPhase(job.servers, job.subfiles, job.assigned, job.map_rate)
     if job.map_time:
@@ -127,7 +127,7 @@ def _times(predict: Callable[[MapPhase, int], float], job: Job) -> Lines:
     yield _Line("conventional_load", limit.coded, 1)
 
 
-def _convergence(job: Job) -> Lines:
+def _convergence(job: JobConfig) -> Lines:
     """Loads here are fractions of QN, so that one axis serves every N."""
 
     def limit(r: int, _subfiles: int) -> float:
@@ -141,7 +141,7 @@ def _convergence(job: Job) -> Lines:
         yield _Line(f"coded_finite r={r}", partial(finite, r), _LARGEST_X)
 
 
-def _optimality(job: Job) -> Lines:
+def _optimality(job: JobConfig) -> Lines:
     """Everything here is a multiple of the cut-set bound, which is 0 at r = K."""
     limit, finite = _loads(job)
 
@@ -156,7 +156,7 @@ def _optimality(job: Job) -> Lines:
     yield over_bound("balanced", partial(finite.batched, split="balanced"), job.assigned)
 
 
-_LINES: dict[str, Callable[[Job], Lines]] = {
+_LINES: dict[str, Callable[[JobConfig], Lines]] = {
     "tradeoff": _tradeoff,
     "padding": _padding,
     "gains": _gains,

@@ -4,7 +4,7 @@ from math import comb
 
 import numpy as np
 
-from shufflelab.config.job import Job
+from shufflelab.config.job import JobConfig
 from shufflelab.scheme import packing
 
 MOST_SUBSETS = 1_000_000
@@ -15,7 +15,7 @@ _CONVERGENCE_DRAWS = 25_000_000
 _TRIALS_PER_PACKED, _MOST_PACKED = 40, 10
 
 
-def why_no_simulation(job: Job) -> str:
+def why_no_simulation(job: JobConfig) -> str:
     """Explain why the job has models only; or give "" if it is simulated."""
     size = min(job.assigned + 1, job.servers // 2)
     if (groups := comb(job.servers, size)) > MOST_SUBSETS:
@@ -31,13 +31,13 @@ def why_no_simulation(job: Job) -> str:
     return ""
 
 
-def converging_repeats(job: Job) -> list[int]:
+def converging_repeats(job: JobConfig) -> list[int]:
     """Give the r that are followed to large N: those with few enough ways to hold a subfile."""
     repeats = range(1, min(job.assigned, job.servers - 1) + 1)
     return [r for r in repeats if _ways(job, r) <= MOST_SUBSETS]
 
 
-def growing_subfiles(job: Job) -> np.ndarray:
+def growing_subfiles(job: JobConfig) -> np.ndarray:
     """Give N, and powers of ten from below N/10 until every set of holders has plenty."""
     sets = min(comb(job.servers, min(job.assigned, job.servers // 2)), MOST_SUBSETS)
     sizes = [10 ** max(len(str(job.subfiles)) - 2, 0)]
@@ -46,13 +46,13 @@ def growing_subfiles(job: Job) -> np.ndarray:
     return np.unique([*sizes, job.subfiles])
 
 
-def convergence_trials(job: Job, trials: int) -> int:
+def convergence_trials(job: JobConfig, trials: int) -> int:
     """Take fewer trials where each is dear. At large N they hardly differ."""
     draws = sum(_ways(job, r) for r in converging_repeats(job)) * len(growing_subfiles(job))
     return min(trials, max(_CONVERGENCE_DRAWS // max(draws, 1), 5))
 
 
-def packed_repeats(job: Job) -> list[int]:
+def packed_repeats(job: JobConfig) -> list[int]:
     """Give the r at which the program that packs values is small enough to solve."""
     repeats = range(1, job.assigned + 1)
     return [r for r in repeats if packing.choices(job.servers, r) <= packing.MOST_CHOICES]
@@ -68,10 +68,10 @@ def trials_for_packed(packed: float) -> float:
     return packed * _TRIALS_PER_PACKED if packed <= _MOST_PACKED else np.nan
 
 
-def cluster_sizes(job: Job) -> np.ndarray:
+def cluster_sizes(job: JobConfig) -> np.ndarray:
     """Give the K of `gains_by_servers`."""
     return np.array([*range(3, 21), *range(25, min(2 * job.servers, 100) + 1, 5)])
 
 
-def _ways(job: Job, r: int) -> int:
+def _ways(job: JobConfig, r: int) -> int:
     return comb(job.servers, job.assigned) * comb(job.assigned, r)

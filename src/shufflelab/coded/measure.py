@@ -7,11 +7,11 @@ import numpy as np
 
 from shufflelab.coded import limits
 from shufflelab.coded.simulate import MapTimes, assign, draw_holdings, packed, run_maps, shuffle
-from shufflelab.config.job import Job
+from shufflelab.config.job import JobConfig
 from shufflelab.trials import Measurement, Trials, prefixed
 
 
-def measure(job: Job, trials: Trials) -> Measurement:
+def measure(job: JobConfig, trials: Trials) -> Measurement:
     """Simulate the job, the same job as N grows, and r = 2 as K grows. Loads end in `Loads`."""
     if limits.why_no_simulation(job):
         return {}
@@ -29,7 +29,7 @@ def measure(job: Job, trials: Trials) -> Measurement:
     }
 
 
-def _map_times(job: Job) -> MapTimes | None:
+def _map_times(job: JobConfig) -> MapTimes | None:
     if job.map_time is None:
         return None
     law = job.map_time.frozen()
@@ -37,7 +37,7 @@ def _map_times(job: Job) -> MapTimes | None:
     return lambda rng, shape: law.rvs(shape, random_state=rng) / mean
 
 
-def _trial(job: Job, law: MapTimes | None, rng: np.random.Generator) -> Measurement:
+def _trial(job: JobConfig, law: MapTimes | None, rng: np.random.Generator) -> Measurement:
     found = {}
     for how in ("random", "batches"):
         batch_sizes = assign(job.servers, job.assigned, job.subfiles, how, rng)
@@ -47,7 +47,7 @@ def _trial(job: Job, law: MapTimes | None, rng: np.random.Generator) -> Measurem
     return found | {"subfile_time": mapped.subfile_time, "map_time": mapped.job_time}
 
 
-def _without_a_race(job: Job, rng: np.random.Generator) -> Measurement:
+def _without_a_race(job: JobConfig, rng: np.random.Generator) -> Measurement:
     """With p = r, those who are assigned a batch hold it."""
     loads = [
         shuffle(job.servers, job.keys, r, assign(job.servers, r, job.subfiles, "batches", rng))
@@ -56,7 +56,7 @@ def _without_a_race(job: Job, rng: np.random.Generator) -> Measurement:
     return {"no_race": np.array(loads)}
 
 
-def _packed(job: Job, law: MapTimes | None, rng: np.random.Generator) -> Measurement:
+def _packed(job: JobConfig, law: MapTimes | None, rng: np.random.Generator) -> Measurement:
     batch_sizes = assign(job.servers, job.assigned, job.subfiles, "batches", rng)
     held = run_maps(job.servers, job.assigned, batch_sizes, job.map_rate, rng, law).holdings
     shuffles = [(job.servers, job.keys, r, held[r - 1]) for r in limits.packed_repeats(job)]
@@ -64,7 +64,7 @@ def _packed(job: Job, law: MapTimes | None, rng: np.random.Generator) -> Measure
     return {"packed": np.array(loads)}
 
 
-def _as_subfiles_grow(job: Job, rng: np.random.Generator) -> Measurement:
+def _as_subfiles_grow(job: JobConfig, rng: np.random.Generator) -> Measurement:
     def loads(assigned: int, r: int) -> np.ndarray:
         batches = (
             assign(job.servers, assigned, n, "batches", rng) for n in limits.growing_subfiles(job)

@@ -32,14 +32,14 @@ def numbers(members: np.ndarray, servers: int) -> np.ndarray:
 
 @compiled
 def _enumerate(count: int, size: int) -> np.ndarray:
-    listed, members = np.empty((count, size), np.int16), np.arange(size + 1)
+    members_of, members = np.empty((count, size), np.int16), np.arange(size + 1)
     members[size] = -1
     for number in range(count):
         for place in range(size):
-            listed[number, place] = members[place]
+            members_of[number, place] = members[place]
         place = 0
         while members[place] + 1 == members[place + 1]:
             members[place] = place
             place += 1
         members[place] += 1
-    return listed
+    return members_of

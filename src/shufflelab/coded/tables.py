@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from shufflelab.coded import limits
 from shufflelab.coded.formulas import FIGURES, model_table
 from shufflelab.coded.model import Shuffle
-from shufflelab.config.job import Job
+from shufflelab.config.job import JobConfig
 from shufflelab.scheme.packing import MOST_CHOICES
 from shufflelab.tables import Tables, join, mean_rows, rows, summary
 from shufflelab.trials import Measurement, section
@@ -23,7 +23,7 @@ _RARE = 1e-9
 Curves = Iterator[pd.DataFrame]
 
 
-def tabulate(job: Job, found: Measurement, trials: int) -> Tables:
+def tabulate(job: JobConfig, found: Measurement, trials: int) -> Tables:
     """Lay out every figure's table. `found` is empty for a job too large to simulate."""
     tables = {figure: model_table(job, None, figure) for figure in FIGURES}
     if found:
@@ -42,7 +42,7 @@ def tabulate(job: Job, found: Measurement, trials: int) -> Tables:
 
 
 def _simulated(
-    job: Job, series: str, samples: np.ndarray, x: np.ndarray | None = None
+    job: JobConfig, series: str, samples: np.ndarray, x: np.ndarray | None = None
 ) -> pd.DataFrame:
     """Average over the trials, at each r from 1 unless told. A step is one subfile's share."""
     x = np.arange(samples.shape[1]) + 1 if x is None else x
@@ -50,7 +50,7 @@ def _simulated(
     return mean_rows(series, "simulated", x, samples, step, (0, np.inf))
 
 
-def _by_chance(job: Job, series: str, r: ArrayLike) -> np.ndarray:
+def _by_chance(job: JobConfig, series: str, r: ArrayLike) -> np.ndarray:
     """Mark the r at which who wins a race can change a series. Elsewhere it is exact.
 
     With equal shares of keys, what is not coded costs the same whoever holds it. Batches that
@@ -70,7 +70,9 @@ def time_rows(series: str, times: np.ndarray, subfiles: int) -> pd.DataFrame:
     return mean_rows(series, "simulated", np.arange(len(step)) + 1, times, step, (0, np.inf))
 
 
-def _coded_loads(job: Job, found: Measurement) -> Iterator[tuple[str, np.ndarray, np.ndarray, int]]:
+def _coded_loads(
+    job: JobConfig, found: Measurement
+) -> Iterator[tuple[str, np.ndarray, np.ndarray, int]]:
     """Give each series' r, its loads[trial, r, scheme], and which scheme is its own."""
     repeats = np.arange(job.assigned) + 1
     yield "coded", repeats, found["coded.batches"], _EQUAL
@@ -80,14 +82,14 @@ def _coded_loads(job: Job, found: Measurement) -> Iterator[tuple[str, np.ndarray
     yield "packed", np.array(limits.packed_repeats(job)), found["packed"], _PACKED
 
 
-def _tradeoff(job: Job, found: Measurement) -> Curves:
+def _tradeoff(job: JobConfig, found: Measurement) -> Curves:
     yield _simulated(job, "conventional", found["conventional.batches"][..., _UNCODED])
     yield _simulated(job, "uncoded", found["coded.batches"][..., _UNCODED])
     for series, r, loads, scheme in _coded_loads(job, found):
         yield _simulated(job, series, loads[..., scheme], r)
 
 
-def _padding(job: Job, found: Measurement) -> Curves:
+def _padding(job: JobConfig, found: Measurement) -> Curves:
     """With no padding a shuffle sends its uncoded load over r: the limit, if K divides Q."""
     for series, r, loads, scheme in _coded_loads(job, found):
         unpadded = np.where(loads[..., _UNCODED] > 0, loads[..., _UNCODED], np.nan) / r
@@ -108,7 +110,7 @@ def _gain_samples(conventional: np.ndarray, loads: np.ndarray) -> dict[str, np.n
     }
 
 
-def _gains(job: Job, found: Measurement) -> Curves:
+def _gains(job: JobConfig, found: Measurement) -> Curves:
     conventional = found["conventional.batches"][..., _UNCODED]
     gains = _gain_samples(conventional, found["coded.batches"][:, : job.servers - 1])
     yield from (_simulated(job, series, samples) for series, samples in gains.items())
@@ -123,19 +125,19 @@ def _gains(job: Job, found: Measurement) -> Curves:
         yield mean_rows("coding_large_n", "simulated", repeats, gain, step, (0, np.inf))
 
 
-def _gains_by_servers(job: Job, found: Measurement) -> Curves:
+def _gains_by_servers(job: JobConfig, found: Measurement) -> Curves:
     servers = limits.cluster_sizes(job)
     gains = _gain_samples(found["by_servers"][:, 0, _UNCODED], found["by_servers"][:, 1])
     yield from (rows(name, "simulated", servers, gain, 0) for name, gain in gains.items())
 
 
-def _times(figure: str, job: Job, found: Measurement) -> Curves:
+def _times(figure: str, job: JobConfig, found: Measurement) -> Curves:
     for prefix, run in (("", "coded"), ("conventional_", "conventional")):
         yield time_rows(f"{prefix}time", found[f"{run}.{figure}"], job.subfiles)
         yield _simulated(job, f"{prefix}load", found[f"{run}.batches"][..., _EQUAL])
 
 
-def _convergence(job: Job, found: Measurement) -> Curves:
+def _convergence(job: JobConfig, found: Measurement) -> Curves:
     subfiles, growing = limits.growing_subfiles(job), section("growing", found)
 
     def over_qn(series: str, r: int, run: str, scheme: int) -> pd.DataFrame:
@@ -150,7 +152,7 @@ def _convergence(job: Job, found: Measurement) -> Curves:
     yield over_qn("conventional", 1, "conventional", _UNCODED)
 
 
-def _optimality(job: Job, found: Measurement) -> Curves:
+def _optimality(job: JobConfig, found: Measurement) -> Curves:
     loads = Shuffle(job.servers, job.keys, job.subfiles)
     for series, scheme in (("coded", _EQUAL), ("balanced", _BALANCED)):
         samples = found["coded.batches"][:, : job.servers - 1, scheme]
@@ -159,7 +161,7 @@ def _optimality(job: Job, found: Measurement) -> Curves:
         )
 
 
-_SIMULATED: dict[str, Callable[[Job, Measurement], Curves]] = {
+_SIMULATED: dict[str, Callable[[JobConfig, Measurement], Curves]] = {
     "tradeoff": _tradeoff,
     "padding": _padding,
     "gains": _gains,
@@ -171,7 +173,7 @@ _SIMULATED: dict[str, Callable[[Job, Measurement], Curves]] = {
 }
 
 
-def _has_variance(job: Job) -> bool:
+def _has_variance(job: JobConfig) -> bool:
     if not job.map_time:
         return True
     # Where there is none, scipy may give any number. A true one obeys Markov's inequality.
@@ -181,7 +183,7 @@ def _has_variance(job: Job) -> bool:
         return bool(0 <= variance < np.inf and not _RARE * far_out**2 > variance + law.mean() ** 2)
 
 
-def _notes(job: Job) -> Iterator[str]:
+def _notes(job: JobConfig) -> Iterator[str]:
     def all_but(kept: list[int]) -> str:
         repeats = range(1, min(job.assigned + 1, job.servers))
         return ", ".join(str(r) for r in repeats if r not in kept)

@@ -17,7 +17,7 @@ from shufflelab.config.generator import as_meant, check_args
 from shufflelab.config.generator_links import expected_links
 from shufflelab.config.laws import Law, population
 from shufflelab.config.reading import GraphReading
-from shufflelab.config.workload import Workload
+from shufflelab.config.workload import StreamLikeConfig
 from shufflelab.limits import LARGEST_STORED, is_unstored
 
 _OutDegree = Annotated[
@@ -29,7 +29,7 @@ _JointHistogram = Annotated[
 ]
 
 
-class Graph(GraphReading, Workload):
+class GraphConfig(GraphReading, StreamLikeConfig):
     """Give `nodes`, `in_degree` and `out_degree`; or `degrees`, `generator`, `path` or `url`."""
 
     nodes: Positive | None = None

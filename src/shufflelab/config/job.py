@@ -12,7 +12,7 @@ from shufflelab.config.fields import Positive, Real, Section, TrialCount
 _RARE = 1e-4
 
 
-class Job(Section):
+class JobConfig(Section):
     """A MapReduce job on servers that share one multicast link."""
 
     servers: Positive = Field(ge=2, le=1000)

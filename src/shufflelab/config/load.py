@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from shufflelab.coded.limits import why_no_simulation
-from shufflelab.config.graph import Graph
-from shufflelab.config.job import Job
+from shufflelab.config.graph import GraphConfig
+from shufflelab.config.job import JobConfig
 from shufflelab.config.messages import explain
 from shufflelab.config.parsing import parse
 from shufflelab.config.settings import Settings
-from shufflelab.config.stream import Stream
+from shufflelab.config.stream import StreamConfig
 from shufflelab.crawl.degrees import check_possible
 from shufflelab.errors import InputError
 from shufflelab.readers.options import files_in
@@ -52,8 +52,8 @@ def load(
     return settings
 
 
-def _items(workload: Stream | Graph | Job) -> int:
-    if not isinstance(workload, Job):
+def _items(workload: StreamConfig | GraphConfig | JobConfig) -> int:
+    if not isinstance(workload, JobConfig):
         return workload.size[1]
     return 0 if why_no_simulation(workload) else workload.subfiles * workload.assigned
 

@@ -8,9 +8,9 @@ from pydantic import AfterValidator, PrivateAttr, model_validator
 
 from shufflelab.config.fields import Count, Section, TrialCount
 from shufflelab.config.figures import Figures
-from shufflelab.config.graph import Graph
-from shufflelab.config.job import Job
-from shufflelab.config.stream import Stream
+from shufflelab.config.graph import GraphConfig
+from shufflelab.config.job import JobConfig
+from shufflelab.config.stream import StreamConfig
 from shufflelab.config.sweeps import Comparison, Sweep
 from shufflelab.studies.study import Study
 
@@ -51,11 +51,11 @@ class Settings(Section):
     """With a workload's name, it fixes that workload's random numbers."""
     trials: TrialCount = 200
     """How many shuffles, wirings or Map phases each workload is averaged over."""
-    streams: dict[Name, Stream] = {}  # noqa: RUF012 (pydantic copies a default)
+    streams: dict[Name, StreamConfig] = {}  # noqa: RUF012 (pydantic copies a default)
     """Streams of keys, by name."""
-    graphs: dict[Name, Graph] = {}  # noqa: RUF012
+    graphs: dict[Name, GraphConfig] = {}  # noqa: RUF012
     """Directed graphs to crawl, by name."""
-    jobs: dict[Name, Job] = {}  # noqa: RUF012
+    jobs: dict[Name, JobConfig] = {}  # noqa: RUF012
     """Coded MapReduce jobs, by name."""
     sweeps: dict[Name, Sweep] = {}  # noqa: RUF012
     """One workload at several values of a key, or on a grid of two; by name."""
@@ -77,7 +77,7 @@ class Settings(Section):
         return self._studies
 
     @property
-    def workloads(self) -> dict[str, Stream | Graph | Job]:
+    def workloads(self) -> dict[str, StreamConfig | GraphConfig | JobConfig]:
         """Every workload, by name."""
         return {**self.jobs, **self.streams, **self.graphs}
 

@@ -8,11 +8,11 @@ from shufflelab.config.fields import Positive
 from shufflelab.config.laws import Law, population
 from shufflelab.config.reading import TraceReading
 from shufflelab.config.sizes import CacheSizes, Unit
-from shufflelab.config.workload import Workload
+from shufflelab.config.workload import StreamLikeConfig
 from shufflelab.readers.options import carries_sizes
 
 
-class Stream(TraceReading, Workload):
+class StreamConfig(TraceReading, StreamLikeConfig):
     """Give `keys` and `frequency`, or a `path`, or a `url`."""
 
     keys: Positive | None = None

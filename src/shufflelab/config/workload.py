@@ -34,7 +34,7 @@ def no_such_file(path: str) -> str:
     )
 
 
-class Workload(Section):
+class StreamLikeConfig(Section):
     """A stream or a graph."""
 
     path: Texts = ()

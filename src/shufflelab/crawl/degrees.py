@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shufflelab.config.graph import Graph
+from shufflelab.config.graph import GraphConfig
 from shufflelab.crawl.realisable import check_room, check_simple
 from shufflelab.histograms import Frequencies
 from shufflelab.streams.sampling import draw
@@ -23,7 +23,7 @@ class DegreeSequences(NamedTuple):
     """Whether node v has the v-th of each. If not, the out-degrees are dealt at random."""
 
     @classmethod
-    def draw(cls, graph: Graph, trials: Trials) -> "DegreeSequences":
+    def draw(cls, graph: GraphConfig, trials: Trials) -> "DegreeSequences":
         """Draw from the workload's laws."""
         if graph.in_degree is None or graph.out_degree is None:
             into, out, nodes = np.array(sorted(d for d in graph.degrees if d[2])).T.copy()
@@ -42,7 +42,7 @@ class DegreeSequences(NamedTuple):
         return self.into.counts(), out_degree
 
 
-def check_possible(graph: Graph, trials: Trials) -> None:
+def check_possible(graph: GraphConfig, trials: Trials) -> None:
     """Refuse a generated graph that cannot exist, as far as that is quick to tell."""
     if graph.simple and not (graph.is_file or graph.generator):
         sequences = DegreeSequences.draw(graph, trials)

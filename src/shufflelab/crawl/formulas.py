@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from shufflelab.config.graph import Graph
+from shufflelab.config.graph import GraphConfig
 from shufflelab.crawl import model
 from shufflelab.crawl.degrees import DegreeSequences
 from shufflelab.crawl.probes import degrees_up_to
@@ -23,7 +23,7 @@ _THIN = 0.01
 
 
 def model_table(
-    workload: Graph, trials: Trials, figure: str, x: ArrayLike | None = None
+    workload: GraphConfig, trials: Trials, figure: str, x: ArrayLike | None = None
 ) -> pd.DataFrame:
     """Give a generated graph's formulas for one figure: at x, or else the build's own rows.
 
@@ -58,7 +58,7 @@ class CrawlFormulas(StreamFormulas):
     )
 
     def __init__(
-        self, workload: Graph, graph: Degrees, probes: Probes, x: ArrayLike | None = None
+        self, workload: GraphConfig, graph: Degrees, probes: Probes, x: ArrayLike | None = None
     ) -> None:
         super().__init__(workload, graph.destinations, probes, x)
         self.graph = graph

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from shufflelab.config.graph import Graph
+from shufflelab.config.graph import GraphConfig
 from shufflelab.crawl import simple_graphs
 from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.degrees import DegreeSequences
@@ -29,7 +29,7 @@ Wiring = Callable[[np.random.Generator], Digraph]
 Links = Iterator[tuple[np.ndarray, np.ndarray]]
 
 
-def measure(workload: Graph, trials: Trials) -> Measurement:
+def measure(workload: GraphConfig, trials: Trials) -> Measurement:
     """Measure a generated graph. Its targets are met on the first trial's crawl."""
     if workload.generator:
         found, first = _fresh_graphs(workload, trials)
@@ -42,7 +42,7 @@ def measure(workload: Graph, trials: Trials) -> Measurement:
     return found | meet_targets(workload, first.destinations, destinations)
 
 
-def generate(workload: Graph, trials: Trials, trial: int) -> tuple[int, Links]:
+def generate(workload: GraphConfig, trials: Trials, trial: int) -> tuple[int, Links]:
     """Give a trial's very graph: its number of nodes, and its links as uint32, in pieces.
 
     The links are in the order that the trial's BFS follows them, so their targets are the
@@ -64,7 +64,7 @@ def generate(workload: Graph, trials: Trials, trial: int) -> tuple[int, Links]:
 
 
 def random_wiring(
-    workload: Graph, trials: Trials, in_degree: np.ndarray, out_degree: np.ndarray
+    workload: GraphConfig, trials: Trials, in_degree: np.ndarray, out_degree: np.ndarray
 ) -> Wiring:
     """Give the sampler of graphs with these degrees."""
     if not workload.simple:
@@ -75,7 +75,7 @@ def random_wiring(
 
 
 def measure_degrees(
-    workload: Graph,
+    workload: GraphConfig,
     trials: Trials,
     in_degree: np.ndarray,
     out_degree: np.ndarray,
@@ -94,12 +94,12 @@ def measure_degrees(
     return found
 
 
-def _one_sequence(workload: Graph, trials: Trials) -> tuple[Measurement, Degrees]:
+def _one_sequence(workload: GraphConfig, trials: Trials) -> tuple[Measurement, Degrees]:
     by_node = DegreeSequences.draw(workload, trials).by_node(trials)
     return measure_degrees(workload, trials, *by_node), Degrees.of(*by_node)
 
 
-def _fresh_graphs(workload: Graph, trials: Trials) -> tuple[Measurement, Degrees]:
+def _fresh_graphs(workload: GraphConfig, trials: Trials) -> tuple[Measurement, Degrees]:
     """Crawl each trial's graph, and a random one with its degrees. The model gets their mean."""
     first = generated(workload, trials, 0)
     probes = Probes.of(workload, first.degrees().destinations)
@@ -120,7 +120,7 @@ def _fresh_graphs(workload: Graph, trials: Trials) -> tuple[Measurement, Degrees
     return _setting(mean, probes.stretched(mean.destinations.items)) | stacked(found), each[0]
 
 
-def _unstored(workload: Graph, trials: Trials) -> tuple[Measurement, Degrees]:
+def _unstored(workload: GraphConfig, trials: Trials) -> tuple[Measurement, Degrees]:
     sequences = DegreeSequences.draw(workload, trials)
     graph = UnstoredGraph(sequences, trials.generator("pairing"))
     degrees = graph.degrees()
@@ -137,7 +137,7 @@ def _unstored(workload: Graph, trials: Trials) -> tuple[Measurement, Degrees]:
     return _setting(degrees, probes) | prefixed("simulated", found), degrees
 
 
-def _unstored_links(workload: Graph, trials: Trials, rng: np.random.Generator) -> Links:
+def _unstored_links(workload: GraphConfig, trials: Trials, rng: np.random.Generator) -> Links:
     sequences = DegreeSequences.draw(workload, trials)
     graph = UnstoredGraph(sequences, trials.generator("pairing"))
     crawler = UnstoredCrawl(graph, np.array([0, sequences.into.items]), rng)

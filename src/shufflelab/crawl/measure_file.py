@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from shufflelab.config.graph import Graph
+from shufflelab.config.graph import GraphConfig
 from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.graphs import Digraph
 from shufflelab.crawl.measure import measure_degrees
@@ -19,7 +19,7 @@ from shufflelab.streams.shuffles import in_chunks
 from shufflelab.trials import Measurement, Trials, prefixed
 
 
-def measure(workload: Graph, trials: Trials, files: Sequence[Path]) -> Measurement:
+def measure(workload: GraphConfig, trials: Trials, files: Sequence[Path]) -> Measurement:
     """Read the graph, and measure it."""
     links = read_graph(files, workload.options)
     if not len(links.targets):

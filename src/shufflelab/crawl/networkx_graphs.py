@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 
 from shufflelab.config.generator import check_links, find_generator, is_random
-from shufflelab.config.graph import Graph
+from shufflelab.config.graph import GraphConfig
 from shufflelab.crawl.graphs import Digraph, offsets_of
 from shufflelab.errors import InputError
 from shufflelab.limits import MOST_NETWORKX_LINKS, NETWORKX_BYTES_A_LINK
@@ -20,7 +20,7 @@ from shufflelab.units import format_bytes
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def generated(workload: Graph, trials: Trials, trial: int) -> Digraph:
+def generated(workload: GraphConfig, trials: Trials, trial: int) -> Digraph:
     """Give a trial's graph. A link of an undirected one is followed both ways."""
     import networkx as nx
 
@@ -39,7 +39,7 @@ def generated(workload: Graph, trials: Trials, trial: int) -> Digraph:
     return Digraph(offsets_of(np.array(out_degree)), np.array(targets, np.uint32))
 
 
-def _made(workload: Graph, seed: int) -> Any:
+def _made(workload: GraphConfig, seed: int) -> Any:
     name = str(workload.generator)
     generator = find_generator(name)
     args = deepcopy(workload.args) | ({"seed": seed} if is_random(generator) else {})

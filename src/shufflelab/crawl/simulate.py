@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from shufflelab.compiled import compiled
-from shufflelab.config.graph import Graph
+from shufflelab.config.graph import GraphConfig
 from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.graphs import Digraph
 from shufflelab.crawl.orders import OF_THE_TALK
@@ -19,13 +19,13 @@ from shufflelab.trials import Measurement, spawned_seed
 SAMPLED_SHARE = 0.1
 
 
-def orders_of(workload: Graph) -> list[str]:
+def orders_of(workload: GraphConfig) -> list[str]:
     """Give the talk's orders, and then those that the workload adds."""
     return list(dict.fromkeys([*OF_THE_TALK, *workload.orders]))
 
 
 def observe_crawls(
-    workload: Graph,
+    workload: GraphConfig,
     probes: Probes,
     degrees: tuple[np.ndarray, np.ndarray],
     graph: Digraph,

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from shufflelab.config.graph import Graph
+from shufflelab.config.graph import GraphConfig
 from shufflelab.crawl import model
 from shufflelab.crawl.formulas import DIRECTIONS, CrawlFormulas
 from shufflelab.crawl.notes import peak_note, why_no_model
@@ -21,7 +21,7 @@ from shufflelab.tables import Tables, mean_rows, ratio_rows, share_rows, spannin
 from shufflelab.trials import Measurement, section
 
 
-def tabulate(workload: Graph, found: Measurement, trials: int) -> Tables:
+def tabulate(workload: GraphConfig, found: Measurement, trials: int) -> Tables:
     """Lay out every figure's table."""
     graph, probes = Degrees(**section("degrees", found)), Probes(**section("probes", found))
     stream = graph.destinations
@@ -109,7 +109,7 @@ def _constant_degrees(found: Measurement) -> Iterator[str]:
                 yield direction
 
 
-def _notes(workload: Graph, graph: Degrees) -> Iterator[str]:
+def _notes(workload: GraphConfig, graph: Degrees) -> Iterator[str]:
     stream = graph.destinations
     if workload.is_unstored:
         yield "The graph is too large to store, so only BFS is simulated."
@@ -122,7 +122,7 @@ def _notes(workload: Graph, graph: Degrees) -> Iterator[str]:
         yield reason
 
 
-def _origin(workload: Graph) -> str:
+def _origin(workload: GraphConfig) -> str:
     if workload.is_file:
         return workload.file_label
     if workload.generator:
@@ -138,7 +138,7 @@ def _origin(workload: Graph) -> str:
     return wording + (", simple" if workload.simple else "")
 
 
-def _single_crawls(workload: Graph, graph: Degrees, found: Measurement) -> Iterator[Answer]:
+def _single_crawls(workload: GraphConfig, graph: Degrees, found: Measurement) -> Iterator[Answer]:
     if not workload.is_file:
         return
     reached = Degrees(**section("reached", found))

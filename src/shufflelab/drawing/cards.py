@@ -43,7 +43,7 @@ def small() -> float:
     return 0.82 * rcParams["font.size"]
 
 
-def listed(items: Sequence[str]) -> str:
+def unbroken(items: Sequence[str]) -> str:
     """Join items, so that a line breaks only between them."""
     return "  ".join(item.replace(" ", "\N{NO-BREAK SPACE}") for item in items)
 

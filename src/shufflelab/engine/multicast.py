@@ -22,7 +22,7 @@ from shufflelab.engine.settings import Multicast
 from shufflelab.engine.worker import Mail, Packet
 from shufflelab.engine.world import Delivery
 from shufflelab.errors import InputError
-from shufflelab.scheme.packets import Layout
+from shufflelab.scheme.packets import PacketLayout
 
 _IP_MULTICAST_ALL = 49  # from <linux/in.h>; Python does not name it
 _RECEIVE_BUFFER = 1 << 24  # the kernel cuts this down to net.core.rmem_max
@@ -116,7 +116,9 @@ class MulticastWorld(MpiWorld):
 class _Inbox:
     """The datagrams that one server needs, each with its place in one buffer."""
 
-    def __init__(self, job: bytes, awaited: list[Layout], starts: Sequence[list[int]]) -> None:
+    def __init__(
+        self, job: bytes, awaited: list[PacketLayout], starts: Sequence[list[int]]
+    ) -> None:
         self.job = job
         self.missing: dict[tuple[int, int], int] = {}
         layouts = defaultdict(list)

@@ -9,11 +9,11 @@ import numpy as np
 
 from shufflelab.errors import InputError
 from shufflelab.scheme import rerouting
-from shufflelab.scheme.packets import Layout, Scheme, Servers, joined, lay_out
+from shufflelab.scheme.packets import PacketLayout, Scheme, Servers, joined, lay_out
 from shufflelab.scheme.packing import Move
 from shufflelab.scheme.server import Server
 
-Packet = tuple[Layout, np.ndarray]
+Packet = tuple[PacketLayout, np.ndarray]
 Mapped = dict[int, Sequence[np.ndarray]]
 """mapped[n][k] is what one server's map of subfile n gave for server k."""
 _LABEL = np.dtype([("length", "<u8"), ("checksum", "<u4")])
@@ -25,7 +25,7 @@ class Mail:
     """What a server sends, and what it awaits. Every server lists packets in the same order."""
 
     outgoing: list[Packet] = field(default_factory=list)
-    awaited: list[Layout] = field(default_factory=list)
+    awaited: list[PacketLayout] = field(default_factory=list)
 
 
 class Worker:

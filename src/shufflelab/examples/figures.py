@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from shufflelab.drawing.cards import MARGIN, Card, Line, Look, draw_cards, listed, small
+from shufflelab.drawing.cards import MARGIN, Card, Line, Look, draw_cards, small, unbroken
 from shufflelab.drawing.sheet import Frame, Key, inches, wrapped
 from shufflelab.drawing.style import BLUE, COLOURS, GREEN, GREY, VERMILION, Drawing
 from shufflelab.examples.cuts import counted_bound, heard_per_shuffle, repeats
@@ -49,13 +49,13 @@ def _items(steps: pd.DataFrame, step: str) -> list[str]:
 
 
 def _sends(items: list[str]) -> list[Line]:
-    lines = items if any("⊕" in item for item in items) else [listed(items) or "nothing"]
+    lines = items if any("⊕" in item for item in items) else [unbroken(items) or "nothing"]
     return [Line("sends", "label"), *(Line(line, "sent") for line in lines)]
 
 
 def _server(steps: pd.DataFrame) -> Card:
     return [
-        [Line(f"Server {steps.server.iloc[0]} counts {listed(_items(steps, 'reduce'))}", "name")],
+        [Line(f"Server {steps.server.iloc[0]} counts {unbroken(_items(steps, 'reduce'))}", "name")],
         [Line("maps", "label"), *map(Line, _items(steps, "map"))],
         _sends(_items(steps, "send")),
     ]
@@ -113,10 +113,10 @@ def _user(steps: pd.DataFrame) -> Card:
         return [[Line("Server", "name")], [Line("has", "label"), Line("every file")], sends, []]
     decoded = sorted(_items(steps, "decodes"))
     return [
-        [Line(f"User {user} {listed([f'wants {decoded[0][0]}'])}", "name")],
+        [Line(f"User {user} {unbroken([f'wants {decoded[0][0]}'])}", "name")],
         [Line("caches", "label"), *map(Line, _items(steps, "caches"))],
         sends,
-        [Line("decodes", "label"), Line(listed(decoded), "found")],
+        [Line("decodes", "label"), Line(unbroken(decoded), "found")],
     ]
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from shufflelab.findings.evidence import Evidence, listed, worst
+from shufflelab.findings.evidence import Evidence, name_list, worst
 from shufflelab.streams.claims import AS_RECORDED, hub_ratio
 from shufflelab.tables import curve
 
@@ -77,7 +77,7 @@ def other_readings(rows: pd.DataFrame, evidence: Evidence) -> str:
     """Tell where the FRN line fails if read literally, and where our reading does bin by bin."""
     same = evidence.rows[evidence.rows.workload.isin(rows.workload)].query("verdict == 'fails'")
     said = []
-    if names := listed(same.workload[same.claim == "Theorem 9: FRN as transcribed"]):
+    if names := name_list(same.workload[same.claim == "Theorem 9: FRN as transcribed"]):
         said.append(
             "Read literally, the line needs a page's numbers of in- and out-links to be "
             f"unrelated, and fails on {names}."
@@ -85,7 +85,7 @@ def other_readings(rows: pd.DataFrame, evidence: Evidence) -> str:
     if len(missed := same[same.claim == "Degree of a random frontier node"]):
         said.append(
             f"Moment by moment, the mean out-links of the page taken are off by up to "
-            f"{missed.error.max():.0%} on {listed(missed.workload)}."
+            f"{missed.error.max():.0%} on {name_list(missed.workload)}."
         )
     return " ".join(said)
 

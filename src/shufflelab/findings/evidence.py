@@ -57,18 +57,20 @@ def where(rows: pd.DataFrame, known_cause: bool) -> str:
     failing, unsure = (rows[rows.verdict == v] for v in ("fails", "inconclusive"))
     unsure = unsure[~unsure.workload.isin(failing.workload)]
     said = []
-    if holding := listed(rows.workload[~rows.workload.isin([*failing.workload, *unsure.workload])]):
+    if holding := name_list(
+        rows.workload[~rows.workload.isin([*failing.workload, *unsure.workload])]
+    ):
         said.append(f"Holds on {holding}.")
     if len(failing):
         unexplained = failing[failing.why == UNEXPLAINED]
         how = " as recorded" if failing.claim.str.endswith(AS_RECORDED).all() else ""
-        said.append(f"Fails on {listed(failing.workload)}{how}.")
+        said.append(f"Fails on {name_list(failing.workload)}{how}.")
         if len(unexplained) or not known_cause:
             said.append(worst(unexplained, failing).why)
     as_recorded = unsure.claim.str.endswith(AS_RECORDED)
-    if names := listed(unsure.workload[~as_recorded]):
+    if names := name_list(unsure.workload[~as_recorded]):
         said.append(f"Needs more trials on {names}.")
-    if names := listed(unsure.workload[as_recorded]):
+    if names := name_list(unsure.workload[as_recorded]):
         said.append(f"On {names} as recorded, it is off by no more than one shuffle may be.")
     return " ".join(said)
 
@@ -79,10 +81,10 @@ def worst(*choices: pd.DataFrame) -> pd.Series:
     return rows.iloc[(rows.error / rows.tolerance).fillna(0).argmax()]
 
 
-def listed(names: Iterable[str], most: int = 6) -> str:
+def name_list(names: Iterable[str], most: int = 6) -> str:
     """List names in a sentence, each once, and between backticks, since many are English words.
 
-    >>> listed("abca"), listed("abcd", most=3)
+    >>> name_list("abca"), name_list("abcd", most=3)
     ('`a`, `b` and `c`', '`a`, `b` and 2 more')
     """
     *first, last = [f"`{name}`" for name in dict.fromkeys(names)] or [""]

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab import outputs
-from shufflelab.config.graph import Graph
-from shufflelab.config.stream import Stream
+from shufflelab.config.graph import GraphConfig
+from shufflelab.config.stream import StreamConfig
 from shufflelab.crawl import measure as crawls
 from shufflelab.errors import InputError
 from shufflelab.generating import graphs, streams
@@ -35,14 +35,14 @@ def generate(
     """Write the whole file or none, and never onto one of the config's `inputs`."""
     check(workload, trials, trial)
     outputs.check(path, inputs)
-    if isinstance(workload, Stream):
+    if isinstance(workload, StreamConfig):
         write = streams.WRITERS[_format(path, TraceOptions.FORMATS, streams.WRITERS)]
         keys, items = workload.size
         data: Any = streams.Keys(
             keys, items, shuffles.generate(workload, trials, trial), path.parent
         )
     else:
-        assert isinstance(workload, Graph)
+        assert isinstance(workload, GraphConfig)
         write = graphs.WRITERS[_format(path, GraphOptions.FORMATS, graphs.WRITERS)]
         nodes, links = crawls.generate(workload, trials, trial)
         count = workload.size[1]
@@ -61,7 +61,7 @@ def generate(
 
 def check(workload: object, trials: Trials, trial: int) -> None:
     """Refuse a workload that generates nothing, or a trial that it does not have."""
-    if not isinstance(workload, Stream | Graph) or workload.is_file:
+    if not isinstance(workload, StreamConfig | GraphConfig) or workload.is_file:
         raise InputError(
             f"{trials.workload} is not a generated stream or graph, so there is nothing to write"
         )

@@ -90,13 +90,13 @@ class Results:
     """The workloads, sweeps and comparisons of the latest build, in the config's order."""
 
     def __init__(self, figures: str | Path) -> None:
-        def listed(name: str) -> pd.DataFrame:
+        def read(name: str) -> pd.DataFrame:
             return tables.read(Path(figures, f"{name}.csv"))
 
-        self.claims, self.findings = listed("claims"), listed("findings").fillna("")
+        self.claims, self.findings = read("claims"), read("findings").fillna("")
         self.workloads, self.studies = (
             [Folder(Path(figures, name), self.claims) for name in names]
-            for names in (listed("workloads").workload, listed("studies").study)
+            for names in (read("workloads").workload, read("studies").study)
         )
         self.folders = {folder.name: folder for folder in (*self.workloads, *self.studies)}
 

@@ -7,14 +7,14 @@ from shufflelab.errors import InputError
 from shufflelab.objects.workloads import GraphWorkload, JobWorkload, StreamWorkload
 from shufflelab.trials import DEFAULT_SEED
 
-Law = Mapping[str, Any]
+LawSettings = Mapping[str, Any]
 """As in a config: {"law": "zipf", "exponent": 0.8, "mean": 10}."""
 
 
 def stream(
     *,
     keys: int | None = None,
-    frequency: Law | None = None,
+    frequency: LawSettings | None = None,
     name: str = "stream",
     seed: int = DEFAULT_SEED,
     **more: Any,
@@ -32,8 +32,8 @@ def stream(
 def graph(
     *,
     nodes: int | None = None,
-    in_degree: Law | None = None,
-    out_degree: Law | Literal["same", "shuffled"] | None = None,
+    in_degree: LawSettings | None = None,
+    out_degree: LawSettings | Literal["same", "shuffled"] | None = None,
     name: str = "graph",
     seed: int = DEFAULT_SEED,
     **more: Any,

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _MOST_THREADS = 4
 
 
-class Workload:
+class InteractiveWorkload:
     """One entry of a config. `trials` is its own, or else 200, unless a call gives another."""
 
     _SECTION: ClassVar[str]
@@ -175,13 +175,13 @@ class Workload:
         return self._simulated[trials.count]
 
 
-class JobWorkload(Workload):
+class JobWorkload(InteractiveWorkload):
     """A Coded MapReduce job."""
 
     _SECTION = "jobs"
 
 
-class _Generated(Workload):
+class _Generated(InteractiveWorkload):
     def save(self, path: str | os.PathLike[str], trial: int = 0) -> None:
         """Write a trial's very data, as `shufflelab generate` does."""
         if not isinstance(path, str | os.PathLike):

@@ -14,7 +14,7 @@ from shufflelab.config.load import load
 from shufflelab.config.settings import Settings
 from shufflelab.errors import InputError
 from shufflelab.pipeline import layout, ownership, targets
-from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS, RESULTS, declared, real
+from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS, RESULTS, path_for_snakemake, path_on_disk
 
 _UNTIL_EXIT = ExitStack()
 
@@ -58,7 +58,7 @@ class Build:
         elif os.environ.get("SHUFFLELAB_SETTINGS", digest) != digest:
             raise InputError(f"{self.config} was changed while this job waited; build again")
         found = targets.folders(self.settings, self.config.parent)
-        self._places = {declared(FIGURES / folder.name): folder for folder in found}
+        self._places = {path_for_snakemake(FIGURES / folder.name): folder for folder in found}
         self.folders = {place.name: folder for place, folder in self._places.items()}
         self.simulations = {s.key: s for folder in found for s in folder.simulations}
         self.notebooks = targets.notebooks()
@@ -75,7 +75,9 @@ class Build:
                 _UNTIL_EXIT.enter_context(files.locked(RESULTS / "lock", wait=False))
             except BlockingIOError:
                 raise InputError("another build is running in this folder; let it end") from None
-        self._unchecked = {real(path): path for path in [*self.artifacts, str(layout.MANIFEST)]}
+        self._unchecked = {
+            path_on_disk(path): path for path in [*self.artifacts, str(layout.MANIFEST)]
+        }
         self.claim(self._unchecked)
         if not self._is_dry:
             ownership.remember_committed()
@@ -91,13 +93,13 @@ class Build:
 
         It is a param with no value, since Snakemake works those out again at that very moment.
         """
-        for message in () if self._is_dry else ownership.keep_edits(map(real, output)):
+        for message in () if self._is_dry else ownership.keep_edits(map(path_on_disk, output)):
             if message not in self._said:
                 self._said.add(message)
                 print(f"shufflelab: {message}", file=sys.stderr)
         return ""
 
-    def groups(self) -> dict[str, tuple[targets.Folder, Path, list[str]]]:
+    def groups(self) -> dict[str, tuple[targets.FolderPlan, Path, list[str]]]:
         """Gather the folders that one rule can make: one of them, their parent, their names."""
         alike = defaultdict(list)
         for place, folder in self._places.items():

@@ -36,11 +36,11 @@ class Kind(NamedTuple):
 
 KINDS = {
     "examples": Kind("examples", None, other_tables=("summary",)),
-    "job": Kind("coded", "job.Job", other_tables=("summary",)),
-    "stream": Kind("streams", "stream.Stream"),
-    "sized_stream": Kind("streams", "stream.Stream", "WITH_SIZES"),
-    "graph": Kind("crawl", "graph.Graph"),
-    "unstored_graph": Kind("crawl", "graph.Graph", "UNSTORED"),
+    "job": Kind("coded", "job.JobConfig", other_tables=("summary",)),
+    "stream": Kind("streams", "stream.StreamConfig"),
+    "sized_stream": Kind("streams", "stream.StreamConfig", "WITH_SIZES"),
+    "graph": Kind("crawl", "graph.GraphConfig"),
+    "unstored_graph": Kind("crawl", "graph.GraphConfig", "UNSTORED"),
 }
 
 

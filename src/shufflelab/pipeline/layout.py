@@ -28,7 +28,7 @@ def workflow_root() -> Path:
     return packaged if packaged.is_dir() else PACKAGE.parents[1]
 
 
-def plain(name: str) -> str:
+def safe_name(name: str) -> str:
     """Replace what Snakemake would misread: <word> is its variable, and a cluster expands a $."""
     return re.sub(r"[^\w .+-]|^-", "_", name)
 
@@ -36,12 +36,12 @@ def plain(name: str) -> str:
 def wildcard(name: str) -> str:
     """Spell a name for Snakemake: itself if it is plain, or else a stand-in."""
     digest = hashlib.sha256(name.encode()).hexdigest()[:8]
-    return name if plain(name) == name else f"{plain(name)[:50]}~{digest}"
+    return name if safe_name(name) == name else f"{safe_name(name)[:50]}~{digest}"
 
 
-def declared(path: Path) -> Path:
+def path_for_snakemake(path: Path) -> Path:
     """Spell a path for Snakemake: itself if it is plain, or else a link to it."""
-    if all(plain(part) == part for part in path.parts if part != path.anchor):
+    if all(safe_name(part) == part for part in path.parts if part != path.anchor):
         return path
     link = LINKS / wildcard(path.name if path.parent == FIGURES else str(path))
     if not (link.is_symlink() and link.readlink() == path.absolute()):
@@ -52,8 +52,8 @@ def declared(path: Path) -> Path:
     return link
 
 
-def real(path: str | Path) -> Path:
-    """Undo `declared`, for a file or for one in a folder."""
+def path_on_disk(path: str | Path) -> Path:
+    """Undo `path_for_snakemake`, for a file or for one in a folder."""
     if not Path(path).is_relative_to(LINKS):
         return Path(path)
     link, *rest = Path(path).relative_to(LINKS).parts

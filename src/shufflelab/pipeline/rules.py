@@ -26,12 +26,12 @@ from shufflelab.pipeline.layout import (
     MANIFEST,
     REAL_TRACES,
     RESULTS,
-    declared,
+    path_for_snakemake,
     wildcard,
     workflow_root,
 )
 from shufflelab.pipeline.needs import IMPORTS_MB, Needs, needs
-from shufflelab.pipeline.targets import Folder, Simulation, code, is_our_notebook
+from shufflelab.pipeline.targets import FolderPlan, Simulation, code, is_our_notebook
 from shufflelab.readers.options import files_in
 from shufflelab.studies.figures import TRENDS
 
@@ -90,14 +90,14 @@ class Rules(Build):
         """List a simulation's inputs. Only what a rule makes is followed by its date."""
         simulation = self.simulations[wildcards.name]
         if not simulation.paths:
-            return [ancient(str(declared(path))) for path in simulation.files]
+            return [ancient(str(path_for_snakemake(path))) for path in simulation.files]
         made, inputs = self.made_by_rules(simulation), []
         for typed in simulation.workload.path:
             parts = files_in(simulation.paths[typed])
             if typed in made:
                 inputs.append(str(made[typed]))
             elif all(part.is_file() for part in parts):
-                inputs += [ancient(str(declared(part))) for part in parts]
+                inputs += [ancient(str(path_for_snakemake(part))) for part in parts]
             else:
                 with refusing():
                     name = simulation.given["name"]
@@ -175,7 +175,7 @@ class Rules(Build):
 
     def notebook_source(self, wildcards: Any) -> str:
         """Give the file that a notebook is run from."""
-        return str(declared(self.notebooks[wildcards.name]))
+        return str(path_for_snakemake(self.notebooks[wildcards.name]))
 
     def notebook_pictures(self, wildcards: Any) -> list[str]:
         """Ours draw their own, but a user's may show the stored ones."""
@@ -233,7 +233,7 @@ class Rules(Build):
     def _judged(self) -> dict[str, str]:
         return {folder.name: folder.kind for folder in self.folders.values() if not folder.study}
 
-    def _captions(self, kind: str, folder: Folder) -> dict[str, str]:
+    def _captions(self, kind: str, folder: FolderPlan) -> dict[str, str]:
         """Give each figure's caption as a file, which is how --report takes it."""
         drawings = figures_of(folder.kinds) | TRENDS
         paths = {name: RESULTS / "captions" / f"{kind}.{name}.rst" for name in folder.figures}

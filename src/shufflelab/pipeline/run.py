@@ -14,7 +14,7 @@ from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
 from shufflelab import files
 from shufflelab.errors import InputError
 from shufflelab.pipeline import ownership
-from shufflelab.pipeline.layout import RESULTS, real
+from shufflelab.pipeline.layout import RESULTS, path_on_disk
 from shufflelab.units import format_bytes
 
 STARTED = "started\n"
@@ -53,8 +53,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, fromfile_prefix_chars="@")
     parser.add_argument("action")
     parser.add_argument("name")
-    parser.add_argument("--input", type=real, nargs="*", default=[])
-    parser.add_argument("--output", type=real, nargs="+")
+    parser.add_argument("--input", type=path_on_disk, nargs="*", default=[])
+    parser.add_argument("--output", type=path_on_disk, nargs="+")
     parser.add_argument("--threads", type=int, default=1)
     job, started = parser.parse_args(), time.perf_counter()
     print(STARTED, end="", file=sys.stderr)

@@ -11,12 +11,12 @@ from typing import Any
 from urllib.parse import quote
 
 from shufflelab import import_graph
-from shufflelab.config.graph import Graph
-from shufflelab.config.job import Job
+from shufflelab.config.graph import GraphConfig
+from shufflelab.config.job import JobConfig
 from shufflelab.config.settings import EXAMPLES, Settings
 from shufflelab.pipeline import manifest, ownership
 from shufflelab.pipeline.kinds import KINDS, figures_of
-from shufflelab.pipeline.layout import DOWNLOADS, NOTEBOOKS, plain, wildcard, workflow_root
+from shufflelab.pipeline.layout import DOWNLOADS, NOTEBOOKS, safe_name, wildcard, workflow_root
 from shufflelab.readers.options import carries_sizes, files_in
 from shufflelab.studies.study import Study
 
@@ -43,7 +43,7 @@ class Simulation:
         if "url" in own:
             file, sha256 = workload.file_label, workload.sha256.lower()
             own["url"] = f"https://withheld/{quote(file)}"
-            self.files = [DOWNLOADS / sha256 / (plain(file) if file.strip(".") else "download")]
+            self.files = [DOWNLOADS / sha256 / (safe_name(file) if file.strip(".") else "download")]
             os.environ[f"SHUFFLELAB_URL_{sha256}"] = workload.url  # params get logged
         self.given = {"name": name, "kind": self.kind, "settings": own, "folder": relative}
         self.given |= {"seed": settings.seed, "trials": workload.trials or settings.trials}
@@ -72,7 +72,7 @@ class Simulation:
         return {"settings": settings, "trials": self.given["trials"], "inputs": self.data(made)}
 
 
-class Folder:
+class FolderPlan:
     """A folder of figures/: that of a workload, or of a study of several."""
 
     def __init__(self, name: str, simulations: list[Simulation], study: Study | None = None):
@@ -93,12 +93,12 @@ class Folder:
         self.code = {"tabulate": code("tabulate", *tabulating), "plot": code("plot", *plotting)}
 
 
-def folders(settings: Settings, config_folder: Path) -> list[Folder]:
+def folders(settings: Settings, config_folder: Path) -> list[FolderPlan]:
     """List the folders of a build."""
     own = {n: Simulation(n, w, settings, config_folder) for n, w in settings.workloads.items()}
     # The worked examples belong to Coded MapReduce, so a config about traces goes without.
-    found = [Folder(EXAMPLES, [])] if settings.jobs or not own else []
-    found += [Folder(name, [simulation]) for name, simulation in own.items()]
+    found = [FolderPlan(EXAMPLES, [])] if settings.jobs or not own else []
+    found += [FolderPlan(name, [simulation]) for name, simulation in own.items()]
     for name, study in settings.studies.items():
         members = []
         for label, workload in study.workloads.items():
@@ -108,15 +108,15 @@ def folders(settings: Settings, config_folder: Path) -> list[Folder]:
                 own_settings = json.dumps([member.given["settings"], workload.trials]).encode()
                 member.key += f"~{hashlib.sha256(own_settings).hexdigest()[:12]}"
             members.append(member)
-        found.append(Folder(name, members, study))
+        found.append(FolderPlan(name, members, study))
     return found
 
 
 def kind_of(workload: Any) -> str:
     """Tell which figures a workload has."""
-    if isinstance(workload, Job):
+    if isinstance(workload, JobConfig):
         return "job"
-    if isinstance(workload, Graph):
+    if isinstance(workload, GraphConfig):
         return "unstored_graph" if workload.is_unstored else "graph"
     return "sized_stream" if carries_sizes(workload.file_names, workload.options) else "stream"
 
@@ -129,7 +129,11 @@ def notebooks() -> dict[str, Path]:
     found = {name: _shipped(name) for name in OUR_NOTEBOOKS}
     for source in sorted([*NOTEBOOKS.glob("[!_]*.py"), *NOTEBOOKS.glob("[!_]*.md")]):
         paired = any(ownership.is_foreign(source.with_suffix(s)) for s in (".ipynb", ".html"))
-        if not paired and plain(source.stem) == source.stem and _CELLS.search(source.read_bytes()):
+        if (
+            not paired
+            and safe_name(source.stem) == source.stem
+            and _CELLS.search(source.read_bytes())
+        ):
             found[source.stem] = source
     return found
 

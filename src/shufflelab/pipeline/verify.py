@@ -23,7 +23,7 @@ _FRAGILE = ["at", "trials_needed", "why"]
 _MOST_WIDENING = 20
 
 
-class Comparison:
+class Verification:
     """What differs between the artifacts in two folders."""
 
     def __init__(self, stored: Path, fresh: Path) -> None:

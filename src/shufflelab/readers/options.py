@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
 from shufflelab.errors import InputError
-from shufflelab.units import listed
+from shufflelab.units import split_commas
 
 SPACES = " "
 """As a delimiter: any run of spaces and tabs."""
@@ -219,7 +219,7 @@ def conditions(texts: Iterable[str], key: str = "where") -> dict[str, tuple[str,
             raise InputError(f"{text!r} is not COLUMN=VALUE,VALUE; write op=GET,LEASE or op!=PUT")
         if (name := found[1] + found[2]) in where:
             raise InputError(f"{setting(key)} names a column twice; write op=GET,SET")
-        where[name] = tuple(listed(found[3]) or [""])
+        where[name] = tuple(split_commas(found[3]) or [""])
     return where
 
 

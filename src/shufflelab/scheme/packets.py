@@ -21,7 +21,7 @@ class Segment(NamedTuple):
     whole: int
 
 
-class Layout(NamedTuple):
+class PacketLayout(NamedTuple):
     """One packet: its segments, each padded with zeros to `length`, and combined."""
 
     sender: int
@@ -35,7 +35,7 @@ class Layout(NamedTuple):
         return [segment.receiver for segment in self.segments]
 
 
-def lay_out(sizes: Mapping[int, int], scheme: Scheme) -> list[Layout]:
+def lay_out(sizes: Mapping[int, int], scheme: Scheme) -> list[PacketLayout]:
     """Plan the packets of one group; sizes[k] is the length of V_k, for each member k.
 
     Their lengths sum to:
@@ -66,9 +66,9 @@ def lay_out(sizes: Mapping[int, int], scheme: Scheme) -> list[Layout]:
             if sent[k] > start:
                 segments.append(Segment(k, start, sent[k], sizes[k]))
         if scheme == "uncoded":
-            layouts += [Layout(sender, group, s.stop - s.start, (s,)) for s in segments]
+            layouts += [PacketLayout(sender, group, s.stop - s.start, (s,)) for s in segments]
         elif length:
-            layouts.append(Layout(sender, group, length, tuple(segments)))
+            layouts.append(PacketLayout(sender, group, length, tuple(segments)))
     return layouts
 
 

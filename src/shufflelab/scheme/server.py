@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shufflelab.scheme.packets import Layout, Servers, without
+from shufflelab.scheme.packets import PacketLayout, Servers, without
 
 
 class Arithmetic(NamedTuple):
@@ -38,7 +38,7 @@ class Server:
         self.arithmetic = arithmetic
         self.decoded: dict[Servers, np.ndarray] = {}
 
-    def encode(self, layout: Layout) -> np.ndarray:
+    def encode(self, layout: PacketLayout) -> np.ndarray:
         """Make the payload of a packet that this server sends."""
         group = layout.group
         parts = [
@@ -50,7 +50,7 @@ class Server:
         _fold(self.arithmetic.combine, parts, out=payload)
         return payload
 
-    def decode(self, layout: Layout, payload: np.ndarray) -> None:
+    def decode(self, layout: PacketLayout, payload: np.ndarray) -> None:
         """Recover this server's segment of a packet, by cancelling the others."""
         parts = [payload]
         for segment in layout.segments:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from shufflelab.config.workload import Workload
+from shufflelab.config.workload import StreamLikeConfig
 from shufflelab.streams import merging
 from shufflelab.tables import Source, Tables, curve, facts, format_number
 from shufflelab.trials import Measurement, section
@@ -18,7 +18,11 @@ COLUMNS = ["question", "answer", "model", "note"]
 
 
 def answers(
-    workload: Workload, cache_sizes: list[int], tables: Tables, found: Measurement, *more: Answer
+    workload: StreamLikeConfig,
+    cache_sizes: list[int],
+    tables: Tables,
+    found: Measurement,
+    *more: Answer,
 ) -> pd.DataFrame:
     """Answer each question of the config."""
     measured: Source = "recorded" if section("recorded", found) else "simulated"
@@ -28,7 +32,7 @@ def answers(
 
 
 def _at_sizes(
-    workload: Workload, cache_sizes: list[int], tables: Tables, measured: Source
+    workload: StreamLikeConfig, cache_sizes: list[int], tables: Tables, measured: Source
 ) -> Iterator[Answer]:
     def both(figure: str, series: str, x: int) -> list[float]:
         sources: tuple[Source, ...] = (measured, "model")
@@ -54,7 +58,7 @@ def _at_sizes(
             yield f"bytes of disk I/O with a buffer of {buffer:,}", disk[0], disk[1], note
 
 
-def _targets(workload: Workload, found: Measurement) -> Iterator[Answer]:
+def _targets(workload: StreamLikeConfig, found: Measurement) -> Iterator[Answer]:
     unit = "bytes" if workload.caches.in_bytes else _counted(workload)
     for cache in pd.DataFrame(section("cache_targets", found)).to_dict("records"):
         question = f"smallest cache, in {unit}, for a miss ratio of {cache['target_miss_ratio']:g}"
@@ -71,7 +75,7 @@ def _targets(workload: Workload, found: Measurement) -> Iterator[Answer]:
         yield question, _or_unreachable(sort["buffer_bytes"]), np.nan, note
 
 
-def _counted(workload: Workload) -> str:
+def _counted(workload: StreamLikeConfig) -> str:
     return "blocks" if getattr(workload, "block_size", None) else "objects"
 
 

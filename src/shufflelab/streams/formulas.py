@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from shufflelab.config.stream import Stream
-from shufflelab.config.workload import Workload
+from shufflelab.config.stream import StreamConfig
+from shufflelab.config.workload import StreamLikeConfig
 from shufflelab.errors import InputError
 from shufflelab.histograms import Frequencies
 from shufflelab.streams import model
@@ -24,7 +24,7 @@ USUAL_PAIR_BYTES = 16
 
 
 def model_table(
-    workload: Stream, trials: Trials, figure: str, x: ArrayLike | None = None
+    workload: StreamConfig, trials: Trials, figure: str, x: ArrayLike | None = None
 ) -> pd.DataFrame:
     """Give a generated stream's formulas for one figure: at x, or else the build's own rows."""
     stream = frequencies(workload, trials)
@@ -41,7 +41,11 @@ class StreamFormulas:
     figures: tuple[str, ...] = ("uniqueness", "seen", "lru_time", "lru_size", "spill", "disk_io")
 
     def __init__(
-        self, workload: Workload, stream: Frequencies, probes: Probes, x: ArrayLike | None = None
+        self,
+        workload: StreamLikeConfig,
+        stream: Frequencies,
+        probes: Probes,
+        x: ArrayLike | None = None,
     ) -> None:
         self.stream, self.probes = stream, probes
         self.pair_bytes = workload.pair_bytes or USUAL_PAIR_BYTES

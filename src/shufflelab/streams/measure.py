@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from shufflelab.chunks import Chunk
-from shufflelab.config.stream import Stream
-from shufflelab.config.workload import Workload
+from shufflelab.config.stream import StreamConfig
+from shufflelab.config.workload import StreamLikeConfig
 from shufflelab.histograms import Frequencies
 from shufflelab.limits import is_unstored
 from shufflelab.streams import smallest
@@ -19,20 +19,20 @@ from shufflelab.trials import Measurement, Trials, prefixed, spawned_seed
 from shufflelab.units import parse_size
 
 
-def measure(workload: Stream, trials: Trials) -> Measurement:
+def measure(workload: StreamConfig, trials: Trials) -> Measurement:
     """Measure a generated stream. Its targets are met on the first trial's order."""
     stream = frequencies(workload, trials)
     aimed = meet_targets(workload, stream, lambda: shuffled(stream, trials.generator("order")))
     return measure_shuffles(workload, stream, Probes.of(workload, stream), trials) | aimed
 
 
-def generate(workload: Stream, trials: Trials, trial: int) -> Iterator[np.ndarray]:
+def generate(workload: StreamConfig, trials: Trials, trial: int) -> Iterator[np.ndarray]:
     """Give the very keys that a trial measures, as uint32, in pieces."""
     return shuffled(frequencies(workload, trials), trials.generator("order", trial))
 
 
 def meet_targets(
-    workload: Workload,
+    workload: StreamLikeConfig,
     stream: Frequencies,
     replay: Callable[[], Iterable[np.ndarray]],
     recording: Iterable[Chunk] | None = None,
@@ -64,7 +64,7 @@ def as_columns(
 
 
 def measure_shuffles(
-    workload: Stream, stream: Frequencies, probes: Probes, trials: Trials
+    workload: StreamConfig, stream: Frequencies, probes: Probes, trials: Trials
 ) -> Measurement:
     """Observe random orders of the stream."""
     keys = stream.population

@@ -7,7 +7,7 @@ import numpy as np
 
 from shufflelab.arrays import grid
 from shufflelab.chunks import Chunk
-from shufflelab.config.stream import Stream
+from shufflelab.config.stream import StreamConfig
 from shufflelab.readers.traces import read_trace
 from shufflelab.streams import sized_lru, smallest
 from shufflelab.streams.gaps import GapCounter
@@ -19,7 +19,7 @@ from shufflelab.streams.simulate import observe, observe_policies, observe_with_
 from shufflelab.trials import Measurement, Trials, prefixed, stacked
 
 
-def measure(workload: Stream, trials: Trials, files: Sequence[Path]) -> Measurement:
+def measure(workload: StreamConfig, trials: Trials, files: Sequence[Path]) -> Measurement:
     """Read the files as one trace, and measure it."""
     trace = read_trace(files, workload.options)
     with Recording(trace, trace.has_sizes) as recording:
@@ -32,7 +32,9 @@ def measure(workload: Stream, trials: Trials, files: Sequence[Path]) -> Measurem
     return found | prefixed("reading", trace.facts())
 
 
-def _as_recorded(workload: Stream, trace: Recording, probes: Probes, seed: int) -> Measurement:
+def _as_recorded(
+    workload: StreamConfig, trace: Recording, probes: Probes, seed: int
+) -> Measurement:
     """A random policy takes the seed alone, as `shufflelab lru --seed` does."""
     keys, gaps = trace.frequencies.distinct, GapCounter(probes.warmup)
     for ids in trace.ids():
@@ -48,7 +50,7 @@ def _as_recorded(workload: Stream, trace: Recording, probes: Probes, seed: int) 
     return found | prefixed("recorded", stacked([once])) | prefixed("gaps", gaps.gaps()._asdict())
 
 
-def _in_bytes(workload: Stream, trace: Recording, warmup: int, trials: Trials) -> Measurement:
+def _in_bytes(workload: StreamConfig, trace: Recording, warmup: int, trials: Trials) -> Measurement:
     """Measure caches of so many bytes. In a shuffle, each key has its mean size."""
     by_count = np.argsort(trace.counts, kind="stable")  # as a shuffle numbers the keys
     counts, sizes = trace.counts[by_count], trace.object_bytes[by_count]

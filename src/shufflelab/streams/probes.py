@@ -10,7 +10,7 @@ import numpy as np
 
 from shufflelab.arrays import grid, round_down, thinned
 from shufflelab.config.sizes import warmup_requests
-from shufflelab.config.workload import Workload
+from shufflelab.config.workload import StreamLikeConfig
 from shufflelab.histograms import Frequencies
 
 BINS = 50
@@ -32,7 +32,7 @@ class Probes(NamedTuple):
     warmup: int
 
     @classmethod
-    def of(cls, workload: Workload, stream: Frequencies, only_filled: int = 0) -> "Probes":
+    def of(cls, workload: StreamLikeConfig, stream: Frequencies, only_filled: int = 0) -> "Probes":
         """Place the probes of a workload, whose cache may hold so many keys beside the stream's."""
         caches = workload.caches
         asked = [] if caches.in_bytes else caches.of(stream.distinct + only_filled)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 import numpy as np
 
 from shufflelab.config.laws import Binomial, Histogram, Law, WeightLaw
-from shufflelab.config.stream import Stream
+from shufflelab.config.stream import StreamConfig
 from shufflelab.errors import InputError
 from shufflelab.histograms import Frequencies
 from shufflelab.trials import Trials
@@ -15,7 +15,7 @@ BLOCK = 1 << 22
 """Keys are drawn so many at a time."""
 
 
-def frequencies(workload: Stream, trials: Trials) -> Frequencies:
+def frequencies(workload: StreamConfig, trials: Trials) -> Frequencies:
     """Give a generated stream's frequencies. They are drawn once; trials vary the order."""
     assert workload.frequency
     return draw(workload.frequency, workload.size[0], trials.generator("frequencies"))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from shufflelab.config.stream import Stream
+from shufflelab.config.stream import StreamConfig
 from shufflelab.histograms import Frequencies, Gaps
 from shufflelab.spans import Span
 from shufflelab.streams import locality, model, sized_model
@@ -34,7 +34,7 @@ NO_MODEL_WITH_FILLS = (
 )
 
 
-def tabulate(workload: Stream, found: Measurement, trials: int) -> Tables:
+def tabulate(workload: StreamConfig, found: Measurement, trials: int) -> Tables:
     """Lay out every figure's table."""
     stream, probes = (
         Frequencies(**section("frequencies", found)),

@@ -8,7 +8,7 @@ import numpy as np
 from shufflelab.errors import InputError
 from shufflelab.readers.account import Account
 from shufflelab.readers.options import Options, setting
-from shufflelab.readers.tables.table import Batch, Table, listed, plain_name, quoted
+from shufflelab.readers.tables.table import Batch, Table, first_few, plain_name, quoted
 from shufflelab.readers.values.columns import Column, Lists, text_at
 from shufflelab.readers.values.patterns import matches
 
@@ -61,7 +61,7 @@ class Conditions:
     def examples(self) -> str:
         """Say what the columns hold."""
         return "; ".join(
-            f"column {column} holds {listed(map(quoted, sorted(set(values))), most=8)}"
+            f"column {column} holds {first_few(map(quoted, sorted(set(values))), most=8)}"
             for column, values in zip(self.columns, self._examples.values(), strict=True)
         )
 

@@ -122,9 +122,9 @@ class Table:
     def choose(self, cause: str, key: str = "column") -> InputError:
         """Make an error that lists the columns."""
         if self.numbered:
-            choices = f"{listed(map(repr, filter(None, self.names)))}, or a number"
+            choices = f"{first_few(map(repr, filter(None, self.names)))}, or a number"
         elif any(self.names):
-            choices = listed(f"{i} {name!r}" for i, name in enumerate(self.names, start=1))
+            choices = first_few(f"{i} {name!r}" for i, name in enumerate(self.names, start=1))
         else:
             choices = f"the numbers 1 to {len(self.names)}, as the columns have no names"
         row = self.example() if self.example else ""
@@ -139,7 +139,7 @@ class Table:
     def note_layout(self, **roles: Sequence[str]) -> None:
         """Enter in the account how this table is read: which columns, as typed, play each role."""
         played = (
-            f"{r} in column {listed(c)}" for r, c in roles.items() if c and len(self.names) > 1
+            f"{r} in column {first_few(c)}" for r, c in roles.items() if c and len(self.names) > 1
         )
         self.source.account.layouts[", ".join((self.layout, *played))] = None
 
@@ -154,7 +154,7 @@ def plain_name(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().lstrip("#%").strip()
 
 
-def listed(items: Iterable[str], most: int = 30) -> str:
+def first_few(items: Iterable[str], most: int = 30) -> str:
     """Join items for a message."""
     items = list(items)
     return ", ".join(items[:most]) + (", ..." if len(items) > most else "")
@@ -177,7 +177,7 @@ def numbered(cells: Sequence[str], delimiter: str) -> str:
     "cut at blanks: 1 'home', 2 '->', 3 'a'"
     """
     fields = (f"{number} {quoted(cell)}" for number, cell in enumerate(cells, start=1))
-    return f"cut at {separator_name(delimiter)}: {listed(fields, most=40)}"
+    return f"cut at {separator_name(delimiter)}: {first_few(fields, most=40)}"
 
 
 def counting(before: int) -> Callable[[int], int]:

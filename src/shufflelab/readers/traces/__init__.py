@@ -13,7 +13,7 @@ from shufflelab.readers.account import Account
 from shufflelab.readers.files.opening import each_opened, files_of, name_of
 from shufflelab.readers.options import TraceOptions, carries_sizes, setting
 from shufflelab.readers.tables import TABLES
-from shufflelab.readers.tables.table import listed
+from shufflelab.readers.tables.table import first_few
 from shufflelab.readers.traces import memory
 from shufflelab.readers.traces.files import Requests
 
@@ -79,7 +79,7 @@ class Trace:
 
 def read_trace(paths: Sequence[Path], options: TraceOptions, progress: bool = False) -> Trace:
     """Read files as one trace. Path("-") is standard input."""
-    files, name = files_of(paths, options), listed((name_of(Path(p)) for p in paths), most=3)
+    files, name = files_of(paths, options), first_few((name_of(Path(p)) for p in paths), most=3)
     has_sizes, lines = carries_sizes(files, options), Account()
 
     def read() -> Iterator[Chunk]:

@@ -75,13 +75,15 @@ class RowReader:
 
     def _roles(self, table: Table) -> dict[str, Sequence[str]]:
         options = self._options
-        status = (_listed(options.status_column) or table.status) if options.names_sizes else ()
+        status = (
+            (_none_or_one(options.status_column) or table.status) if options.names_sizes else ()
+        )
         methods = [name for name in table.names if _METHOD.fullmatch(plain_name(name))]
         return {
             "key": options.column or [_only_key(table) for _ in range(self._width)],
-            "size": options.size_column or _listed(table.size if self._has_sizes else None),
-            "offset": _listed(options.offset_column),
-            "count": _listed(options.count_column),
+            "size": options.size_column or _none_or_one(table.size if self._has_sizes else None),
+            "offset": _none_or_one(options.offset_column),
+            "count": _none_or_one(options.count_column),
             "status": status,
             "method": methods[:1] if status else (),
             "time": self.time_columns(table),
@@ -143,7 +145,7 @@ def _partial(count: int, statuses: Sequence[Column], methods: Sequence[Column]) 
     return is_partial
 
 
-def _listed(column: str | None) -> Sequence[str]:
+def _none_or_one(column: str | None) -> Sequence[str]:
     return [column] if column else []
 
 
