@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from shufflelab.config.load import load
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(language):
@@ -49,6 +50,14 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_a_heading(page):
-    for file, anchor in re.findall(r"\]\(([\w/.]*\.md)?#([^)]+)\)", page.read_text()):
+    for file, anchor in re.findall(r"\]\(([\w/.-]*\.md)?#([^)]+)\)", page.read_text()):
         headings = re.findall(r"^#+ (.*)", (page.parent / (file or page.name)).read_text(), re.M)
         assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page_in_the_order_of_the_groups():
+    table = (ROOT / "README.md").read_text().split("## Docs")[1]
+    listed = [ROOT / target for target in re.findall(r"\]\((docs/[^)]+)\)", table)]
+    assert sorted(listed) == PAGES[1:]
+    groups = [group for group, _ in groupby(page.parent.name for page in listed)]
+    assert groups == ["start", "how-to", "look-up", "how-it-works"]

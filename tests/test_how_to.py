@@ -17,6 +17,13 @@ DOCS = Path(__file__).parents[1] / "docs"
 GIT = {f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
 
 
+def passage(page, start=None, stop=None):
+    """Return a page from the heading `start` up to the heading `stop`; by default, to its ends."""
+    text = (DOCS / page).read_text()
+    first, last = (heading and text.index(f"\n## {heading}\n") for heading in (start, stop))
+    return text[first:last]
+
+
 @pytest.fixture
 def follow(tmp_path):
     """Save each config, run each command, and hold each `text` block against what was printed."""
@@ -30,10 +37,11 @@ def follow(tmp_path):
         assert done.returncode == (command[1] == "diff"), done.stderr
         return done.stdout
 
-    def follow(page):
+    def follow(page, start=None, stop=None):
         shutil.copy(DOCS / "examples" / "paper.mplstyle", tmp_path)
+        text = passage(page, start, stop)
         printed = ""
-        for language, block in re.findall(r"```(\w+)\n(.*?)```", (DOCS / page).read_text(), re.S):
+        for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.S):
             if language == "yaml":
                 few = "" if "trials:" in block else "trials: 4\n"
                 (tmp_path / "config.yaml").write_text(few + block)
@@ -48,8 +56,23 @@ def follow(tmp_path):
     return follow
 
 
+def test_a_first_edit_and_a_first_trace(follow, tmp_path):
+    shutil.copy(DOCS / "examples" / "requests.csv", tmp_path)
+    follow("start/first-build.md", start="Change a setting")
+
+    def miss_ratio(folder, source):
+        table = tables.read(folder / "lru_size.csv")
+        return table[(table.series == "lru") & (table.source == source)].set_index("x").value
+
+    edited = miss_ratio(tmp_path / "figures/zipf", "simulated")
+    shipped = miss_ratio(DOCS.parent / "figures/zipf", "simulated")
+    assert edited[100] < shipped[100]
+    assert miss_ratio(tmp_path / "figures/mine", "recorded")[100] == 0.317
+    assert (tmp_path / "figures/mine/answers.csv").exists()
+
+
 def test_how_the_miss_ratio_depends_on_skew(follow, tmp_path):
-    follow("sweeps.md")
+    follow("how-to/sweeps.md", stop="Four laws on one plot")
     points = tables.read(tmp_path / "figures/skew/miss_ratio.csv")
     simulated = points.query("`at` == 100 and source == 'simulated'")
     assert list(simulated["frequency.exponent"]) == [0.4, 0.6, 0.8, 1, 1.2]
@@ -59,7 +82,7 @@ def test_how_the_miss_ratio_depends_on_skew(follow, tmp_path):
 
 
 def test_four_laws_on_one_plot(follow):
-    header, _, *rows = follow("comparisons.md").splitlines()
+    header, _, *rows = follow("how-to/sweeps.md", start="Four laws on one plot").splitlines()
     assert header.split() == ["workload", "pareto", "poisson", "uniform", "zipf"]
     for row in rows:
         _, pareto, _, uniform, zipf = map(float, row.split())
@@ -68,7 +91,7 @@ def test_four_laws_on_one_plot(follow):
 
 
 def test_a_figure_for_a_paper(follow, tmp_path):
-    follow("paper.md")
+    follow("how-to/export.md", stop="Saving a stream or a graph")
     folder = tmp_path / "figures" / "zipf"
     assert {path.suffix for path in folder.iterdir()} == {".csv", ".pdf"}
     pdf = (folder / "lru_size.pdf").read_bytes()
@@ -78,7 +101,8 @@ def test_a_figure_for_a_paper(follow, tmp_path):
 
 
 def test_see_what_changed(follow, tmp_path):
-    assert "moved by up to" in follow("diff.md")
+    printed = follow("how-to/reproducing.md", start="See what changed", stop="What runs again")
+    assert "moved by up to" in printed
     assert (tmp_path / "changes.html").read_text().count("<img") == 1
 
 

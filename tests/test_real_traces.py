@@ -1,4 +1,4 @@
-"""The kept tables of real traces, and the figures that docs/replication.md quotes."""
+"""The kept tables of real traces, and the figures that the page on replication quotes."""
 
 import json
 import re
@@ -21,7 +21,7 @@ FILES = {
     "alice": "alice.txt",
     "votes": "wiki-Vote.txt",
 }
-PAGE = (ROOT / "docs" / "replication.md").read_text()
+PAGE = (ROOT / "docs" / "how-it-works" / "replication.md").read_text()
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -1,4 +1,5 @@
-# Opt-in, as root: `snakemake network` measures the engine on a test network (docs/network.md).
+# Opt-in, as root: `snakemake network` measures the engine on a test network.
+# See docs/look-up/network.md.
 
 import os as _os
 
