@@ -15,18 +15,38 @@ from shufflelab.readers.graphs import EdgeList
 
 
 class Frontier(NamedTuple):
-    """One crawl of a graph."""
+    """The summary of one crawl, as `crawl_frontier` returns it.
+
+    The *frontier* is the nodes that the crawler has found and not yet visited.
+
+    Attributes
+    ----------
+    nodes : int
+        The number of nodes in the whole graph.
+    edges : int
+        The number of its directed links. An undirected edge counts as two, and a self-loop as one.
+    crawled : int
+        The number of nodes visited.
+    peak_frontier : int
+        The frontier's largest size, counted after following each node's links.
+    model_peak_frontier : float or None
+        The predicted peak for a random graph with the degrees of the part reached. None for the
+        order "lifo", or if such a graph has no giant component: that is, if a link leads on
+        average to no more than one further link.
+    share_reached : float
+        `crawled` divided by `nodes`.
+    note : str
+        Why there is no prediction, if there is none; and the seed, if the crawl depends on it.
+        Otherwise empty.
+    """
 
     nodes: int
     edges: int
     crawled: int
     peak_frontier: int
-    """The most nodes waiting, counted after each node's links."""
     model_peak_frontier: float | None
-    """The peak on a random graph with the degrees of the part reached, where the model applies."""
     share_reached: float
     note: str
-    """Why there is no model's peak, if there is none; and the seed, if the crawl depends on it."""
 
 
 def crawl_links(links: EdgeList, starts: Sequence[object], order: str, seed: int) -> Crawl:
@@ -36,7 +56,7 @@ def crawl_links(links: EdgeList, starts: Sequence[object], order: str, seed: int
 
 
 def frontier(done: Crawl, order: str, seed: int) -> Frontier:
-    """Sum a crawl up."""
+    """Summarise a crawl, and predict its peak frontier where the model applies."""
     reached, graph, crawled = degrees_reached(done), done.graph, len(done.crawled)
     return Frontier(
         graph.nodes,

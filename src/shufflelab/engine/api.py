@@ -16,10 +16,18 @@ from shufflelab.errors import InputError
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a job gave, and what it cost."""
+    """The results of `map_reduce`, and what the run cost.
+
+    Attributes
+    ----------
+    results : dict or None
+        Each key's reduced value, sorted by key, with integers before strings. Under MPI, only
+        rank 0 has the results, and the other ranks have None.
+    report : Report
+        The bytes sent and the time of each phase, on every rank. `help()` on it lists its fields.
+    """
 
     results: dict[Key, Any] | None
-    """Each key's reduced value, sorted by key. Under MPI, rank 0 has them and the rest None."""
     report: Report
 
 
@@ -37,34 +45,89 @@ def map_reduce(
     seed: int = SEED,
     pack: bool | None = None,
 ) -> Outcome:
-    """Map each line of some UTF-8 files, shuffle the pairs, and reduce the values of each key.
+    """Run your own map and reduce functions over the lines of text files, by Coded MapReduce.
 
-    It runs in this process, or with one server to a rank if the script was started by
-    `mpiexec -n SERVERS`. There, an exception on any rank is printed and ends them all.
+    The input is cut into *subfiles*, and each is mapped by `repeat` servers. In the *shuffle*, each
+    server then gets the values of the keys that it reduces. One coded packet, the XOR of several
+    parts, serves `repeat` servers at once.
 
-    - `map(line)` gives (key, value) pairs. The line has no line ending. A key is a str or
-      an int. A value travels as JSON, so a tuple arrives as a list, and a dict's keys as
-      strings. Each line is mapped by `repeat` servers, which must all get the same pairs.
-    - `reduce(key, values)` gives the key's result. The values are in input order.
-    - `combine(key, values)`, if given, turns one subfile's values into one before they are sent.
-    - `scheme` is `coded`, `uncoded`, or `conventional`, which ignores `repeat` and `assigned`.
-      `coded` uses the balanced split, not the equal split that a job's tables call `coded`.
-    - `assigned` gives each subfile to that many servers, and the first `repeat` to finish hold
-      it. In one process the winners are drawn from `seed`. The input is then cut finer, so the
-      results stay the same only if `combine` is associative.
-    - `pack` says whether to pack values across groups; by default, after a race, if it pays.
+    All servers run in this process, unless the script was started by `mpiexec -n SERVERS`. Then
+    each MPI process, or *rank*, is one server.
 
-    Source: Li, Maddah-Ali and Avestimehr, 2015.
+    Parameters
+    ----------
+    files : str, Path or a list of them
+        Uncompressed UTF-8 files, which are read as one input in the order given.
+    map : callable
+        `map(line)` returns or yields (key, value) pairs. The line has no line ending. A key is a
+        str or an int. A value travels as JSON, so a tuple arrives as a list, and a dict's keys as
+        strings. Every server that maps a line must get the same pairs.
+    reduce : callable
+        `reduce(key, values)` returns the key's result. `values` is a list, in input order.
+    servers : int
+        The number of servers, from 1 to 1,000. Under MPI it must equal the number of ranks.
+    repeat : int
+        How many servers map each subfile, from 1 to `servers`.
+    combine : callable, optional
+        `combine(key, values)` turns one subfile's values for a key into one value, before they
+        are sent. It must be associative, or the results depend on how the input is cut.
+    scheme : {"coded", "uncoded", "conventional"}, default "coded"
+        "uncoded" repeats the maps, but sends plain values. "conventional" maps each subfile once,
+        whatever `repeat` and `assigned` are. "coded" cuts values into parts so as to pad the
+        packets less; it is the series "balanced" in the tables of `job`, not the series "coded".
+    multicast : Multicast, optional
+        Under MPI, send each coded packet once, by IP multicast. By default it is sent once for
+        each receiver, which cancels the gain of coding on the network.
+    assigned : int, optional
+        Assign each subfile to so many servers, from `repeat` (the default) to `servers`. They
+        *race*: the first `repeat` to finish keep it, so that a slow server delays the job less.
+    seed : int, default 2015
+        The random seed of a race. In one process it picks the winners; under MPI, only the order
+        of each server's maps.
+    pack : bool, optional
+        Whether to move bytes between coded packets to reduce their padding, by solving a linear
+        program. By default this is done after a race, if the padding would take longer to send
+        than the program to solve; in one process, if there is any padding.
 
-    >>> from tempfile import TemporaryDirectory
-    >>> def by_length(line):
-    ...     return [(len(word), word) for word in line.split()]
-    >>> with TemporaryDirectory() as folder:
-    ...     book = Path(folder, "book.txt")
+    Returns
+    -------
+    Outcome
+        Its `results` is a dict of each key's reduced value, sorted by key; under MPI it is None
+        on every rank but 0. Its `report` has the bytes sent, such as `payload_bytes`, and the time
+        of each phase.
+
+    Raises
+    ------
+    InputError
+        If a file cannot be read, a number is out of range, or `scheme` is unknown; if `map` gives
+        a key of another type, or a value that JSON cannot hold; if `servers` and `repeat` make too
+        many subfiles to keep track of; or if `multicast` is given without MPI. Once MPI has
+        started, an exception on any rank is printed instead, and ends them all.
+
+    See Also
+    --------
+    job : Predict and simulate a job's traffic, without data.
+
+    References
+    ----------
+    Li, Maddah-Ali and Avestimehr, "Coded MapReduce", 2015.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import shufflelab
+    >>> def words(line):
+    ...     return [(word, 1) for word in line.split()]
+    >>> def total(word, counts):
+    ...     return sum(counts)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     book = pathlib.Path(folder, "book.txt")
     ...     _ = book.write_text("to be or not to be")
-    ...     done = map_reduce(book, by_length, lambda _, w: " ".join(w), servers=3, repeat=2)
-    >>> done.results
-    {2: 'to be or to be', 3: 'not'}
+    ...     outcome = shufflelab.map_reduce(book, words, total, servers=3, repeat=2)
+    >>> outcome.results
+    {'be': 2, 'not': 1, 'or': 1, 'to': 2}
+    >>> outcome.report.subfiles, outcome.report.maps
+    (3, 6)
     """
     if scheme not in SCHEMES:
         raise InputError(f"there is no scheme {scheme!r}; choose from {', '.join(SCHEMES)}")

@@ -22,7 +22,7 @@ class Race:
     """Give each subfile to p servers, of which the first r to finish hold it."""
 
     assigned: int
-    """p. With p = r there is no race."""
+    """p, the servers that each subfile is assigned to. With p = r there is no race."""
     seed: int = SEED
     """In one process it draws the winners; under MPI, only the order of each server's maps."""
     pack: bool | None = None
@@ -35,12 +35,40 @@ class Race:
 
 @dataclass(frozen=True)
 class Multicast:
-    """Send coded packets by IP multicast. They are not encrypted."""
+    """Settings for sending coded packets by IP multicast: the `multicast` of `map_reduce`.
+
+    Each packet then goes out once, as UDP datagrams, and not once for each receiver. Lost ones are
+    sent again over MPI. This needs Linux and `mpiexec`; creating the settings opens no socket.
+
+    The datagrams are never routed, but they are neither encrypted nor authenticated: any host on
+    that network can read them.
+
+    Parameters
+    ----------
+    interface : str
+        The only network interface that is used, such as "eth0".
+    link : float
+        The bytes a second that all servers together may send. There is no congestion control, so
+        give less than the link's speed if others need it.
+    address : str, default "239.255.20.15:20150"
+        The IPv4 multicast group and the port that all packets go to.
+
+    Raises
+    ------
+    InputError
+        If `link` is not above 0, or `address` is not a multicast address and port.
+
+    Examples
+    --------
+    A link of 100 Mbit/s:
+
+    >>> import shufflelab
+    >>> shufflelab.Multicast("eth0", link=100e6 / 8)
+    Multicast(interface='eth0', link=12500000.0, address='239.255.20.15:20150')
+    """
 
     interface: str
-    """The only network interface that is used, such as `eth0`."""
     link: float
-    """Bytes a second that all servers together may send. There is no congestion control."""
     address: str = ADDRESS
 
     def __post_init__(self) -> None:
@@ -58,6 +86,6 @@ class Multicast:
 
     @property
     def destination(self) -> tuple[str, int]:
-        """Give the address as a socket takes it."""
+        """The address as (host, port), as a socket takes it."""
         host, _, port = self.address.partition(":")
         return host, int(port)

@@ -18,38 +18,66 @@ from shufflelab.streams.spill import Spill
 
 
 class CacheForTarget(NamedTuple):
-    """The smallest cache with at most the target's miss ratio."""
+    """The smallest LRU cache that meets a target miss ratio, as `smallest_cache` returns it.
+
+    Sizes count keys, or bytes if the cache is sized in bytes.
+
+    Attributes
+    ----------
+    target_miss_ratio : float
+        The target: the largest share of requests that may miss.
+    size : int or None
+        The smallest cache that meets the target. None if no cache does.
+    miss_ratio : float or None
+        The miss ratio at `size`. None if `size` is.
+    floor : float
+        The miss ratio of an unlimited cache, which still misses each key's first request.
+    safe_size : int or None
+        The size from which every larger cache meets the target too. In keys, that is `size`. In
+        bytes it can be more, since a larger cache may admit an object that evicts many others.
+        None if no cache meets the target.
+    """
 
     target_miss_ratio: float
     size: int | None
-    """None if no cache reaches the target."""
     miss_ratio: float | None
     floor: float
-    """The miss ratio of an unlimited cache, which still misses each key's first request."""
     safe_size: int | None
-    """The smallest from which every larger cache meets it too. In objects, that is `size`."""
 
 
 class BufferForTarget(NamedTuple):
-    """Sort buffers with at most the target's disk I/O, whose runs one merge can take.
+    """The smallest sort buffer that meets a target disk I/O, as `smallest_buffer` returns it.
 
-    The spill is not monotone in the buffer, so there are two answers. The buffers tried are
-    the least that can merge, then sizes of two significant digits, and the whole stream.
+    A larger buffer can spill more, so there are two answers. The buffers tried are the smallest
+    whose sorted runs one merge can take, the larger ones of two significant digits, and one that
+    holds the whole input. If none meets the target, all fields but the first and last are None.
+
+    Attributes
+    ----------
+    target_bytes : int
+        The target: the most disk I/O allowed.
+    buffer : int or None
+        The smallest buffer tried that meets the target, in (key, value) pairs.
+    buffer_bytes : int or None
+        The size of `buffer`, in bytes.
+    disk_bytes : int or None
+        The disk I/O with `buffer`: the input, the output, and each run written and read back.
+    safe_buffer : int or None
+        The size, in pairs, from which every larger buffer tried meets the target too.
+    floor_bytes : int
+        The least possible disk I/O, with a buffer that holds the whole input.
     """
 
     target_bytes: int
     buffer: int | None
-    """The smallest buffer tried that meets the target, in pairs. None if none does."""
     buffer_bytes: int | None
     disk_bytes: int | None
     safe_buffer: int | None
-    """The smallest from which every larger buffer tried meets it too."""
     floor_bytes: int
-    """The disk I/O with a buffer that holds everything."""
 
 
 def caches(chunks: Iterable[Chunk], targets: Sequence[float], warmup: int) -> list[CacheForTarget]:
-    """Size a cache in objects."""
+    """Find the smallest cache, in keys, for each target miss ratio."""
     curve, items = MissCurve(warmup), 0
     for distances in request_distances(chunks):
         curve.add(distances)
@@ -66,7 +94,10 @@ def caches(chunks: Iterable[Chunk], targets: Sequence[float], warmup: int) -> li
 
 
 def byte_caches(trace: Recording, targets: Sequence[float], warmup: int) -> list[CacheForTarget]:
-    """Size a cache in bytes. The curve is not monotone, so this is branch and bound."""
+    """Find the smallest cache, in bytes, for each target miss ratio.
+
+    A larger cache can miss more, so the search is by branch and bound, not by bisection.
+    """
     requests, unlimited = trace.frequencies.items - warmup, max(int(trace.total_bytes.sum()), 1)
 
     @cache
@@ -107,7 +138,7 @@ def buffers(
     pair_bytes: int,
     merge_factor: int | None,
 ) -> list[BufferForTarget]:
-    """Size a sort buffer."""
+    """Find the smallest sort buffer for each target disk I/O, which is in bytes."""
     items, least = stream.items, merging.least_buffer(stream.items, merge_factor)
     tried = np.unique(np.maximum(round_sizes(items, range(1, 100)), least)).tolist()
     spill = Spill(tried)
