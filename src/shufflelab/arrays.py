@@ -6,7 +6,7 @@ import numpy as np
 
 
 def grown(array: np.ndarray, length: int) -> np.ndarray:
-    """Give an array of at least that length, padded with zeros, with room to grow again."""
+    """Return the array if it has `length` entries, or else a zero-padded copy at least doubled."""
     if length <= len(array):
         return array
     larger = np.zeros(max(length, 2 * len(array)), array.dtype)
@@ -24,12 +24,12 @@ def spread(low: float, high: float, points: int) -> np.ndarray:
 
 
 def thinned(values: np.ndarray, most: int) -> np.ndarray:
-    """Keep at most so many values, evenly, with the first and the last."""
+    """Pick at most `most` values at evenly spaced indices, including the first and the last."""
     return values[np.unique(np.linspace(0, len(values) - 1, most).round().astype(int))]
 
 
 def round_sizes(largest: int, leading: Sequence[int] = (1, 2, 5)) -> np.ndarray:
-    """Give 1, 2, 5, 10, 20… and the largest; or other leading digits.
+    """Return `leading` times each power of ten, while below `largest`, and then `largest`.
 
     >>> round_sizes(30).tolist()
     [1, 2, 5, 10, 20, 30]

@@ -6,15 +6,15 @@ import numpy as np
 
 
 class Chunk(NamedTuple):
-    """Some uses of keys, at least one."""
+    """One or more consecutive accesses of a trace, as arrays with an entry for each."""
 
     ids: np.ndarray
-    """uint32, numbered from 0 with no gap."""
+    """Each access's key, as a uint32. The trace's keys are numbered consecutively from 0."""
     sizes: np.ndarray | None
-    """int64 bytes, where the trace has sizes."""
+    """Each access's size in bytes, as an int64. None if the trace has no sizes."""
     fills: np.ndarray | None = None
-    """Marks the uses that put their key in a cache and are not requests, where there may be any."""
+    """True for a fill: a write that caches its key, and is not a request. None means no fills."""
 
     def of_requests(self, values: np.ndarray) -> np.ndarray:
-        """Given a value for each use, keep those of the requests."""
+        """Filter an array with an entry for each access, dropping the entries of the fills."""
         return values if self.fills is None else values[~self.fills]

@@ -1,4 +1,7 @@
-"""Workloads as the models see them. Their size follows the number of distinct values."""
+"""Histograms of key frequencies, node degrees and reuse gaps: the inputs of the models.
+
+Their size grows with the number of distinct values, not with the number of keys or nodes.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,14 +10,17 @@ import numpy as np
 
 
 class Frequencies(NamedTuple):
-    """keys[i] keys occur frequency[i] times each. Keys are numbered class by class."""
+    """A histogram of key frequencies: keys[i] keys occur frequency[i] times each.
+
+    Key ids are assigned in this order, so the keys of one frequency have consecutive ids.
+    """
 
     frequency: np.ndarray
     keys: np.ndarray
 
     @classmethod
     def of(cls, counts: np.ndarray) -> "Frequencies":
-        """Summarise one count for each key."""
+        """Build the histogram from each key's number of occurrences."""
         return cls(*np.unique(counts.astype(np.int64, copy=False), return_counts=True))
 
     @property
@@ -24,23 +30,24 @@ class Frequencies(NamedTuple):
 
     @property
     def population(self) -> int:
-        """n, with the keys that never occur."""
+        """The number of keys, n, including those that never occur."""
         return round(self.keys.sum().item())
 
     @property
     def distinct(self) -> int:
-        """The keys that occur at least once."""
+        """The number of keys that occur at least once."""
         return round(self.keys[self.frequency > 0].sum().item())
 
     def counts(self) -> np.ndarray:
-        """Give one count for each key."""
+        """Return each key's number of occurrences, in order of key id."""
         return np.repeat(self.frequency, self.keys)
 
 
 class Degrees(NamedTuple):
-    """nodes[i] nodes have in-degree in_degree[i], and out_links[i] links leave them in all.
+    """A histogram of in-degrees, with the total out-degree of each bin.
 
-    Every crawl theorem is linear in O, so this is all that they need of the joint law.
+    nodes[i] nodes have in-degree in_degree[i], and out_links[i] links leave them in all. Every
+    crawl theorem is linear in the out-degree, so it needs no more of the joint distribution.
     """
 
     in_degree: np.ndarray
@@ -51,12 +58,12 @@ class Degrees(NamedTuple):
     def of(
         cls, in_degree: np.ndarray, out_degree: np.ndarray, nodes: np.ndarray | int = 1
     ) -> "Degrees":
-        """Summarise pairs of degrees, each shared by so many nodes."""
+        """Build the histogram from (in-degree, out-degree) pairs; `nodes` counts each pair."""
         return cls.gathered(in_degree, np.broadcast_to(nodes, in_degree.shape), nodes * out_degree)
 
     @classmethod
     def gathered(cls, in_degree: np.ndarray, nodes: np.ndarray, out_links: np.ndarray) -> "Degrees":
-        """Add together the classes that have the same in-degree."""
+        """Build the histogram by summing the rows that have the same in-degree."""
         values, group = np.unique(in_degree.astype(np.int64), return_inverse=True)
         return cls(values, *(np.bincount(group, w).astype(np.int64) for w in (nodes, out_links)))
 
@@ -68,17 +75,18 @@ class Degrees(NamedTuple):
 
     @property
     def destinations(self) -> Frequencies:
-        """The frequencies of the stream of a crawl's destinations."""
+        """The key frequencies of the stream of link targets: each node's is its in-degree."""
         return Frequencies(self.in_degree, self.nodes)
 
 
 class Gaps(NamedTuple):
-    """How far apart a trace's uses of one key are, in bins that start at `shortest`."""
+    """A histogram of the gaps, in requests, between consecutive uses of the same key."""
 
     shortest: np.ndarray
+    """The lower edge of each bin."""
     number: np.ndarray
-    """Gaps in each bin, with those from a key's first and last use to the trace's ends."""
+    """The number of gaps in each bin, including those between a key's uses and the trace's ends."""
     length: np.ndarray
-    """Their total length."""
+    """The total length of the gaps in each bin."""
     reuses: np.ndarray
-    """Requests after the warm-up whose key was last used that long ago."""
+    """For each bin, the requests after the warm-up whose key was last used that long ago."""

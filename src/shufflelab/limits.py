@@ -4,13 +4,13 @@ MOST_KEYS = 2_000_000_000
 MOST_ITEMS = 100_000_000_000
 
 LARGEST_STORED = 50_000_000
-"""Past so many items, links or nodes, a workload is *unstored*: computed as it is needed."""
+"""Above this many keys, items, nodes or links, a workload is *unstored*: generated on the fly."""
 
 MOST_SEARCHED = 500_000_000
-"""The longest generated stream on which a target's cache or buffer is searched for."""
+"""The most items of a generated stream for which a target cache or buffer size is searched for."""
 
 MOST_NETWORKX_NODES = 5_000_000
-"""The largest `n` for one of networkx's generators."""
+"""The largest number of nodes, `n`, that may be asked of a networkx generator."""
 
 MOST_NETWORKX_LINKS, NETWORKX_BYTES_A_LINK = 50_000_000, 400
 

@@ -15,12 +15,12 @@ DEFAULT_SEED = 2015
 _WORTH_COLLECTING = 0.5  # seconds; a shorter trial has no large arrays
 Found = TypeVar("Found")
 Measurement = dict[str, np.ndarray]
-"""What a simulation found: named arrays, stored as they are in an .npz file."""
+"""The results of a simulation: named arrays, stored as they are in an .npz file."""
 
 
 @dataclass(frozen=True)
 class Trials:
-    """A workload's source of randomness: the seed and its own name, nothing else."""
+    """Runs `count` trials, whose random numbers depend only on the seed and the workload's name."""
 
     seed: int
     workload: str
@@ -28,16 +28,17 @@ class Trials:
     threads: int = 1
 
     def generator(self, purpose: str, trial: int = 0) -> np.random.Generator:
-        """Give the random numbers of one purpose, independent of every other's."""
+        """Return an independent, reproducible random generator for this purpose and trial."""
         label = json.dumps([self.seed, self.workload, purpose, trial]).encode()
         return np.random.default_rng(int.from_bytes(hashlib.sha256(label).digest()))
 
     def each(self, trial: Callable[[int], Found]) -> list[Found]:
-        """Run every trial, by its number."""
+        """Call `trial` with each trial's number, on a thread pool; return the results in order."""
 
         def run(number: int) -> Found:
             started, found = time.monotonic(), trial(number)
-            # Compiling leaves cycles that hold its callers' frames, and so a first trial's arrays.
+            # Numba's compiler leaves reference cycles that hold its callers' frames, and so keep
+            # the arrays of each thread's first trial alive.
             if number < self.threads and time.monotonic() - started > _WORTH_COLLECTING:
                 gc.collect()
             return found
@@ -61,7 +62,7 @@ def stacked(found: Sequence[Measurement]) -> Measurement:
 
 
 def prefixed(prefix: str, measurement: Mapping[str, Any]) -> Measurement:
-    """File a measurement under a prefix, so that several fit in one."""
+    """Rename each array to "prefix.name", so that several measurements fit in one dict."""
     return {f"{prefix}.{name}": np.asarray(values) for name, values in measurement.items()}
 
 

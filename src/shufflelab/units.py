@@ -83,13 +83,13 @@ def parse_share(text: str) -> float:
 
 
 def has_unit(text: str) -> bool:
-    """Tell "100B" from "100"."""
+    """Return whether the text is a number with a suffix, such as "100B", "10k" or "5%"."""
     match = _QUANTITY.fullmatch(text)
     return bool(match and match[2])
 
 
 def format_bytes(size: float) -> str:
-    """Round a size for reading.
+    """Format a number of bytes in binary units, to four significant digits.
 
     >>> format_bytes(1536), format_bytes(12)
     ('1.5 KiB', '12 B')

@@ -1,8 +1,12 @@
 """The mean load of a job with a finite N, padding included. This model is ours, not the talk's.
 
-In a group of n = r + 1 servers, V_k counts the subfiles that exactly the other r hold. The
-talk's equal split costs the group V_max + V_second/r, and the balanced split max(ΣV/r, V_max).
-Both means follow from the law of one V_k, once the n of them are taken as independent.
+K servers reduce Q keys from N subfiles. Each subfile is assigned to p servers, and held by the
+first r to finish. A coded packet is as long as its longest part; the rest is padding.
+
+In a group of n = r + 1 servers, V_k counts the subfiles that all but server k hold. V_max and
+V_second are the two largest. Cutting values into equal parts, as the talk does, costs the group
+V_max + V_second/r; the balanced split costs max(ΣV/r, V_max). Both means follow from the
+distribution of one V_k, once the n of them are taken as independent.
 
 Assumes that K divides Q, that a value can be cut exactly, and that any r of a subfile's p
 servers are as likely as any others to finish first.
@@ -19,7 +23,7 @@ from scipy.special import betainc, log1p, ndtr
 
 Split = Literal["equal", "balanced"]
 
-# With fewer subfiles than this in a group, two hardly ever meet, so nothing is coded.
+# Below this mean number of subfiles, a group almost never has two, so nothing is coded.
 _SPARSE = 1e-6
 # Past this variance a count is as good as normal: the closed form is within 0.2% of the sum.
 _NORMAL = 400
@@ -64,11 +68,11 @@ class FiniteShuffle:
             surplus = common * chance * chance * (each + share**2)
             return _group_cost(count, surplus, r, split)
 
-        # The larger batches are a fixed number, and not each picked by a coin of its own.
+        # `cost` makes each batch larger independently, but their number is fixed: correct for that.
         return self._total(r, _sharpened(cost, larger, larger * (1 - larger) / batches))
 
     def random(self, r: int, split: Split = "equal") -> float:
-        """Predict the load where each subfile picks its p servers at random. It is free of p."""
+        """Predict the load when each subfile's p servers are random. It does not depend on p."""
         if self._is_uncoded(r):
             return self._total(r, (r + 1) * self.subfiles / comb(self.servers, r))
         chance = 1 / comb(self.servers, r)
@@ -85,7 +89,7 @@ class FiniteShuffle:
 
 @dataclass(frozen=True)
 class _Count:
-    """The law of one V_k: a Poisson count plus binomials, each given as (draws, chance)."""
+    """The distribution of one V_k: a Poisson count plus binomials, each (trials, probability)."""
 
     poisson: float
     binomials: tuple[tuple[int, float], ...]
@@ -99,7 +103,7 @@ class _Count:
         return self.poisson + sum(draws * q * (1 - q) for draws, q in self.binomials)
 
     def law(self) -> tuple[int, np.ndarray]:
-        """Give the least likely-enough value, and the chances from there up."""
+        """Return the lowest value that is not negligible, and the probabilities from it upward."""
         sure = sum(draws for draws, q in self.binomials if q >= 1)
         reach = ceil(_DEVIATIONS * sqrt(self.variance)) + 3
         lowest = max(int(self.mean) - reach, sure)
@@ -115,10 +119,11 @@ class _Count:
 
 
 def _group_cost(count: _Count, surplus: float, r: int, split: Split) -> float:
-    """Give a group's mean cost.
+    """Return a group's mean load, in values for each key that a server reduces.
 
-    What feeds the whole group is a multinomial. Poisson counts stand for it, as if its number
-    of draws varied, and `surplus` is the variance that this adds to their common mean.
+    The subfiles that could join any of its V_k are multinomial among them. They are approximated
+    by Poisson counts, as if their total were random. `surplus` is the variance that this adds to
+    the counts' common mean, and is corrected for.
     """
     if count.variance > _NORMAL:
         return _closed_form(count, r, split)
@@ -129,7 +134,10 @@ def _group_cost(count: _Count, surplus: float, r: int, split: Split) -> float:
 
 
 def _sharpened(function: Callable[[float], float], x: float, variance: float) -> float:
-    """Take out what noise of that variance in x has added to a function: f − variance · f″/2."""
+    """Remove the bias that noise of this variance in x adds to a function f.
+
+    The result is f(x) − variance · f″(x)/2, by a central difference.
+    """
     step = min(sqrt(variance), x)
     if step <= 1e-3 * x:
         return function(x)
@@ -137,13 +145,16 @@ def _sharpened(function: Callable[[float], float], x: float, variance: float) ->
 
 
 def _equal(lowest: int, chances: np.ndarray, r: int) -> float:
-    """Σ over m of P(V_max > m) + P(V_second > m)/r."""
+    """Return a group's mean load by the equal split: Σ_m P(V_max > m) + P(V_second > m)/r."""
     above = np.minimum(chances[:0:-1].cumsum(), 1)
     return lowest * (1 + 1 / r) + float(np.sum(betainc(1, r + 1, above) + betainc(2, r, above) / r))
 
 
 def _balanced(lowest: int, chances: np.ndarray, r: int) -> float:
-    """ΣV/r + E[(V_max − ΣV/r)⁺], from the law of ΣV with each V cut off at m, for every m."""
+    """Return a group's mean load by the balanced split: E[ΣV/r] + E[(V_max − ΣV/r)⁺].
+
+    The joint distribution of V_max and ΣV comes from that of ΣV with every V ≤ m, for each m.
+    """
     n, above = r + 1, np.arange(len(chances))
     unpadded = n * (lowest + float(chances @ above)) / r
     if r * above[-1] <= lowest:
@@ -156,10 +167,10 @@ def _balanced(lowest: int, chances: np.ndarray, r: int) -> float:
 
 
 def _closed_form(count: _Count, r: int, split: Split) -> float:
-    """Take the counts as normal. The equal split is then 1 + c/√N times the limit.
+    """Approximate a group's mean load by taking the counts as normal, with deviation σ.
 
-    Its padding is σ (e₁ + e₂/r), where e₁ and e₂ are the mean largest and second largest of
-    r + 1 standard normals.
+    The equal split's padding is then σ (e₁ + e₂/r), where e₁ and e₂ are the mean largest and
+    second largest of r + 1 standard normals. So its load is 1 + c/√N times the limit, for some c.
     """
     n, deviation = r + 1, sqrt(count.variance)
     below, weight = ndtr(_Z), _STEP * np.exp(-(_Z**2) / 2) / sqrt(2 * np.pi)

@@ -35,41 +35,50 @@ class Shuffle:
         return self.keys * self.subfiles / self.servers
 
     def conventional(self) -> float:
-        """QN (1 − 1/K)."""
+        """Return the load when each subfile is mapped once: QN (1 − 1/K)."""
         return self.uncoded(1)
 
     def uncoded(self, r: int) -> float:
-        """QN (1 − r/K)."""
+        """Return the load when r servers map each subfile, without coding: QN (1 − r/K)."""
         return self._per_server * (self.servers - r)
 
     def coded(self, r: int) -> float:
-        """(QN/K) (K − r)/r. This is the limit as N grows; a finite job also pays for padding."""
+        """Return the load with coding: (QN/K) (K − r)/r.
+
+        This is the limit as N grows; a finite job also pays for padding.
+        """
         return self.uncoded(r) / r
 
     def first_cut(self, r: int) -> float:
-        """(QN/K) (K − r)/(K − 1): the bound from what each server must hear from the others."""
+        """Return the first cut-set lower bound on the load: (QN/K) (K − r)/(K − 1).
+
+        It counts what each server must receive from the others.
+        """
         return self.uncoded(r) / (self.servers - 1)
 
     def second_cut(self, r: int, s: int) -> float:
-        """(QN/K) s (1 − r/⌊K/s⌋): the bound from s servers under ⌊K/s⌋ distributions of keys."""
+        """Return the second cut-set lower bound on the load: (QN/K) s (1 − r/⌊K/s⌋).
+
+        It considers s servers, under ⌊K/s⌋ different assignments of the keys to the servers.
+        """
         return self._per_server * s * (1 - r / (self.servers // s))
 
     def best_second_cut(self, r: int) -> float:
-        """The second bound, at its best s. Past K/r it is not positive."""
+        """Return the second bound, maximised over s. For s > K/r it is not positive."""
         return max(self.second_cut(r, s) for s in range(1, self.servers // r + 1))
 
     def cut_set(self, r: int) -> float:
-        """The larger of the two bounds. No scheme has a smaller load."""
+        """Return the larger of the two lower bounds. No scheme has a smaller load."""
         return max(self.first_cut(r), self.best_second_cut(r))
 
 
 def repetition_gain(servers: int, r: int) -> float:
-    """(K − 1)/(K − r): conventional load over uncoded load, for r < K."""
+    """Return the conventional load divided by the uncoded load: (K − 1)/(K − r), for r < K."""
     return (servers - 1) / (servers - r)
 
 
 def coding_gain(r: int) -> float:
-    """r: uncoded load over limiting coded load."""
+    """Return the uncoded load divided by the coded load, as N grows. It equals r."""
     return float(r)
 
 
@@ -77,7 +86,8 @@ def _exponential(chance: np.ndarray) -> np.ndarray:
     return -np.log(chance)
 
 
-# Quantiles, as log-odds. They crowd in the middle, and reach 10^-290 from the top for heavy tails.
+# Quadrature nodes over the quantiles, as log-odds. They are densest at the median, and reach a tail
+# probability of 10^-290, which heavy tails need.
 _NODES, _STEP = np.linspace(-4.3, 7.2, 1151, retstep=True)
 _ODDS = np.sinh(_NODES)
 _WEIGHTS = _STEP * np.cosh(_NODES) * expit(_ODDS) * expit(-_ODDS)
@@ -99,18 +109,27 @@ class MapPhase:
     assigned: int
     map_rate: float
     exceeded: Callable[[np.ndarray], np.ndarray] = _exponential
-    """The law of a map: the time, over the mean, that it exceeds with a given chance."""
+    """The inverse survival function of one map's time, in units of the mean time."""
 
     def subfile_time(self, r: int) -> float:
-        """The r-th of p finishes. For exponential maps, (1/λ) Σ 1/(p + 1 − j), j from 1 to r."""
+        """Return the mean time until r of a subfile's p servers have mapped it.
+
+        For exponential map times, that is (1/λ) Σ 1/(p + 1 − j), for j from 1 to r.
+        """
         return self._last_of(1, r)
 
     def job_time(self, r: int) -> float:
-        """The last of N subfiles: ∫ (1 − F(x)^N) dx, with F the law of a subfile's time."""
+        """Return the mean time until all N subfiles are mapped.
+
+        That is ∫ (1 − F(x)^N) dx, where F is the distribution function of one subfile's time.
+        """
         return self._last_of(self.subfiles, r)
 
     def _last_of(self, subfiles: int, r: int) -> float:
-        """Average the quantiles, which unlike the times have the same range for every law."""
+        """Return the mean of the largest of so many subfiles' times.
+
+        It integrates over quantiles, whose range, unlike that of times, suits every distribution.
+        """
         subfile_is_later = -np.expm1(log_expit(_ODDS) / subfiles)
         map_is_later = betaincinv(self.assigned - r + 1, r, subfile_is_later)
         # For the smallest chances, the inverse can give 0 or NaN.

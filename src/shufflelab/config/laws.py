@@ -14,7 +14,7 @@ class _MeanLaw(Section):
     """The mean count. The counts sum to exactly round(n · mean)."""
 
     def total(self, keys: int) -> int:
-        """Give T."""
+        """Return the sum of the counts of `keys` keys: the number of items, or of links."""
         return round(keys * self.mean)
 
     def describe(self) -> str:
@@ -105,11 +105,11 @@ class Histogram(Section):
 
     @property
     def keys(self) -> int:
-        """n."""
+        """The number of keys in the histogram."""
         return sum(self.counts.values())
 
     def total(self, keys: int) -> int:
-        """Give T."""
+        """Return the sum of all keys' counts. `keys` is ignored: the histogram has its own."""
         return sum(count * number for count, number in self.counts.items())
 
     def describe(self) -> str:
@@ -121,7 +121,10 @@ Law = Annotated[Constant | Binomial | Zipf | Pareto | Scipy | Histogram, Field(d
 
 
 def population(setting: str, given: int | None, *laws: Law) -> int:
-    """Settle n between a workload's own setting and what its histograms add up to."""
+    """Return the number of keys or nodes, from the `given` number and any histogram in `laws`.
+
+    Raises ValueError, naming `setting`, if they disagree or none gives a number.
+    """
     sizes = {law.keys for law in laws if isinstance(law, Histogram)} | ({given} if given else set())
     if not sizes:
         raise ValueError(f"{setting} is missing")

@@ -10,7 +10,7 @@ from shufflelab.errors import InputError
 
 Unit = Literal["objects", "bytes"]
 Amount = int | str
-"""A whole number; or a share, such as "10%", of a whole that is not yet known."""
+"""A whole number, or a percentage such as "10%" of a total that is not yet known."""
 
 _SHORTHAND = re.compile(r".*[\d.] ?[kKMGT]")
 
@@ -23,7 +23,11 @@ class CacheSizes(NamedTuple):
 
     @classmethod
     def parse(cls, typed: Iterable[object], unit: Unit | None, sizes_named: bool) -> "CacheSizes":
-        """Take sizes as bytes if one is in bytes or the user named the requests' sizes."""
+        """Parse cache sizes, and decide whether they count objects or bytes.
+
+        `unit` decides, if given. Otherwise they are bytes if any size has a unit of bytes, or if
+        `sizes_named`: the user said where to find the requests' sizes.
+        """
         texts = [str(size) for size in typed]
         with_unit = [text for text in texts if is_bytes(text)]
         if with_unit and unit == "objects":
@@ -32,7 +36,7 @@ class CacheSizes(NamedTuple):
         return cls([parse_cache_size(text) for text in texts], in_bytes)
 
     def of(self, whole: int) -> list[int]:
-        """Give the sizes for a trace with so many distinct keys, or bytes of them.
+        """Resolve percentages against `whole`: the number of distinct keys, or their bytes.
 
         >>> CacheSizes.parse(["10k", "10%", "0.1%"], None, False).of(385)
         [10000, 38, 1]
@@ -40,7 +44,7 @@ class CacheSizes(NamedTuple):
         return [max(_part(size, whole), 1) for size in self.sizes]
 
     def check(self, has_sizes: bool) -> None:
-        """Refuse bytes for a trace that has none."""
+        """Raise InputError if the cache sizes are bytes and the trace has no request sizes."""
         if self.in_bytes and not has_sizes:
             raise InputError(
                 "cache sizes in bytes need a trace with each request's size; "
@@ -63,7 +67,7 @@ def parse_amount(text: str) -> Amount:
 
 
 def is_bytes(text: str) -> bool:
-    """Tell 1kB from 1k and 1%."""
+    """Return whether a size is in bytes ("1kB"), not a count ("1k") or a share ("1%")."""
     text = text.strip()
     return units.has_unit(text) and not text.endswith("%") and not _SHORTHAND.fullmatch(text)
 
@@ -92,7 +96,7 @@ def parse_merge_factor(text: str) -> int:
 
 
 def buffer_pairs(typed: Iterable[object], pair_bytes: int | None) -> list[int]:
-    """Give buffers in pairs. One in bytes holds the whole pairs that fit."""
+    """Parse buffer sizes as numbers of pairs. A size in bytes is rounded down to whole pairs."""
     buffers = []
     for text in map(str, typed):
         pairs = parse_buffer_size(text)
@@ -121,7 +125,7 @@ def warmup_requests(warmup: Amount, requests: int) -> int:
 
 
 def whole_part(share: float, whole: int) -> int:
-    """Take a share as the decimal that was typed: 0.29 of 100 is 29, not 28.999."""
+    """Return share × whole, rounded down, in exact arithmetic: 0.29 of 100 is 29, not 28."""
     return int(Fraction(str(share)) * whole)
 
 

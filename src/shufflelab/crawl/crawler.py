@@ -15,30 +15,31 @@ class Timeline(NamedTuple):
     """A crawl, link by link. Time counts the links followed."""
 
     destinations: np.ndarray
-    """Y, the target of each link followed."""
+    """The target of each link followed, in order (Y in the theorems)."""
     taken: np.ndarray
-    """The nodes taken from the frontier, in order. A restart's node never was in it."""
+    """The nodes taken from the frontier, in order. A node that restarts the crawl is not one."""
     taken_at: np.ndarray
+    """When each of those nodes was taken."""
     joined_at: np.ndarray
     """When each node joined the frontier, in order. The starts are there at time 0."""
 
     def frontier(self, times: np.ndarray) -> np.ndarray:
-        """Give the frontier's size just after each of these links."""
+        """Return the frontier's size just after `times` links have been followed."""
         return self.joined_at.searchsorted(times, side="right") - self.taken_at.searchsorted(times)
 
 
 class Crawl(NamedTuple):
-    """What a crawl did."""
+    """A finished crawl: the graph, the start nodes, the order of visits and the peak frontier."""
 
     graph: Digraph
     starts: np.ndarray
     crawled: np.ndarray
     """The nodes, in the order crawled."""
     peak_frontier: int
-    """The largest frontier after a node's links."""
+    """The frontier's largest size, counted after following each node's links."""
 
     def timeline(self) -> Timeline:
-        """Retrace the crawl, whatever its order was."""
+        """Replay the crawl link by link, to find when each node joined and left the frontier."""
         return Timeline(*_retrace(*self.graph, self.starts, self.crawled))
 
 

@@ -10,44 +10,50 @@ from shufflelab.streams.shuffles import shuffle
 
 
 class Digraph(NamedTuple):
-    """Node v links to targets[offsets[v]:offsets[v + 1]], in that order."""
+    """A directed graph in compressed sparse row (CSR) form.
+
+    Node v links to targets[offsets[v]:offsets[v + 1]], in that order.
+    """
 
     offsets: np.ndarray
     targets: np.ndarray
 
     @classmethod
     def from_links(cls, nodes: int, sources: np.ndarray, targets: np.ndarray) -> "Digraph":
-        """Group links by their source, keeping their order."""
+        """Build the graph from a list of links, keeping the order of each node's links."""
         offsets = offsets_of(np.bincount(sources, minlength=nodes))
         return cls(offsets, _grouped(sources, targets, offsets[:-1].copy()))
 
     @property
     def nodes(self) -> int:
-        """n."""
+        """The number of nodes."""
         return len(self.offsets) - 1
 
     def out_degree(self) -> np.ndarray:
-        """Give O."""
+        """Return each node's out-degree."""
         return np.diff(self.offsets)
 
     def in_degree(self) -> np.ndarray:
-        """Give I."""
+        """Return each node's in-degree."""
         return np.bincount(self.targets, minlength=self.nodes)
 
     def degrees(self) -> Degrees:
-        """Give what the models need."""
+        """Return the degree histogram, which is the input of the crawl models."""
         return Degrees.of(self.in_degree(), self.out_degree())
 
 
 def configuration_model(
     in_degree: np.ndarray, out_degree: np.ndarray, rng: np.random.Generator
 ) -> Digraph:
-    """Match the links' two ends uniformly at random. Loops and repeated links may result."""
+    """Return a random graph with these degrees, by matching out-links to in-links uniformly.
+
+    Self-loops and repeated links may result.
+    """
     return Digraph(offsets_of(out_degree), shuffle(in_degree, rng))
 
 
 def offsets_of(out_degree: np.ndarray) -> np.ndarray:
-    """Give where each node's links start, and where the last node's end."""
+    """Return the CSR offsets: where each node's links start, and then the number of links."""
     return np.concatenate([[0], np.cumsum(out_degree)])
 
 

@@ -1,8 +1,13 @@
 """Theorems 5 to 9: the degrees that a crawl meets, and the size of its frontier.
 
-A directed graph has T links, in-degrees I and out-degrees O; ε = t/T. All assume that the links
-are wired at random, so a real graph's crawl can differ. A rate is given as its mean over each
-bin between `times`, since that is what a simulation can measure.
+A directed graph has n nodes and T links. A node has in-degree I and out-degree O, and E[·] is a
+mean over the nodes. Time t counts the links followed, and ε = t/T. A link's *destination* is its
+target. The *seen set* is the destinations so far, and f(t) is its size. The frontier F is the nodes
+seen and not yet crawled, and O(F) is the sum of their out-degrees. BFS crawls the frontier's oldest
+node next, and FRN a random one.
+
+All the models assume that the links are wired at random, so a real graph's crawl can differ. A rate
+is given as its mean over each bin between `times`, since that is what a simulation can measure.
 
 Source: Ahmed and Loguinov, INFOCOM 2015, doi:10.1109/INFOCOM.2015.7218542.
 """
@@ -44,7 +49,7 @@ def destination_degrees(graph: Degrees) -> np.ndarray:
 
 
 def unseen_destination_degrees(graph: Degrees, times: np.ndarray) -> np.ndarray:
-    """Predict the same for a destination that is new. Theorem 7.
+    """Predict the mean in- and out-degree of a destination not seen before. Theorem 7.
 
     E[I² (1 − ε)^(I − 1)] / E[I (1 − ε)^(I − 1)], and the same with IO for I².
     Each part, integrated over a bin, is the growth of a total over the seen set.
@@ -53,7 +58,10 @@ def unseen_destination_degrees(graph: Degrees, times: np.ndarray) -> np.ndarray:
 
 
 def unseen_destination_degrees_at(graph: Degrees, t: np.ndarray) -> np.ndarray:
-    """Give the same at single moments. The least degree's factor is cancelled, lest both be 0."""
+    """Predict an unseen destination's mean in- and out-degree at each time t, not over bins.
+
+    The smallest degree's power of 1 − ε is cancelled from the ratio, to avoid 0/0.
+    """
     occurs = graph.in_degree > 0
     degree, left = graph.in_degree[occurs], 1 - t / graph.destinations.items
     weights = degree * left[:, np.newaxis] ** (degree - degree[0])
@@ -100,14 +108,15 @@ FRONTIERS = {"bfs": bfs_frontier, "frn": frn_frontier}
 
 
 def branching(graph: Degrees) -> float:
-    """Give E[IO]/E[I], the links that leave the end of a link, on average."""
+    """Return the branching factor E[IO]/E[I]: the mean out-degree of a random link's target."""
     return float(destination_degrees(graph)[1]) if graph.destinations.items else 0.0
 
 
 def has_giant(graph: Degrees) -> bool:
     """Tell whether a random graph with these degrees has a giant component.
 
-    The frontier's models treat it as a fluid, so without one they say 0 and mean nothing.
+    The frontier's models are fluid limits. Without a giant component they predict 0, which says
+    nothing about the real frontier.
     """
     return branching(graph) > 1
 
@@ -128,10 +137,11 @@ def nodes_taken(graph: Degrees, order: str, t: np.ndarray) -> np.ndarray:
 def crawled_degree(
     graph: Degrees, times: np.ndarray, order: str, fewest: float = 0.01
 ) -> np.ndarray:
-    """Predict E[O(X)] for the nodes X taken from the frontier, in the bins that have `fewest`.
+    """Predict E[O(X)], the mean out-degree of the nodes X taken from the frontier in each bin.
 
-    It is the links that leave the frontier over the nodes that do. Under BFS that is Theorem 9:
-    E[O(X)] at t + O(F_t) is E[IO (1 − ε)^(I − 1)] / E[I (1 − ε)^(I − 1)].
+    It is the links that leave the frontier, divided by the nodes that do; NaN where no more than
+    `fewest` nodes are expected, a threshold that grows past 100,000 nodes. Under BFS it is
+    Theorem 9: E[O(X)] at t + O(F_t) is E[IO (1 − ε)^(I − 1)] / E[I (1 − ε)^(I − 1)].
     """
     links = _seen_links(graph, times)[1] - frontier_links(graph, times)
     return _ratio_of_growth(links, nodes_taken(graph, order, times), fewest)
@@ -151,6 +161,9 @@ def _cdf(graph: Degrees, weights: np.ndarray, k: np.ndarray) -> np.ndarray:
 
 
 def _ratio_of_growth(total: np.ndarray, nodes: np.ndarray, fewest: float = 0.01) -> np.ndarray:
-    """Undefined (NaN) in a bin where next to no node is expected."""
+    """Divide the increase of `total` in each bin by the increase of `nodes`.
+
+    The result is NaN in a bin where almost no new node is expected.
+    """
     more = np.diff(nodes)
     return np.diff(total) / np.where(more > fewest * max(1, 1e-5 * nodes.max()), more, np.nan)

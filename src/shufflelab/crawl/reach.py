@@ -1,4 +1,7 @@
-"""The single crawl of a user's graph that stands behind an answer. It takes the seed alone."""
+"""Crawl a user's graph once, and find the degrees of the part reached.
+
+The random numbers depend on the seed alone, and not on a workload's name.
+"""
 
 from collections.abc import Sequence
 

@@ -18,15 +18,16 @@ from shufflelab.intrinsics import LANES, increment_before, popcount, prefetch
 COLD = np.iinfo(np.uint32).max
 _MOST_SLOTS = COLD - 64
 _OUT_OF_CACHE = 10_000_000
-_AHEAD = 32  # requests between asking for memory and needing it
+_AHEAD = 32  # how many requests ahead to prefetch
 
 
 class LruStack:
-    """Gives exact distances, chunk by chunk, in memory that follows the number of keys.
+    """Computes exact stack distances, chunk by chunk, in memory proportional to the number of keys.
 
-    Each request takes the next slot of a time line, and leaves a hole where its key was
-    before. A distance is the slots since then, less the holes. The holes are a bitmap under
-    a wide tree of counts, and are squeezed out when the line is full.
+    Each request takes the next slot of a timeline, and leaves a hole in its key's previous slot.
+    Its distance is the number of slots since that one, minus the holes among them. The holes are
+    kept in a bitmap, with a wide tree of counts above it. When the timeline is full, it is
+    compacted to remove them.
     """
 
     def __init__(self, keys: int = 0) -> None:
@@ -35,7 +36,7 @@ class LruStack:
         self._clear(0)
 
     def distances(self, ids: np.ndarray) -> np.ndarray:
-        """Feed the next requests, as uint32 ids."""
+        """Process the next requests, given as uint32 key ids, and return their stack distances."""
         self._slot_of = grown(self._slot_of, int(ids.max(initial=0)) + 1)
         if self._next_slot + len(ids) > 64 * len(self._holes):
             self._next_slot = _squeeze(self._slot_of, self._next_slot, *self._line)
@@ -66,7 +67,7 @@ def with_distances(
 
 
 def request_distances(chunks: Iterable[Chunk]) -> Iterator[np.ndarray]:
-    """Give the requests' distances, in a stack that the fills move too."""
+    """Yield each chunk's distances, for requests only. Fills (writes) still update the stack."""
     stack = LruStack()
     return (chunk.of_requests(stack.distances(chunk.ids)) for chunk in chunks)
 
@@ -83,7 +84,10 @@ def _take_slots(ids: np.ndarray, slot_of: np.ndarray, first: int, before: np.nda
 def _slots_to_distances(
     slots: np.ndarray, first: int, holes: np.ndarray, later: np.ndarray, levels: np.ndarray
 ) -> None:
-    """later[level + node] counts the holes under the node's later siblings."""
+    """Replace each request's previous slot by its stack distance, and mark that slot as a hole.
+
+    later[levels[level] + node] counts the holes under the node's later siblings in the tree.
+    """
     for i in range(len(slots)):
         coming = slots[min(i + _AHEAD, len(slots) - 1)] >> 6
         prefetch(holes, coming)
@@ -109,7 +113,7 @@ def _squeeze(
     slot_of: np.ndarray, next_slot: int, holes: np.ndarray, later: np.ndarray, _levels: np.ndarray
 ) -> int:
     """Renumber the slots without their holes, and give the first free one."""
-    earlier, total = later, 0  # the tree is spent, so its room is reused
+    earlier, total = later, 0  # the tree is no longer needed, so its memory is reused
     for word in range(len(holes)):
         earlier[word] = total
         total += popcount(holes[word])

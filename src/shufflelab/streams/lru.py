@@ -1,4 +1,4 @@
-"""An LRU cache of so many keys: the exact misses at every size, in one pass."""
+"""The exact misses of an LRU cache at every size, counted in keys, from one pass over a trace."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -7,7 +7,8 @@ from shufflelab.compiled import compiled
 from shufflelab.streams.distances import COLD
 from shufflelab.streams.tally import Tally
 
-# A cell of the guide is a float's exponent and 6 bits of its fraction.
+# `guide` is a lookup table that says where to start searching the sizes for a distance. Its index,
+# a cell, is the distance's exponent as a float32 and the top 6 bits of its fraction.
 _CELL_SHIFT, _FIRST_CELL, _CELLS = 23 - 6, 127 << 6, (32 << 6) + 1
 _CELL_STARTS = ((_FIRST_CELL + np.arange(_CELLS, dtype=np.int32)) << _CELL_SHIFT).view(np.float32)
 
@@ -15,7 +16,8 @@ _CELL_STARTS = ((_FIRST_CELL + np.arange(_CELLS, dtype=np.int32)) << _CELL_SHIFT
 class MissCurve:
     """A histogram of stack distances, and of their bytes where requests have sizes.
 
-    It takes 8 bytes a key, or next to none if it need answer for `only` some ascending sizes.
+    The first `warmup` requests are not counted. It takes 8 bytes a key. Given `only`, an ascending
+    array of cache sizes, it answers for those alone and keeps just one bin for each.
     """
 
     def __init__(self, warmup: int = 0, only: np.ndarray | None = None) -> None:
@@ -24,29 +26,29 @@ class MissCurve:
         self._only = None if only is None else np.append(np.minimum(only, COLD - 1), COLD)
 
     def add(self, distances: np.ndarray, sizes: np.ndarray | None = None) -> None:
-        """Count the next requests."""
+        """Count the next requests, given their stack distances and, optionally, their bytes."""
         skip = min(self._to_skip, len(distances))
         self._to_skip -= skip
         if self._only is None:
             bins = distances[skip:] + np.uint32(1)  # COLD wraps round to bin 0
         else:
-            guide = self._only.searchsorted(_CELL_STARTS * 0.999)  # a float is a rounded distance
+            guide = self._only.searchsorted(_CELL_STARTS * 0.999)  # allow for float32 rounding
             bins = _bins(distances[skip:], self._only, guide)
         self._requests.add(bins)
         if sizes is not None:
             self._bytes.add(bins, sizes[skip:])
 
     def misses(self, sizes: ArrayLike) -> np.ndarray:
-        """Count the requests that miss. Size 0 gives all that were counted."""
+        """Return the misses at each cache size. At size 0, every counted request misses."""
         return self._missed(self._requests.totals, sizes)
 
     def missed_bytes(self, sizes: ArrayLike) -> np.ndarray:
-        """Add up the bytes of the requests that miss."""
+        """Return the total bytes of the requests that miss, at each cache size."""
         return self._missed(self._bytes.totals, sizes)
 
     @property
     def largest_useful(self) -> int:
-        """The size past which a cache misses no less."""
+        """The smallest cache size that has as few misses as an unlimited cache."""
         return max(len(self._requests.totals) - 2, 1)
 
     def _missed(self, bins: np.ndarray, sizes: ArrayLike) -> np.ndarray:
@@ -58,7 +60,7 @@ class MissCurve:
 
 @compiled
 def _bins(distances: np.ndarray, sizes: np.ndarray, guide: np.ndarray) -> np.ndarray:
-    """Give 2 where the first size hits, 3 where the next is the first that does, and so on."""
+    """Return each distance's bin: 2 plus the index of the smallest size at which it hits."""
     bins = np.empty(len(distances), np.uint32)
     for i in range(len(distances)):
         cell = (np.float32(distances[i]).view(np.int32) >> _CELL_SHIFT) - _FIRST_CELL

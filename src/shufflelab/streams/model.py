@@ -1,6 +1,9 @@
 """Theorems 1 to 4, and the models that they are compared with.
 
-A stream has T items over n keys; key v occurs exactly I(v) times, and ε = t/T.
+A stream has T items over n keys; key v occurs exactly I(v) times, and E[·] is a mean over the keys.
+Time t counts items, and ε = t/T. C is a cache's size in keys, and τ the time at which it fills.
+A *class* is the keys of one frequency, and `weights` has a total for each class.
+
 All assume a uniform shuffle, so a trace with locality can differ. All are approximate:
 each item is taken to fall among the first t independently, with chance ε.
 
@@ -49,7 +52,10 @@ def seen(stream: Frequencies, t: ArrayLike, weights: np.ndarray | None = None) -
 def time_to_see(
     stream: Frequencies, amount: ArrayLike, weights: np.ndarray | None = None
 ) -> np.ndarray:
-    """Invert `seen`: τ = f⁻¹(C). An amount that is never passed gives T."""
+    """Predict when `amount` distinct keys have been seen: τ = f⁻¹(C), the inverse of `seen`.
+
+    An amount that is never exceeded gives T.
+    """
     return -stream.items * np.expm1(-_decay_to_see(stream, amount, weights))
 
 
@@ -90,9 +96,10 @@ def che_miss_ratio(stream: Frequencies, sizes: ArrayLike) -> np.ndarray:
 
 
 def spill(distinct: Callable[[np.ndarray], np.ndarray], items: int, m: np.ndarray) -> np.ndarray:
-    """Predict the pairs that a merge sort spills, given f. Theorem 4, for any buffer m.
+    """Predict L, the pairs that a merge sort spills with a buffer of m pairs. Theorem 4.
 
-    L = ⌊T/m⌋ f(m) + f(T mod m)
+    L = ⌊T/m⌋ f(m) + f(T mod m), where f(t) = `distinct(t)` counts the distinct keys in t items.
+    m need not divide T.
     """
     return items // m * distinct(np.minimum(m, items)) + distinct(items % m)
 

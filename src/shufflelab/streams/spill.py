@@ -15,13 +15,13 @@ class Spill:
         self._position = 0
 
     def add(self, distances: np.ndarray) -> None:
-        """Take the next pairs, as their keys' stack distances."""
+        """Process the next pairs, given the LRU stack distance of each one's key."""
         _combine(distances, self._position, self._buffers, self._held, self._written)
         self._position += len(distances)
 
     @property
     def pairs(self) -> np.ndarray:
-        """L, for each buffer."""
+        """The number of pairs spilled with each buffer size (L in Theorem 4)."""
         return self._written + self._held
 
 
