@@ -15,8 +15,7 @@ def test_verify_names_what_a_changed_input_has_made_stale(project, cli):
     before = project.artifacts()
     status, out, _ = cli("verify", project / "config.yaml")
     assert status == 1
-    assert "figures/mine/lru_size.csv: value differs in" in out
-    assert "by up to 0.5 (stored 1.0, now 0.5)" in out
+    assert "lru_size.csv: lru, recorded: moved by up to -0.5 (-50%), at x = 1: 1 → 0.5" in out
     assert project.odd_name not in out
     assert project.artifacts() == before
 
@@ -49,12 +48,12 @@ def test_a_changed_verdict_is_named(compare):
         "seen set (recorded order),mine,inconclusive",
         "seen set (recorded order),mine,holds",
     )
-    assert found.endswith("seen set (recorded order), on mine: stored holds, now inconclusive")
+    assert "mine: Theorem 2: seen set (recorded order): holds → inconclusive" in found
 
 
 def test_a_changed_status_is_named(compare):
     (found,) = compare("figures/findings.csv", "not checkable", "replicated")
-    assert found == "figures/findings.csv: web_graphs: stored replicated, now not checkable"
+    assert found == "figures/findings.csv: web_graphs: replicated → not checkable"
 
 
 def test_the_last_printed_digit_may_differ_with_other_software_and_no_other(compare):
@@ -98,7 +97,7 @@ def test_a_doubled_row_is_found_with_any_software(compare, project):
     compare(MANIFEST, '"python": "', '"python": "other ')
     row = (project / "figures/claims.csv").read_text().splitlines(keepends=True)[1]
     (found,) = compare("figures/claims.csv", row, row * 2)
-    assert "rows, and a fresh one" in found
+    assert found.startswith("figures/claims.csv: gone: Theorem 1: uniqueness,mine,")
 
 
 def test_a_stray_folder_is_found_and_a_user_s_notes_are_left(built, project):

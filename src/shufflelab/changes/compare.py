@@ -1,4 +1,4 @@
-"""Say in words how the tables of two builds differ. Rows are matched by name, not by place."""
+"""Say in words how two builds' tables differ, for `diff` and `verify`. Rows are matched by name."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from shufflelab import tables
+from shufflelab.changes.rounding import without_rounding
 from shufflelab.changes.stored import Stored
 
 _NUMBERS = ["value", "low", "high"]
@@ -37,7 +38,7 @@ def changes(old: Stored, new: Stored) -> list[Change]:
             whole = f"{folder}/" if folder and folder in folders[0] ^ folders[1] else name
             found[whole] = Change(whole, ["new" if name in new else "gone"])
         elif old[name] != new[name]:
-            found[name] = _of_table(name, old[name], new[name])
+            found[name] = compare_table(name, old[name], new[name])
     return [change for change in found.values() if change.lines]
 
 
@@ -69,12 +70,17 @@ def curve_name(keys: Sequence[str], values: Iterable[object]) -> str:
     return ", ".join(cell if key in _SELF_EVIDENT else f"{key}={cell}" for key, cell in cells)
 
 
-def _of_table(name: str, old_bytes: bytes, new_bytes: bytes) -> Change:
+def compare_table(
+    name: str, old_bytes: bytes, new_bytes: bytes, allow_rounding: bool = False
+) -> Change:
+    """Compare two files of the table at this path in figures/, given without its extension."""
     stem = name.rpartition("/")[2]
     try:
         old, new = tables.parse(old_bytes, stem), tables.parse(new_bytes, stem)
     except ValueError:
         return Change(name, ["differs, and one of the two cannot be read as a table"])
+    if allow_rounding:
+        old, new = without_rounding(stem, old, new)
     lines = [
         f"{verb} the column {column}"
         for verb, one, other in (("gains", new, old), ("loses", old, new))

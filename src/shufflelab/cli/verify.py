@@ -31,21 +31,24 @@ def run(options: argparse.Namespace) -> int:
         _lend_sources(folder, Path(fresh))
         if status := snakemake(options.config, Path(fresh), options.cores, ["--quiet", "host"]):
             return status
-        comparison = Verification(folder, Path(fresh))
-        differences = list(comparison.differences())
+        verification = Verification(folder, Path(fresh))
+        differences = list(verification.differences())
     if differences:
         print(*differences, sep="\n")
-        print(f"{len(differences)} differences. `shufflelab build` brings the files up to date.")
+        print(
+            f"{len(differences)} differences (stored → fresh). "
+            "`shufflelab build` brings the files up to date."
+        )
         return 1
-    if comparison.same_bytes_expected:
-        print(f"All {len(comparison.paths)} tables, figures and notebooks have the same bytes.")
+    if verification.same_bytes_expected:
+        print(f"All {len(verification.paths)} tables, figures and notebooks have the same bytes.")
     else:
         print(
-            f"All {len(comparison.tables)} tables agree to their printed precision, and so do "
+            f"All {len(verification.tables)} tables agree to their printed precision, and so do "
             "the verdicts. The manifest records another platform or other versions, so the "
             "pictures and notebooks were checked against it alone."
         )
-    if others := comparison.others:
+    if others := verification.others:
         folders = ", ".join(dict.fromkeys(f"{path.parent}/" for path in others))
         print(
             f"Not checked, since this config does not make them: {len(others)} files in {folders}"
