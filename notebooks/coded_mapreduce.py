@@ -16,7 +16,7 @@
 # <!-- contents -->
 
 # %%
-from shufflelab.notebooks.findings import TALK_S_LOADS
+from shufflelab.coded.statements import TALK_S_LOADS
 from shufflelab.notebooks.pictures import show
 from shufflelab.notebooks.results import Results
 from shufflelab.notebooks.studies import show_sweeps, what_it_is
@@ -139,7 +139,7 @@ ax = job.plot("tradeoff", series=["uncoded", "coded", "random"], trials=20)
 for job in jobs:
     say(
         "The job {job} has K = {servers} servers, Q = {keys} keys, N = {subfiles} subfiles and "
-        "p = {assigned}. {note}".format(job=job, **job.facts)
+        "p = {assigned}. {note}".format(job=job, **job.facts.model_dump())
     )
     show("tradeoff", [job], TALK_S_LOADS)
     limit, coded = (job.curve("tradeoff", "coded", source) for source in ("model", "simulated"))
@@ -204,7 +204,7 @@ for job in jobs:
     equal, no_race, balanced, packed = (job.curve("padding", n, "simulated") for n in names)
     if len(equal) and len(packed) and equal.max() > no_race.max():
         say(
-            f"With p = {job.facts['assigned']}, padding adds up to **{equal.max():.0f}%** to the "
+            f"With p = {job.facts.assigned}, padding adds up to **{equal.max():.0f}%** to the "
             f"load of {job}, at r = {equal.idxmax():.0f}. Without the race it adds at most "
             f"**{no_race.max():.1f}%**. Keeping the race, the balanced split brings it to "
             f"{balanced.max():.0f}%, and packing to **{packed.max():.1f}%**."

@@ -32,10 +32,10 @@ from shufflelab.notebooks.text import in_words, say, table
 results = Results("../figures")
 graphs = results.of_kind("graph")
 facts = {"nodes": "nodes n", "items": "links T", "top_frequency": "largest I", "trials": "trials"}
-show_workloads(graphs, facts, "graphs")
+show_workloads(graphs, "graphs", **facts)
 
-simple = [graph for graph in graphs if graph.is_simple]
-apart = simple if any(not (g.is_simple or g.is_recorded) for g in graphs) else []
+simple = [graph for graph in graphs if graph.facts.simple]
+apart = simple if any(not (g.facts.simple or g.is_recorded) for g in graphs) else []
 views = results.views("graph", apart)
 if apart:
     say(
@@ -238,7 +238,7 @@ ax = graph.plot("crawled_degree", trials=20)
 
 # %%
 show("uniqueness", together(apart))
-of_simple = [s for s in results.sweeps("graph") if results.folders[s.facts["of"]] in simple]
+of_simple = [s for s in results.sweeps("graph") if results.folders[s.facts.of] in simple]
 for sweep in of_simple:
     show_breakdown(sweep)
 if not simple:
@@ -269,7 +269,7 @@ ax = graph.plot("seen", trials=10)
 for graph in real_data("graph"):
     say(
         f"{graph} is who voted for whom on Wikipedia (Leskovec, Huttenlocher and Kleinberg; SNAP). "
-        f"It has {int(graph.facts['nodes']):,} nodes and {int(graph.facts['items']):,} links."
+        f"It has {graph.facts.nodes:,} nodes and {graph.facts.items:,} links."
     )
     show("frontier", [graph], ["bfs"], claims="BFS")
 own_data(graphs, "graphs")

@@ -14,14 +14,16 @@
 # [streams](streams.ipynb) and [crawls](crawls.ipynb).
 
 # %%
-from shufflelab.coded.claims import CLAIMS as CODED
-from shufflelab.crawl.claims import CLAIMS as STREAMS
-from shufflelab.examples.claims import CLAIMS as EXAMPLES
-from shufflelab.notebooks.checks import show_all_checks, tally
-from shufflelab.notebooks.findings import show_findings, show_real_traces, show_statuses
+from shufflelab.notebooks.checks import every_claim, show_all_checks, show_tolerances, tally
+from shufflelab.notebooks.findings import (
+    show_findings,
+    show_further_findings,
+    show_real_traces,
+    show_statuses,
+)
 from shufflelab.notebooks.own_data import two_questions, what_was_read
 from shufflelab.notebooks.results import Results, real_data
-from shufflelab.notebooks.studies import what_it_is
+from shufflelab.notebooks.studies import what_it_is, where_shown
 from shufflelab.notebooks.text import say, table
 
 results = Results("../figures")
@@ -66,6 +68,7 @@ show_real_traces(real_data("stream"))
 
 # %%
 show_findings(results, "crawls")
+show_further_findings(results, shown=["coded_mapreduce", "streams", "crawls"])
 
 # %% [markdown]
 # ## What was run
@@ -77,27 +80,16 @@ show_findings(results, "crawls")
 # %%
 
 
-def described(facts):
-    if facts["kind"] == "job":
-        return "K = {servers}, N = {subfiles}, p = {assigned}".format(**facts)
-    return facts.get("origin", "the talk's word counts")
-
-
 table(
     {
-        "kind": {w.name: w.facts["kind"] for w in results.workloads},
-        "what it is": {w.name: described(w.facts) for w in results.workloads},
+        "kind": {w.name: w.facts.kind for w in results.workloads},
+        "what it is": {w.name: w.facts.describe() for w in results.workloads},
         "its checks": {w.name: tally(w.claims.verdict) for w in results.workloads},
     },
     corner="name",
 )
-pages = {
-    "job": "[Coded MapReduce](coded_mapreduce.ipynb)",
-    "stream": "[Streams](streams.ipynb)",
-    "graph": "[Crawls](crawls.ipynb)",
-}
 for study in results.studies:
-    say(f"{what_it_is(study)} See {pages[study.facts['of_kind']]}.")
+    say(f"{what_it_is(study)} See {where_shown(study)}.")
 for workload in results.workloads:
     if workload.is_recorded:
         say(what_was_read(workload), two_questions(workload))
@@ -111,16 +103,11 @@ for workload in results.workloads:
 # if that whole interval is within a tolerance, and **fails** if all of it is outside. Otherwise it
 # is **inconclusive**, and more trials would tell. A file's own order is a single sample, so it
 # fails only if it is also further off than one shuffle of it may be.
-#
-# | what is compared | tolerance |
-# |---|---|
-# | exact counts, and inequalities | 0 |
-# | chances, and shares of all keys or nodes | 0.01 |
-# | cumulative distributions | 0.02 |
-# | limits of the load, and gains | 0.02 of the formula's value |
-# | times, spill and disk I/O | 0.03 of the formula's value |
-# | mean degrees | 0.05 of the formula's value |
-#
+
+# %%
+show_tolerances()
+
+# %% [markdown]
 # ### Try it
 #
 # Can the judge tell a good formula from a plausible one? Each of 1,000 keys occurs 5 times. What
@@ -152,9 +139,8 @@ for name, guess in guesses.items():
 # these. The same rows are in `figures/claims.csv`.
 
 # %%
-statements = {claim.name: claim.statement for claim in [*EXAMPLES, *CODED, *STREAMS]}
 for whose, heading in {"talk": "The talks' claims", "ours": "Our own formulas"}.items():
     claims = results.claims[results.claims.whose == whose]
     if len(claims):
         say(f"### {heading}", f"Of {len(claims)} checks, {tally(claims.verdict)}.")
-        show_all_checks(claims, statements)
+        show_all_checks(claims, every_claim())

@@ -28,7 +28,7 @@ from shufflelab.notebooks.text import say, table
 results = Results("../figures")
 streams, views = results.of_kind("stream"), results.views("stream")
 facts = {"items": "items T", "keys": "keys n", "top_frequency": "largest I", "trials": "trials"}
-show_workloads(streams, facts, "streams")
+show_workloads(streams, "streams", **facts)
 
 # %% [markdown]
 # ## Theorems 1 and 2: how many keys have we seen?
@@ -160,7 +160,7 @@ show("disk_io", views)
 
 def worst_error(stream, series, many_runs=False):
     error = (stream.curve("spill", series) / stream.curve("spill", "spill", "simulated") - 1).abs()
-    return error[error.index * (50 if many_runs else 0) <= int(stream.facts["items"])].max()
+    return error[error.index * (50 if many_runs else 0) <= stream.facts.items].max()
 
 
 formulas = {

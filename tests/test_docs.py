@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from shufflelab.config.load import load
+from shufflelab.workloads.load import load
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

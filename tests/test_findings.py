@@ -4,19 +4,16 @@ import re
 
 import pandas as pd
 import pytest
-from workloads import Run
+from workloads import Run, worked_examples
 
 from shufflelab import tables
-from shufflelab.coded.claims import CLAIMS as JOB_CLAIMS
 from shufflelab.crawl.claims import CLAIMS as GRAPH_CLAIMS
-from shufflelab.examples.claims import CLAIMS as EXAMPLE_CLAIMS
-from shufflelab.examples.tables import tabulate as tabulate_examples
-from shufflelab.findings.evidence import Evidence, status
-from shufflelab.findings.statements import STATEMENTS
-from shufflelab.findings.table import findings
+from shufflelab.findings.evidence import status
 from shufflelab.verdicts import UNEXPLAINED, judge
+from shufflelab.workloads.judging import judge_all
+from shufflelab.workloads.subjects import BY_KIND, SUBJECTS
 
-CLAIMS = {"job": JOB_CLAIMS, "examples": EXAMPLE_CLAIMS}
+STATEMENTS = [statement for subject in SUBJECTS for statement in subject.statements()]
 EVEN = {"law": "binomial", "mean": 10}
 WORKLOADS = {
     "job": ("jobs", {"servers": 6, "keys": 6, "subfiles": 600, "assigned": 3}, 1000),
@@ -29,12 +26,11 @@ WORKLOADS = {
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("findings")
     found = {name: Run(folder, *given).tables for name, given in WORKLOADS.items()}
-    return found | {"examples": tabulate_examples(None, {}, 0)}
+    return found | {"examples": worked_examples()}
 
 
 def found_on(workloads, sweeps=None):
-    claims = tables.join(*(judge(CLAIMS.get(n, GRAPH_CLAIMS), n, t) for n, t in workloads.items()))
-    return findings(Evidence(claims, workloads, sweeps or {})).set_index("id")
+    return judge_all(workloads, sweeps or {})["findings"].set_index("id")
 
 
 def with_wrong_models(stored, factor):
@@ -47,7 +43,7 @@ def with_wrong_models(stored, factor):
 
 
 def as_simple(stored, top):
-    known = tables.facts(stored) | {"simple": "yes", "top_frequency": top}
+    known = tables.summary_text(stored) | {"simple": "yes", "top_frequency": top}
     return stored | {"summary": tables.summary(**known)}
 
 
@@ -91,8 +87,9 @@ def test_simple_graphs_with_large_hubs_are_one_finding_and_a_sweep_counts(built)
         as_simple(with_wrong_models(built["web"], 0.8), 900),
     )
     assert found_on({"fine": fine}).status["simple_graphs"] == "replicated"
-    known = pd.DataFrame([tables.facts(crowded) | {"workload": "a=1"}]).drop(columns="kind")
+    known = pd.DataFrame([tables.summary_text(crowded) | {"workload": "a=1"}]).drop(columns="kind")
     sweep = {"verdicts": judge(GRAPH_CLAIMS, "a=1", crowded), "workloads": known}
+    sweep["summary"] = tables.summary(kind="sweep", of_kind="graph")
     for found in (
         found_on({"fine": fine, "hubs": crowded}),
         found_on({"fine": fine}, {"s": sweep}),
@@ -120,7 +117,8 @@ def test_the_rule(verdicts, why, expected):
 
 
 @pytest.mark.parametrize("statement", STATEMENTS, ids=lambda statement: statement.id)
-def test_a_statement_names_real_claims_and_uses_no_symbol(statement):
-    assert set(statement.claims) <= {c.name for c in [*JOB_CLAIMS, *GRAPH_CLAIMS, *EXAMPLE_CLAIMS]}
+def test_a_statement_rests_on_judged_claims_and_uses_no_symbol(statement):
+    judged = {claim.name for subject in BY_KIND.values() for claim in subject.claims()}
+    assert {claim.name for claim in statement.claims} <= judged
     said = f"{statement.text} {statement.condition}"
     assert not re.search(r"(?<!')\b([B-Zb-z]|FRN|BFS|LRU)\b|[ετμ⌈]", said)

@@ -4,16 +4,14 @@ import numpy as np
 import pandas as pd
 import plain
 import pytest
-from workloads import Run
+from workloads import Run, workload_of
 
+import shufflelab
 from shufflelab import limits, tables
 from shufflelab.config.graph import GraphConfig
-from shufflelab.config.stream import StreamConfig
-from shufflelab.crawl import formulas as graph_formulas
-from shufflelab.crawl import measure as graphs
+from shufflelab.crawl.generate.source import links_of_trial
 from shufflelab.errors import InputError
-from shufflelab.streams import formulas as stream_formulas
-from shufflelab.streams import measure as streams
+from shufflelab.streams.generate.source import source_of
 from shufflelab.trials import Trials, section
 
 ZIPF = {"law": "zipf", "exponent": 0.8, "mean": 5.03}
@@ -28,30 +26,30 @@ TRIALS = Trials(2015, "w", 3)
 def test_the_formulas_alone_are_the_build_s_model_rows(tmp_path, settings):
     is_stream = settings is STREAM
     run = Run(tmp_path, "streams" if is_stream else "graphs", settings, trials=3)
-    kind, formulas = (StreamConfig, stream_formulas) if is_stream else (GraphConfig, graph_formulas)
+    workload = (shufflelab.stream if is_stream else shufflelab.graph)(
+        **settings, name="w", trials=3
+    )
     for figure in run.tables.keys() - {"summary", "answers"}:
-        alone = tables.to_csv(formulas.model_table(kind(**settings), TRIALS, figure))
+        alone = tables.to_csv(workload.model(figure))
         built = [line for line in run.texts[figure].splitlines() if ",model," in line]
         assert alone.splitlines()[1:] == built != []
 
 
 def test_at_a_given_x_a_rate_is_the_formula_s_value_there():
     constant, x = {"law": "constant", "mean": 4}, np.array([0, 0.25, 1])
-    found = stream_formulas.model_table(
-        StreamConfig(keys=50, frequency=constant), TRIALS, "uniqueness", x
-    )
+    found = shufflelab.stream(keys=50, frequency=constant).model("uniqueness", x)
     assert found.value.tolist() == pytest.approx((1 - x) ** 3)
-    graph = GraphConfig(degrees=[(1, 2, 3000), (5, 4, 3000)])
-    found = graph_formulas.model_table(graph, TRIALS, "destination_mean", 0.25)
+    graph = shufflelab.graph(degrees=[(1, 2, 3000), (5, 4, 3000)])
+    found = graph.model("destination_mean", 0.25)
     expected = np.average([1, 5], weights=[1, 5 * 0.75**4])
     assert tables.curve(found, "in_unseen", "model").value[0.25] == pytest.approx(expected, 1e-5)
 
 
-@pytest.mark.parametrize("figure", graph_formulas.CrawlFormulas.figures)
+@pytest.mark.parametrize("figure", shufflelab.graph(**GRAPH).figures)
 def test_every_figure_s_formulas_can_be_had_at_its_own_x(figure):
-    usual = graph_formulas.model_table(GraphConfig(**GRAPH), TRIALS, figure)
+    usual = shufflelab.graph(**GRAPH, name="w").model(figure)
     x = usual.x.unique()[[5, 8]]
-    asked = graph_formulas.model_table(GraphConfig(**GRAPH), TRIALS, figure, x)
+    asked = shufflelab.graph(**GRAPH, name="w").model(figure, x)
     assert asked.value.tolist() == pytest.approx(usual.value[usual.x.isin(x)].tolist(), rel=0.03)
 
 
@@ -61,16 +59,13 @@ def test_every_figure_s_formulas_can_be_had_at_its_own_x(figure):
 )
 def test_a_figure_or_an_x_that_is_not_there_is_refused(figure, x):
     with pytest.raises(InputError):
-        stream_formulas.model_table(StreamConfig(**STREAM), TRIALS, figure, x)
+        shufflelab.stream(**STREAM).model(figure, x)
 
 
-@pytest.mark.parametrize("figure", graph_formulas.CrawlFormulas.figures)
+@pytest.mark.parametrize("figure", shufflelab.graph(**GRAPH).figures)
 def test_two_workloads_share_their_x_where_their_ranges_overlap(figure):
     other = {"nodes": 777, "in_degree": ZIPF | {"exponent": 1.1, "mean": 3.3}, "out_degree": "same"}
-    one, two = (
-        set(graph_formulas.model_table(GraphConfig(**settings), TRIALS, figure).x)
-        for settings in (GRAPH, other)
-    )
+    one, two = (set(shufflelab.graph(**settings).model(figure).x) for settings in (GRAPH, other))
     low, high = max(min(one), min(two)), min(max(one), max(two))
     assert {x for x in one ^ two if low <= x <= high} == set()
     assert len(one & two) > 10
@@ -93,12 +88,13 @@ def assert_measured_on(keys, found, source, trial):
 
 
 def test_a_generated_stream_is_the_trial_s_own(storage):
-    keys = np.concatenate(list(streams.generate(StreamConfig(**STREAM), TRIALS, 2))).tolist()
-    assert_measured_on(keys, streams.measure(StreamConfig(**STREAM), TRIALS), "simulated", 2)
+    workload = workload_of("streams", STREAM, 3)
+    keys = np.concatenate(list(source_of(workload.config, TRIALS).of_trial(TRIALS, 2))).tolist()
+    assert_measured_on(keys, workload.measure(), "simulated", 2)
 
 
 def links_of(settings, trial):
-    nodes, pieces = graphs.generate(GraphConfig(**settings), TRIALS, trial)
+    nodes, pieces = links_of_trial(GraphConfig(**settings), TRIALS, trial)
     return nodes, np.concatenate([np.column_stack(piece) for piece in pieces])
 
 
@@ -107,7 +103,7 @@ def test_a_generated_graph_s_targets_are_the_trial_s_stream(storage, settings):
     nodes, links = links_of(settings, 2)
     source = "recorded" if settings is GNP else "simulated"
     assert_measured_on(
-        links[:, 1].tolist(), graphs.measure(GraphConfig(**settings), TRIALS), source, 2
+        links[:, 1].tolist(), workload_of("graphs", settings, 3).measure(), source, 2
     )
     met = pd.unique(links.ravel()).tolist()
     assert met == list(range(len(met)))
@@ -137,6 +133,6 @@ def test_an_unstored_graph_s_links_are_those_of_a_bfs_with_the_trial_s_frontier(
     links = links_of(settings, 1)[1]
     order, _ = plain.bfs(links.tolist(), [0])
     assert order == pd.unique(links[:, 0]).tolist()
-    found = graphs.measure(GraphConfig(**settings), TRIALS)
+    found = workload_of("graphs", settings, 3).measure()
     waiting = [len(set(links[:t, 1]) - set(links[:t, 0])) for t in found["probes.times"]]
     assert found["simulated.frontier.bfs"][1].tolist() == waiting

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from shufflelab import tables
-from shufflelab.config.load import load
+from shufflelab.workloads.load import load
 
 DOCS = Path(__file__).parents[1] / "docs"
 GIT = {f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}

@@ -1,22 +1,22 @@
 """The judge itself: it seldom fails a true claim, and its intervals are possible ones."""
 
 from collections import Counter
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from workloads import Run
+from workloads import Run, workload_of
 
 from shufflelab import tables
-from shufflelab.coded.tables import time_rows
-from shufflelab.config.load import checked
-from shufflelab.pipeline.kinds import KINDS
-from shufflelab.streams.claims import CLAIMS, SHARES
-from shufflelab.trials import Trials
-from shufflelab.verdicts import beside_model, curve_error, judge, verdict
+from shufflelab.coded.data import time_rows
+from shufflelab.results.model_error import beside_model, curve_error
+from shufflelab.streams.claims import CLAIMS
+from shufflelab.streams.figures import spill
+from shufflelab.verdicts import judge, verdict
 
 ZIPF = {"law": "zipf", "exponent": "0.8", "mean": "10"}
+SHARES = {"uniqueness", "seen", "lru_time", "lru_size", "frontier", "destination_degree"}
 SMALL = {
     "even": ("stream", {"keys": "100", "frequency": {"law": "constant", "mean": "10"}}),
     "skewed": ("graph", {"nodes": "300", "in_degree": ZIPF, "out_degree": "shuffled"}),
@@ -25,20 +25,19 @@ SMALL = {
 
 def false_failures(kind, settings, sizes, pool=1000):
     """Count each claim's failures in runs of these sizes, with the mean of many trials as model."""
-    workload = checked(Path(), {f"{kind}s": {"w": settings}}).workloads["w"]
-    load, failures = KINDS[kind].load, Counter()
-    found = load("measure", "measure")(workload, Trials(0, "w", pool))
+    workload, failures = workload_of(f"{kind}s", settings, pool, seed=0), Counter()
+    found = workload.measure()
 
     def tabulated(start, count):
         some = {k: v[start : start + count] for k, v in found.items() if k.startswith("simulated")}
-        return load("tables", "tabulate")(workload, found | some, count)
+        return replace(workload, trials=count).tabulate(found | some)
 
     truth = {
         name: table.query("source == 'simulated'").assign(source="model")
         for name, table in tabulated(0, pool).items()
         if "source" in table
     }
-    claims = [claim for claim in load("claims", "CLAIMS") if "recorded" not in claim.name]
+    claims = [claim for claim in workload.subject.claims() if "recorded" not in claim.name]
     for start, count in zip(np.cumsum([0, *sizes]), sizes, strict=False):
         stored = tabulated(start, count)
         for name, true in truth.items():
@@ -66,10 +65,10 @@ def points(samples, model, step=0):
     x = np.arange(samples.shape[1])
     measured = tables.mean_rows("a", "simulated", x, samples, step)
     stored = {
-        "f": tables.join(measured, tables.rows("a", "model", x, model)),
-        "summary": tables.summary(trials=len(samples)),
+        "spill": tables.join(measured, tables.rows("a", "model", x, model)),
+        "summary": tables.summary(kind="any", trials=len(samples)),
     }
-    return beside_model(stored, "f")
+    return beside_model(stored, spill)
 
 
 def test_a_true_model_at_no_tolerance_is_rejected_about_one_time_in_twenty():
@@ -140,12 +139,12 @@ def test_a_ratio_s_interval_covers_the_truth(samples, most):
 
 def test_intervals_are_possible_and_have_width_wherever_chance_plays(tmp_path):
     run = Run(tmp_path, "graphs", SMALL["skewed"][1], trials=3)
-    for name in run.kind.figures:
+    for name in run.drawings:
         measured = run.tables[name].query("source == 'simulated'")
         assert (measured.low >= 0).all()
         assert (measured.high <= (1 if name in SHARES else np.inf)).all()
         assert list(measured.x[measured.low == measured.high]) == [0, 1] * (name == "seen")
-    found = judge(run.kind.load("claims", "CLAIMS"), "w", run.tables)
+    found = run.judged()
     assert (found.high[found.figure.isin(SHARES)] <= 1).all()
     assert ((found.low <= found.error) & (found.error <= found.high.fillna(np.inf))).all()
 

@@ -12,7 +12,7 @@ import pytest
 
 import shufflelab
 from shufflelab.cli import launch
-from shufflelab.config.load import checked
+from shufflelab.workloads.load import checked
 
 HISTOGRAM = "frequency,keys\n2,5\n"
 CONFIG = """\

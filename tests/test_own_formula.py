@@ -5,7 +5,6 @@ import pytest
 
 import shufflelab
 from shufflelab import tables
-from shufflelab.streams.claims import SHARES
 
 ZIPF = {"law": "zipf", "exponent": 0.8, "mean": 10}
 WORKLOADS = {
@@ -16,6 +15,7 @@ WORKLOADS = {
     ),
     "job": shufflelab.job(servers=4, keys=4, subfiles=12, assigned=3, trials=20),
 }
+SHARES = {"uniqueness", "seen", "lru_time", "lru_size", "frontier", "destination_degree"}
 FIGURES = [(name, f) for name, one in WORKLOADS.items() for f in one.figures if f != "run_time"]
 
 

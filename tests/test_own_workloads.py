@@ -20,7 +20,6 @@ from shufflelab.crawl import orders
 from shufflelab.drawing.style import house_style
 from shufflelab.errors import InputError
 from shufflelab.streams import policies
-from shufflelab.tables import facts
 
 DOCS = Path(__file__).parents[1] / "docs"
 ZIPF = {"law": "zipf", "exponent": 0.8, "mean": 5}
@@ -28,7 +27,7 @@ GRAPH = {"nodes": 200, "in_degree": ZIPF, "out_degree": "same"}
 
 
 def blocks(language):
-    pages = ((DOCS / f"{page}.md").read_text() for page in ("cache", "spill", "crawl"))
+    pages = ((DOCS / f"how-to/{page}.md").read_text() for page in ("cache", "spill", "crawl"))
     return [
         block for page in pages for block in re.findall(rf"```{language}\n(.*?)```", page, re.S)
     ]
@@ -36,7 +35,7 @@ def blocks(language):
 
 def legend(run, figure):
     with house_style():
-        drawn = run.kind.figures[figure].draw(run.tables[figure], "w")
+        drawn = run.drawings[figure].draw(run.tables[figure], "w")
     return " ".join(text.get_text() for text in drawn.legends[0].texts)
 
 
@@ -89,9 +88,9 @@ def test_policies_and_orders_add_rows_and_change_none(tmp_path):
 def test_keys_that_never_occur_are_told_of(tmp_path):
     steep = {"law": "zipf", "exponent": 1.4, "mean": 10}
     run = Run(tmp_path, "streams", {"keys": 2000, "frequency": steep}, trials=1)
-    assert "Only 1,049 of the 2,000 keys occur" in facts(run.tables)["note"]
+    assert "Only 1,049 of the 2,000 keys occur" in run.facts.note
     run = Run(tmp_path, "graphs", GRAPH | {"nodes": 2000, "in_degree": steep}, trials=1)
-    assert "Only 1,049 of the 2,000 nodes occur" in facts(run.tables)["note"]
+    assert "Only 1,049 of the 2,000 nodes occur" in run.facts.note
 
 
 def test_each_trial_has_a_fresh_graph_and_the_theorems_hold_on_a_random_one(tmp_path):
@@ -99,7 +98,7 @@ def test_each_trial_has_a_fresh_graph_and_the_theorems_hold_on_a_random_one(tmp_
     run = Run(tmp_path, "graphs", {"generator": "fast_gnp_random_graph", "args": args}, trials=20)
     last = run.tables["spill"].query("series == 'spill' and source == 'recorded'").iloc[-1]
     assert last.high > last.low  # the nodes with an in-link differ from graph to graph
-    assert int(facts(run.tables)["items"]) == pytest.approx(5000 * 4999 * 0.001, rel=0.01)
+    assert run.facts.items == pytest.approx(5000 * 4999 * 0.001, rel=0.01)
     for claim in ("Theorem 2: seen set", "Theorem 3: miss ratio", "Theorem 4: spill"):
         assert run.verdicts()[claim] == run.verdicts()[f"{claim} (recorded order)"] == "holds"
 
@@ -109,15 +108,15 @@ def test_each_trial_has_a_fresh_graph_and_the_theorems_hold_on_a_random_one(tmp_
     [("grid_2d_graph", {"m": 4, "n": 5}), ("margulis_gabber_galil_graph", {"n": 4})],
 )
 def test_a_generator_s_graph_has_the_links_that_the_api_finds(tmp_path, generator, args):
-    known = facts(Run(tmp_path, "graphs", {"generator": generator, "args": args}, 1).tables)
+    facts = Run(tmp_path, "graphs", {"generator": generator, "args": args}, 1).facts
     found = shufflelab.crawl_frontier(getattr(nx, generator)(**args))
-    assert (int(known["nodes"]), int(known["items"])) == (found.nodes, found.edges)
+    assert (facts.nodes, facts.items) == (found.nodes, found.edges)
 
 
 def test_a_tree_s_frontier_is_drawn_with_no_model_and_no_verdict(tmp_path):
     run = Run(tmp_path, "graphs", {"generator": "gn_graph", "args": {"n": 200}}, trials=2)
     assert set(run.tables["frontier"].source) == {"simulated", "recorded"}
-    assert "giant component" in facts(run.tables)["note"]
+    assert "giant component" in run.facts.note
     assert [claim for claim in run.verdicts() if re.match("Theorem [89]", claim)] == []
 
 

@@ -32,7 +32,7 @@ def test_the_kept_tables_are_those_of_the_file_with_that_checksum(real_data, tmp
     assert settings.pop("sha256") == checksum(file)
     trials = settings.pop("trials", CONFIG["trials"])
     fresh = Run(tmp_path, section, settings | {"path": str(file)}, trials, name=name)
-    for figure in fresh.kind.figures:
+    for figure in fresh.drawings:
         kept = tables.read(KEPT / "figures" / name / f"{figure}.csv")
         pd.testing.assert_frame_equal(kept, fresh.tables[figure], check_dtype=False, rtol=2e-5)
     claims = tables.read(KEPT / "figures" / "claims.csv").query("workload == @name")

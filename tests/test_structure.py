@@ -68,6 +68,6 @@ def test_compiled_code_is_not_stale_after_an_edit_of_a_function_that_it_calls(tm
     assert list((tmp_path / "cache").rglob("*.nbi")) != []
 
 
-@pytest.mark.parametrize("module", ["streams.measure", "crawl.measure", "streams.tables"])
+@pytest.mark.parametrize("module", ["streams.measure", "crawl.measure", "streams.tabulation"])
 def test_a_generated_workload_depends_on_no_file_s_reader(module):
     assert {used for used in used_by(module) if used.startswith("readers.")} == {"readers.options"}

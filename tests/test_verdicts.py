@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from workloads import Run
+from workloads import Run, worked_examples
 
 from shufflelab import tables
 from shufflelab.coded.claims import CLAIMS as JOB_CLAIMS
 from shufflelab.crawl.claims import CLAIMS as GRAPH_CLAIMS
 from shufflelab.examples.claims import CLAIMS as EXAMPLE_CLAIMS
-from shufflelab.examples.tables import tabulate as tabulate_examples
 from shufflelab.streams import model as stream_model
 from shufflelab.verdicts import COLUMNS, UNEXPLAINED, judge
 
@@ -101,11 +100,11 @@ def test_disk_io_is_in_the_workload_s_own_bytes(tmp_path):
 def test_a_theorem_does_not_fail_until_its_model_is_wrong(graph, claim):
     stored = graph.tables
     assert graph.verdicts(stored)[claim.name] != "fails"
-    wrong = scaled(stored, claim.figure, None, 1.15)
+    wrong = scaled(stored, claim.figure.name, None, 1.15)
     if claim.name.endswith("(recorded order)"):
         # The file is as random as ever, so it is not at fault; one that strays is.
         assert graph.verdicts(wrong)[claim.name] == "inconclusive"
-        wrong = scaled(stored, claim.figure, None, 0.7, "recorded")
+        wrong = scaled(stored, claim.figure.name, None, 0.7, "recorded")
     assert graph.verdicts(wrong)[claim.name] == "fails"
 
 
@@ -164,13 +163,15 @@ def test_a_bin_with_no_sample_keeps_theorem_9_from_holding(graph):
 
 @pytest.mark.parametrize("claim", EXAMPLE_CLAIMS, ids=lambda claim: claim.name)
 def test_an_example_holds_and_a_wrong_one_fails(claim):
-    right = tabulate_examples(None, {}, 0)
-    table = right[claim.figure]
-    if claim.figure == "cut_sets":
+    right = worked_examples()
+    table = right[claim.figure.name]
+    if claim.figure.name == "cut_sets":
         wrong = table.assign(formula=table.formula + 1)
     else:
         wrong = table.assign(value=2 * table.value, item=table.item.str.replace("40", "41"))
-    found = [judge([claim], "", stored).verdict[0] for stored in (right, {claim.figure: wrong})]
+    found = [
+        judge([claim], "", stored).verdict[0] for stored in (right, {claim.figure.name: wrong})
+    ]
     assert found == ["holds", "fails"]
 
 

@@ -70,9 +70,9 @@ def test_every_figure_is_tabulated_judged_and_drawn_without_a_warning(
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         run = Run(folder, section, settings, trials)
-        assert sorted(run.tables) == sorted(run.kind.tables)
+        assert sorted(run.tables) == sorted(run.workload.table_names)
         assert set(run.verdicts().values()) <= {"holds", "fails", "inconclusive"}
-        for name, drawing in run.kind.figures.items():
+        for name, drawing in run.drawings.items():
             table = run.tables[name]
             assert list(table.columns) == COLUMNS
             assert not table.duplicated(["series", "source", "x"]).any()
@@ -150,8 +150,8 @@ def test_a_graph_too_large_to_store_meets_the_same_theorems(folder, monkeypatch)
     monkeypatch.setattr(limits, "LARGEST_STORED", 1000)
     law = {"law": "binomial", "mean": 5}
     run = Run(folder, "graphs", {"nodes": 200_000, "in_degree": ZIPF, "out_degree": law}, trials=20)
-    assert run.kind.name == "unstored_graph"
-    assert sorted(run.tables) == sorted(run.kind.tables)
+    assert list(run.drawings)[-1] == "frontier"
+    assert sorted(run.tables) == sorted(run.workload.table_names)
     judged = {claim: found for claim, found in run.verdicts().items() if "transcribed" not in claim}
     assert set(judged.values()) == {"holds"}
     assert "Theorem 8: BFS frontier" in judged
@@ -161,7 +161,7 @@ def test_a_picture_has_the_same_bytes_whatever_the_user_s_settings(folder):
     import matplotlib
 
     run = Run(folder, "streams", STREAM, 2)
-    arguments = (run.kind.figures["spill"], run.tables["spill"], r"$\bad{ <é $")
+    arguments = (run.drawings["spill"], run.tables["spill"], r"$\bad{ <é $")
     first = render(*arguments)
     with matplotlib.rc_context({"font.size": 30, "svg.fonttype": "none", "text.usetex": True}):
         assert render(*arguments) == first

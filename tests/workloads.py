@@ -1,46 +1,56 @@
-"""Run one workload from its settings to its stored tables, without Snakemake."""
+"""Run one workload as the API and the rules do, from a config file to its stored tables."""
 
 import json
 from pathlib import Path
-from types import SimpleNamespace
 
 from shufflelab import tables
-from shufflelab.config.load import load
-from shufflelab.pipeline.kinds import KINDS, figures_of
-from shufflelab.pipeline.targets import folders
-from shufflelab.trials import Trials
+from shufflelab.config.workload import WorkloadConfig
+from shufflelab.results.facts import Facts
 from shufflelab.verdicts import judge
+from shufflelab.workloads.load import checked, load
+from shufflelab.workloads.run import run
+from shufflelab.workloads.subjects import BY_KIND
+from shufflelab.workloads.workload import Workload
+
+
+def workload_of(section, settings, trials=20, name="w", seed=2015):
+    config = {"seed": seed, "trials": trials, section: {name: settings}}
+    return checked(Path(), config).workloads[name]
+
+
+def worked_examples():
+    return run(Workload("examples", BY_KIND["examples"], WorkloadConfig()))
 
 
 class Run:
     def __init__(self, folder, section, settings, trials=20, threads=1, name="w"):
         config = Path(folder, "config.yaml")
-        config.write_text(json.dumps({section: {name: settings}}))
-        made = folders(load(config), folder)[-1]
-        workload, files = made.simulations[0].workload, made.simulations[0].files
-        self.kind = SimpleNamespace(
-            name=made.kind,
-            tables=made.tables,
-            figures=figures_of(made.kinds),
-            load=KINDS[made.kind].load,
-        )
-        given = workload, Trials(2015, name, trials, threads)
-        if files:
-            found = self.kind.load("measure_file", "measure")(*given, files)
-        else:
-            found = self.kind.load("measure", "measure")(*given)
-        self.texts, self.tables = {}, {}
-        for figure, table in self.kind.load("tables", "tabulate")(workload, found, trials).items():
-            self.texts[figure] = tables.to_csv(table)
-            Path(folder, f"{figure}.csv").write_text(self.texts[figure])
-            self.tables[figure] = tables.read(Path(folder, f"{figure}.csv"))
+        config.write_text(json.dumps({section: {name: settings | {"trials": trials}}}))
+        self.workload = load(config).workloads[name]
+        stored = run(self.workload, threads).items()
+        self.tables = {name: table.drop(columns="span", errors="ignore") for name, table in stored}
+
+    @property
+    def texts(self):
+        return {name: tables.to_csv(table) for name, table in self.tables.items()}
+
+    @property
+    def facts(self):
+        return Facts.read(self.tables)
+
+    @property
+    def drawings(self):
+        return {spec.name: spec.drawing for spec in self.workload.figures}
 
     def curve(self, figure, series, source):
         return tables.curve(self.tables[figure], series, source).value
 
+    def judged(self, stored=None):
+        return judge(self.workload.subject.claims(), "w", stored or self.tables)
+
     def verdicts(self, stored=None):
-        found = judge(self.kind.load("claims", "CLAIMS"), "w", stored or self.tables)
-        return dict(zip(found.claim, found.verdict, strict=True))
+        rows = self.judged(stored)
+        return dict(zip(rows.claim, rows.verdict, strict=True))
 
     def answers(self):
         table = self.tables["answers"]

@@ -8,7 +8,8 @@ from experiment import DATA, NETWORKS, SERVERS
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from shufflelab.drawing.style import BLUE, DASHES, GREEN, HEIGHT, VERMILION, WIDTH
+from shufflelab.config.figures import HEIGHT, WIDTH
+from shufflelab.drawing.style import BLUE, DASHES, GREEN, VERMILION
 
 _JOB = f"sort of {DATA / 1e6:.0f} MB on {SERVERS} servers"
 _X_LABEL = "r (1 is conventional MapReduce)"

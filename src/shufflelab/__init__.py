@@ -3,7 +3,6 @@
 The names here are the Python API. Each is imported on first use, so the command line starts fast.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from shufflelab.errors import InputError
@@ -16,7 +15,8 @@ if TYPE_CHECKING:
         smallest_cache,
         spill_curve,
     )
-    from shufflelab.engine.api import Multicast, map_reduce
+    from shufflelab.engine.api import map_reduce
+    from shufflelab.engine.settings import Multicast
     from shufflelab.objects import graph, job, stream
 
 __all__ = [
@@ -32,14 +32,19 @@ __all__ = [
     "spill_curve",
     "stream",
 ]
-_HOMES = {"engine.api": ("Multicast", "map_reduce"), "objects": ("graph", "job", "stream")}
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'shufflelab' has no attribute {name!r}")
-    home = next((home for home, names in _HOMES.items() if name in names), "api")
-    return getattr(import_module(f"shufflelab.{home}"), name)
+    home: Any
+    if name in ("Multicast", "map_reduce"):
+        from shufflelab.engine import api as home
+    elif name in ("graph", "job", "stream"):
+        from shufflelab import objects as home
+    else:
+        from shufflelab import api as home
+    return getattr(home, name)
 
 
 def __dir__() -> list[str]:

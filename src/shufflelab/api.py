@@ -14,7 +14,7 @@ from shufflelab.config.sizes import CacheSizes, buffer_pairs, parse_amount, pars
 from shufflelab.crawl import from_graph, orders
 from shufflelab.crawl.from_graph import Frontier
 from shufflelab.errors import InputError
-from shufflelab.readers.graphs import graph_of
+from shufflelab.readers.graphs.memory import graph_of
 from shufflelab.readers.traces import trace_of
 from shufflelab.streams import from_trace
 from shufflelab.streams.policies import chosen as chosen_policies

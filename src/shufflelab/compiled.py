@@ -46,7 +46,7 @@ def compiled(function: Function) -> Function:
 def _cache_folder(module: str) -> str:
     """Give "" if it cannot be written, since numba would then write inside the package."""
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("shufflelab")
-    folder = Path(root, import_graph.digest(module)[:16])
+    folder = Path(root, import_graph.digest(import_graph.dependencies(module))[:16])
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

@@ -101,19 +101,25 @@ def join(*parts: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
+def by_series(table: pd.DataFrame) -> pd.DataFrame:
+    """Keep each series' rows together, in the order of their first rows."""
+    order = np.argsort(pd.factorize(table.series)[0], kind="stable")
+    return table.iloc[order].reset_index(drop=True)
+
+
 def curve(table: pd.DataFrame, series: str, source: Source) -> pd.DataFrame:
     """Pick one curve, indexed by x."""
     return table[(table.series == series) & (table.source == source)].set_index("x")
 
 
 def summary(**facts: object) -> pd.DataFrame:
-    """Lay out a workload's facts as `fact,value`. Verdicts need `trials`; `note` is for readers."""
+    """Lay out a workload's facts as `fact,value`."""
     values = [format_number(v) if isinstance(v, float) else str(v) for v in facts.values()]
     return pd.DataFrame({"fact": list(facts), "value": values})
 
 
-def facts(tables: Tables) -> dict[str, str]:
-    """Read a workload's facts back."""
+def summary_text(tables: Tables) -> dict[str, str]:
+    """Return a workload's facts as they are printed. `Facts.read` gives them their types."""
     return dict(zip(tables["summary"].fact, tables["summary"].value.astype(str), strict=True))
 
 
@@ -133,6 +139,11 @@ def to_csv(table: pd.DataFrame) -> str:
     return guarded.to_csv(index=False, float_format=format_number, lineterminator="\n")
 
 
+def to_files(tables: Tables) -> dict[str, bytes]:
+    """Print each table, under the name of its file."""
+    return {f"{name}.csv": to_csv(table).encode() for name, table in tables.items()}
+
+
 def read(path: Path) -> pd.DataFrame:
     """Read a stored table. Names come back as typed, even `NA`, `007` or `=1+1`."""
     return parse(path.read_bytes(), path.stem)
@@ -147,8 +158,9 @@ def parse(stored: bytes, name: str) -> pd.DataFrame:
 
 
 def as_stored(name: str, table: pd.DataFrame) -> pd.DataFrame:
-    """Give a table as it would be read back, rounded to its printed digits."""
-    return parse(to_csv(table).encode(), name)
+    """Return a table as it would be read back, rounded to its printed digits, with any spans."""
+    stored = parse(to_csv(table).encode(), name)
+    return stored.assign(span=table.span.to_numpy()) if "span" in table else stored
 
 
 def _with_text(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:

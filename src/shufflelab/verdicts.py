@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from math import ceil, floor, log10
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from scipy.special import ndtri
 
 from shufflelab import single_shuffle
-from shufflelab.tables import CONFIDENCE, Source, Tables, facts, student_quantile
+from shufflelab.results.facts import Facts
+from shufflelab.results.figures import FigureSpec
+from shufflelab.results.model_error import Error
+from shufflelab.tables import Tables
 
 _TYPES = {
     **dict.fromkeys(["claim", "workload", "verdict"], str),
@@ -23,30 +22,22 @@ _TYPES = {
 }
 COLUMNS = list(_TYPES)
 UNEXPLAINED = "We know of no cause; the figure shows where the model and the measurement part."
+AS_RECORDED = " (recorded order)"
+"""Ends the name of a claim about a file's own order, and not about its shuffles."""
 _MOST_TRIALS = 100_000
 
 
-class Error(NamedTuple):
-    """How far a claim is from the measurement, with a 95% interval for that distance.
-
-    For an inequality it is the amount by which the inequality is broken: 0 where it is kept.
-    """
+class Tolerance(NamedTuple):
+    """The error that a claim may have."""
 
     value: float
-    low: float
-    high: float
-    at: float = np.nan
-    """The x of the worst point."""
-    trials_needed: Callable[[float], float] = lambda _: np.nan
-    """Estimates the trials that would decide it, given the tolerance."""
-    of_one_sample: bool = False
-    """Whether it is a file's own order. `low` is then the part that no shuffle would explain."""
+    of: str
+    """What it is a tolerance for, as the report lists it."""
+    is_relative: bool = False
+    """Whether it is a share of the formula's value."""
 
-    @classmethod
-    def exactly(cls, value: float) -> "Error":
-        """Wrap an error that involves no chance."""
-        return cls(value, value, value)
 
+EXACT = Tolerance(0, "exact counts, and inequalities")
 
 Check = Callable[[Tables], Error | None]
 Cause = Callable[[Tables, Error], str]
@@ -59,9 +50,9 @@ class Claim:
 
     name: str
     statement: str
-    figure: str
+    figure: FigureSpec[Any]
     """The figure that shows its error."""
-    tolerance: float
+    tolerance: Tolerance
     error: Check
     """Gives None for a workload that the claim does not apply to, or could not fail on."""
     whose: Literal["talk", "ours"] = "talk"
@@ -71,9 +62,9 @@ class Claim:
 
 def judge(claims: Iterable[Claim], workload: str, tables: Tables) -> pd.DataFrame:
     """Give one workload's rows of claims.csv."""
-    errors = ((claim, claim.error(tables)) for claim in claims if claim.figure in tables)
-    found = [_row(claim, workload, error, tables) for claim, error in errors if error is not None]
-    return pd.DataFrame(found, columns=COLUMNS).astype(_TYPES)
+    errors = ((claim, claim.error(tables)) for claim in claims if claim.figure.name in tables)
+    rows = [_row(claim, workload, error, tables) for claim, error in errors if error is not None]
+    return pd.DataFrame(rows, columns=COLUMNS).astype(_TYPES)
 
 
 def verdict(error: Error, tolerance: float) -> str:
@@ -87,112 +78,20 @@ def verdict(error: Error, tolerance: float) -> str:
     return "fails" if error.low > tolerance else "inconclusive"
 
 
-def beside_model(
-    tables: Tables,
-    figure: str,
-    series: Sequence[str] = (),
-    *,
-    model: str | None = None,
-    source: Source = "simulated",
-) -> pd.DataFrame:
-    """Give the points of measured series (by default, all), with the columns `model` and `trials`.
-
-    The model is the series of the same name, unless one is named.
-    """
-    table, known = tables[figure], facts(tables)
-    measured = table[(table.source == source) & table.series.isin(series or table.series)]
-    measured = measured.assign(trials=int(known["trials"]))
-    if source == "recorded" and "rows_read" in known:
-        measured = single_shuffle.beside(measured, table, figure, known)
-    models = table.loc[table.source == "model", ["series", "x", "value"]]
-    return measured.assign(series=model or measured.series).merge(
-        models.rename(columns={"value": "model"}), on=["series", "x"]
-    )
-
-
-def curve_error(points: pd.DataFrame, relative: bool = False, most: float = np.inf) -> Error | None:
-    """Find the worst gap between points and their model.
-
-    A relative gap is a share of the model; or of the measurement, where the model is next to 0.
-    """
-    scale = np.ones(len(points))
-    if relative:
-        model, top = points.model.abs(), np.fmax(points.high, points.value)
-        scale = np.where(model > top / 1000, model, np.where(points.value > 0, top, np.inf))
-    return worst_point(points, points.model, points.model, scale, most)
-
-
-def worst_point(
-    points: pd.DataFrame,
-    lowest: ArrayLike,
-    highest: ArrayLike,
-    scale: ArrayLike = 1,
-    most: float = np.inf,
-) -> Error | None:
-    """Find how far measured points lie outside what a claim allows, in units of `scale`.
-
-    Their intervals are widened to allow for looking at many points, though not past 0 or `most`.
-    A point that has none (NaN) keeps the claim from holding. A file's point counts against the
-    claim only by as much as it lies beyond single shuffles.
-    """
-    if points.empty:
-        return None
-    x, value, low, high = (points[c].to_numpy(float) for c in ("x", "value", "low", "high"))
-    lowest, highest, scale = (np.asarray(a, float) for a in (lowest, highest, scale))
-    trials = int(points.trials.min())
-    own, joint = (student_quantile(max(trials, 2), n) for n in (1, len(points)))
-    standard_error = np.maximum(high - value, value - low) / own / scale
-    low, high = ((value + (end - value) * joint / own).clip(0, most) for end in (low, high))
-
-    def outside(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-        return np.maximum(top - highest, lowest - bottom) / scale
-
-    gaps = np.nan_to_num(outside(value, value), nan=0)
-    worst, at_least = max(gaps.max(), 0), outside(low, high)
-    if "strays" in points:
-        beyond = (np.abs(value - points.by_chance) - points.strays).to_numpy() / scale
-        at_least = np.minimum(at_least, beyond)
-    return Error(
-        float(worst),
-        float(np.fmax.reduce(at_least, initial=0)),
-        float(np.where(np.isnan(low), np.inf, np.fmax(outside(high, low), 0)).max()),
-        x[gaps.argmax()] if worst else np.nan,
-        partial(_trials_needed, gaps, standard_error, trials),
-        of_one_sample="strays" in points,
-    )
-
-
-def _trials_needed(gaps: np.ndarray, errors: np.ndarray, trials: int, tolerance: float) -> float:
-    """Scale the standard errors by 1/√trials, until one point is outside or all are inside."""
-    if trials < 2 or np.isnan(errors).any():
-        return np.nan
-    # The worst of many points is off by about `luck` standard errors, now and in a later run.
-    luck = max(ndtri(1 - 1 / (2 * len(gaps))), 1)
-    width = ndtri(1 - (1 - CONFIDENCE) / (2 * len(gaps)))
-    is_noise = (gaps > 0) & (gaps < student_quantile(trials, len(gaps)) * errors) & (tolerance > 0)
-    room = tolerance - np.where(is_noise, 0, gaps)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        one_out = (((width + 1) * errors / room) ** 2)[room < 0]
-        all_in = np.nan_to_num(((width + luck) * errors / room) ** 2, posinf=np.inf)
-    needed = trials * max(one_out.min() if len(one_out) else all_in.max(), 2)
-    if not np.isfinite(needed):
-        return np.nan
-    unit = 10 ** floor(log10(needed))
-    return ceil(needed / unit) * unit
-
-
 def _row(claim: Claim, workload: str, error: Error, tables: Tables) -> tuple:
-    outcome, needed, why = verdict(error, claim.tolerance), np.nan, ""
+    tolerance = claim.tolerance.value
+    outcome, needed, why = verdict(error, tolerance), np.nan, ""
     if outcome == "fails":
         why = next(filter(None, (cause(tables, error) for cause in claim.causes)), UNEXPLAINED)
-    elif outcome == "inconclusive" and error.of_one_sample and error.value > claim.tolerance:
-        why = single_shuffle.why_undecided(facts(tables))
+    elif outcome == "inconclusive" and error.of_one_sample and error.value > tolerance:
+        why = single_shuffle.why_undecided(Facts.read(tables))
     elif outcome == "inconclusive" and np.isinf(error.high):
         why = "Some point has no interval, for want of a second trial or of any sample; run more."
     elif outcome == "inconclusive":
-        needed = error.trials_needed(claim.tolerance)
+        needed = error.trials_needed(tolerance)
         why = f"About {needed:,.0f} trials would decide it."
         if not needed <= _MOST_TRIALS:
             needed, why = np.nan, "It would probably take more trials than can be run to decide it."
-    numbers = error.value, claim.tolerance, error.low, np.nan_to_num(error.high, posinf=np.nan)
-    return claim.name, workload, outcome, *numbers, error.at, claim.figure, claim.whose, needed, why
+    numbers = error.value, tolerance, error.low, np.nan_to_num(error.high, posinf=np.nan)
+    about = claim.figure.name, claim.whose
+    return claim.name, workload, outcome, *numbers, error.at, *about, needed, why

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from shufflelab.config.load import load
+from shufflelab.workloads.load import load
 
 
 def test_init_writes_a_config_that_loads_and_finds_its_schema(cli, tmp_path, monkeypatch):

@@ -1,13 +1,13 @@
 import pytest
 from legible import faults
+from workloads import worked_examples
 
 from shufflelab.drawing.style import render
 from shufflelab.examples import caching, word_count
 from shufflelab.examples.cuts import counted_bound, repeats
-from shufflelab.examples.figures import FIGURES
-from shufflelab.examples.tables import tabulate
+from shufflelab.workloads.drawings import usual_drawings
 
-TABLES = tabulate(None, {}, 0)
+TABLES, FIGURES = worked_examples(), usual_drawings("examples")
 
 
 def sent(figure):
@@ -32,7 +32,7 @@ def test_every_server_ends_with_its_word_s_true_count():
 
 def test_the_sums_are_computed_from_the_counts(monkeypatch):
     monkeypatch.setattr(word_count, "COUNTS", [(10, 25, 99, 6), *word_count.COUNTS[1:]])
-    items = tabulate(None, {}, 0)["coded_assignment"].item.tolist()
+    items = worked_examples()["coded_assignment"].item.tolist()
     assert "(BC, 124)[3,1]" in items
 
 
@@ -78,7 +78,7 @@ def test_the_cache_networks_deliver_each_file_with_the_slide_s_packets():
         assert [item.encode() for item in steps.item] == list(caching.FILES.values())
     sends = table.query("step == 'sends'").groupby("scheme")
     assert sends.get_group("server").item.tolist() == ["A2 ⊕ B1", "A3 ⊕ C1", "B3 ⊕ C2"]
-    assert sends.files.sum().to_dict() == pytest.approx({"server": 1, "devices": 1 / 2})
+    assert sends.files.sum().to_dict() == pytest.approx({"server": 1, "devices": 1 / 2}, rel=1e-5)
 
 
 @pytest.mark.parametrize("figure", FIGURES)

@@ -5,13 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from shufflelab.coded.measure import measure
-from shufflelab.coded.tables import tabulate
-from shufflelab.config.load import load
 from shufflelab.tables import curve
-from shufflelab.trials import Trials
+from shufflelab.workloads.load import load
+from shufflelab.workloads.run import run
 
-PAGE = (Path(__file__).parents[2] / "docs" / "cluster.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs" / "how-to" / "cluster.md").read_text()
 HOW_TO = PAGE[PAGE.index("## My cluster with stragglers") :]
 
 
@@ -19,7 +17,7 @@ HOW_TO = PAGE[PAGE.index("## My cluster with stragglers") :]
 def test_the_page_s_times_are_the_model_s_and_the_simulation_s(tmp_path, name):
     (config := tmp_path / "config.yaml").write_text(re.search("```yaml\n(.*?)```", HOW_TO, re.S)[1])
     job = load(config).workloads[name]
-    table = tabulate(job, measure(job, Trials(2015, name, 200)), 200)["map_time"]
+    table = run(job)["map_time"]
     shown = [float(cell) for cell in re.search(rf"\| `{name}` \|(.*)\|", HOW_TO)[1].split("|")]
     assert curve(table, "time", "model").value.round(2).tolist() == shown
     assert curve(table, "time", "simulated").value.tolist() == pytest.approx(shown, rel=0.15)

@@ -7,23 +7,23 @@ import pandas as pd
 import pytest
 from pydantic import ValidationError
 from scipy import stats
+from workloads import workload_of
 
-from shufflelab.coded.formulas import FIGURES, model_table
-from shufflelab.coded.measure import measure
+import shufflelab
+from shufflelab.coded.facts import JobFacts
 from shufflelab.coded.simulate import assign, packed, run_maps, shuffle
-from shufflelab.coded.tables import tabulate
 from shufflelab.config.job import JobConfig
 from shufflelab.errors import InputError
 from shufflelab.scheme import packing
-from shufflelab.tables import curve, facts
-from shufflelab.trials import Trials
+from shufflelab.tables import as_stored, curve
 
 JOB = {"servers": 6, "keys": 6, "subfiles": 200, "assigned": 4}
 
 
 def built(trials, **changes):
-    job = JobConfig(**JOB | changes)
-    return tabulate(job, measure(job, Trials(2015, "job", trials)), trials)
+    """Before rounding, so that the tables can be held against each other."""
+    job = workload_of("jobs", JOB | changes, trials, name="job")
+    return job.tabulate(job.measure())
 
 
 @pytest.fixture(scope="module")
@@ -31,12 +31,12 @@ def tables():
     return built(100)
 
 
-@pytest.mark.parametrize("figure", FIGURES)
+@pytest.mark.parametrize("figure", shufflelab.job(**JOB).figures)
 def test_the_formulas_alone_are_the_build_s_model_rows(tables, figure):
     rows = tables[figure].query("source == 'model'")
-    pd.testing.assert_frame_equal(model_table(JobConfig(**JOB), None, figure), rows)
+    pd.testing.assert_frame_equal(shufflelab.job(**JOB).model(figure), as_stored(figure, rows))
     x = rows.x.iloc[1]
-    one = model_table(JobConfig(**JOB), None, figure, [x])
+    one = shufflelab.job(**JOB).model(figure, [x])
     pd.testing.assert_frame_equal(one, rows[rows.x == x].reset_index(drop=True))
 
 
@@ -45,7 +45,7 @@ def test_the_formulas_alone_are_the_build_s_model_rows(tables, figure):
 )
 def test_what_has_no_formula_is_refused(figure, x):
     with pytest.raises(InputError):
-        model_table(JobConfig(**JOB), None, figure, x)
+        shufflelab.job(**JOB).model(figure, x)
 
 
 @pytest.mark.parametrize(
@@ -90,14 +90,15 @@ def test_the_packed_load_is_left_out_past_its_limit(monkeypatch):
     monkeypatch.setattr(packing, "MOST_CHOICES", 150)
     tables = built(2)
     assert curve(tables["tradeoff"], "packed", "simulated").index.tolist() == [1, 2, 4]
-    assert "The packed load is left out at r = 3," in facts(tables)["note"]
+    assert "The packed load is left out at r = 3," in JobFacts.read(tables).note
 
 
 def times(figure, **changes):
     """Give the model's times in units of one map's mean."""
     job = JobConfig(**JOB | changes)
     mean = job.assigned * job.subfiles / (job.map_rate * job.servers)
-    return curve(model_table(job, None, figure), "time", "model").value / mean
+    table = shufflelab.job(**JOB | changes).model(figure, range(1, job.assigned + 1))
+    return curve(table, "time", "model").value / mean
 
 
 @pytest.mark.parametrize("b", [1.1, 2.5])
@@ -157,4 +158,4 @@ def test_a_law_that_cannot_time_a_map_is_refused(name, args, message):
 
 def test_the_reader_is_told_of_an_infinite_variance():
     tables = built(2, map_time={"name": "pareto", "args": {"b": 1.5}})
-    assert "pareto(b=1.5) has no finite variance" in facts(tables)["note"]
+    assert "pareto(b=1.5) has no finite variance" in JobFacts.read(tables).note

@@ -4,10 +4,10 @@ import jsonschema
 import pytest
 from ruamel.yaml import YAML
 
-from shufflelab.config.load import load
 from shufflelab.config.schema import schema
 from shufflelab.errors import InputError
 from shufflelab.pipeline.layout import workflow_root
+from shufflelab.workloads.load import load
 
 STREAM = "{keys: 10, frequency: {law: constant, mean: 2}}"
 JOB = "{servers: 3, keys: 3, subfiles: 6, assigned: 2}"
@@ -96,7 +96,7 @@ def graph(out, more="", into="{law: constant, mean: 2}"):
         (f"jobs: {{../up: {JOB}}}", "is not safe as a folder's"),
         (f"jobs: {{a/b: {JOB}}}", "remove the '/'"),
         (f'jobs: {{"a\\nb": {JOB}}}', "is not safe as a folder's"),
-        (f"jobs: {{a: {JOB}}}\nstreams: {{A: {STREAM}}}", "jobs.a: the name is used twice"),
+        (f"jobs: {{a: {JOB}}}\nstreams: {{A: {STREAM}}}", "streams.A: the name is used twice"),
         (f"jobs:\n  a: {JOB}\n  a: {JOB}", 'line 3: "a" is used twice'),
         ("seed: 1\nstreams: {a: [", "line 2: this is not valid YAML"),
         ("seed: !!python/name:os.getcwd ''", "this is not valid YAML"),

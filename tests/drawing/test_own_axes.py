@@ -8,13 +8,13 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from shufflelab import tables
-from shufflelab.coded.figures import FIGURES as OF_JOBS
-from shufflelab.drawing.plot import draw_on
+from shufflelab.drawing.painting import draw_on
 from shufflelab.drawing.style import render, save
 from shufflelab.errors import InputError
-from shufflelab.streams.figures import FIGURES
+from shufflelab.workloads.drawings import usual_drawings
 
 SHIPPED = Path(__file__).parents[2] / "figures"
+FIGURES, OF_JOBS = usual_drawings("stream"), usual_drawings("job")
 PLOT, TABLE = FIGURES["lru_size"], tables.read(SHIPPED / "zipf" / "lru_size.csv")
 
 

@@ -11,10 +11,11 @@ from pydantic import ValidationError
 
 from shufflelab import tables
 from shufflelab.config.figures import Figures
-from shufflelab.drawing.catalogue import drawings_of
 from shufflelab.drawing.marks import Pen
 from shufflelab.drawing.plot import Plot, Series
 from shufflelab.drawing.style import USUAL, house_style, render
+from shufflelab.results.facts import Facts
+from shufflelab.workloads.drawings import drawings_of
 
 SHIPPED = Path(__file__).parents[2] / "figures"
 PLOT = Plot("A title", "", "x", "y", {"a": Series("first", model="Theorem 1"), "b": Series("b")})
@@ -26,7 +27,7 @@ TABLE = tables.join(
 
 
 def shipped(name):
-    facts = tables.facts({"summary": tables.read(SHIPPED / name / "summary.csv")})
+    facts = Facts.read({"summary": tables.read(SHIPPED / name / "summary.csv")})
     for figure, drawing in drawings_of(facts).items():
         yield figure, drawing, tables.read(SHIPPED / name / f"{figure}.csv")
 

@@ -8,11 +8,11 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat import v4
 
-from shufflelab.findings.statements import STATEMENTS
 from shufflelab.notebooks import checks, text
-from shufflelab.notebooks.findings import PASSAGES
 from shufflelab.notebooks.page import VISIBLE, offline_page
 from shufflelab.pipeline.layout import workflow_root
+from shufflelab.streams.claims import SEEN_SET, UNIQUENESS
+from shufflelab.workloads.subjects import SUBJECTS
 
 TOPICS = ["coded_mapreduce", "streams", "crawls"]
 
@@ -27,9 +27,8 @@ def page(*cells):
 
 
 def test_every_finding_leads_to_a_heading_of_its_notebook():
-    assert set(PASSAGES) == {statement.id for statement in STATEMENTS}
-    for statement in STATEMENTS:
-        assert f"# ## {PASSAGES[statement.id].heading}\n" in source(statement.topic).read_text()
+    for statement in (each for subject in SUBJECTS for each in subject.statements()):
+        assert f"# ## {statement.passage.heading}\n" in source(statement.topic.notebook).read_text()
 
 
 @pytest.mark.parametrize("name", TOPICS)
@@ -66,7 +65,7 @@ def test_a_failure_is_unfolded_with_its_interval_and_its_reason(monkeypatch):
     monkeypatch.setattr(text, "display", lambda data, raw: shown.append(data["text/html"]))
     claims = pd.DataFrame(
         {
-            "claim": ["A", "B"],
+            "claim": [UNIQUENESS.shuffled.name, SEEN_SET.shuffled.name],
             "workload": ["w", "<b>"],
             "verdict": ["holds", "fails"],
             "error": [0, 0.2],
@@ -75,9 +74,22 @@ def test_a_failure_is_unfolded_with_its_interval_and_its_reason(monkeypatch):
             "why": [None, "It has hubs."],
         }
     ).assign(tolerance=0.01, at=1, figure="seen", whose="talk")
-    checks.show_all_checks(claims, {"A": "a", "B": "b"})
+    checks.show_all_checks(claims, checks.every_claim())
     found = BeautifulSoup(shown[0], "html.parser")
     holding, failing = found("details")
     assert (holding.has_attr("open"), failing.has_attr("open"), found("b")) == (False, True, [])
     assert "0.1 to 0.3" in failing.get_text()
     assert "On <b>: It has hubs." in failing.get_text()
+
+
+def test_the_table_of_tolerances_has_a_row_for_each_that_a_claim_has(monkeypatch):
+    shown = []
+    monkeypatch.setattr(text, "display", lambda data, raw: shown.append(data["text/html"]))
+    checks.show_tolerances()
+    rows = BeautifulSoup(shown[0], "html.parser").tbody("tr")
+    listed = dict([cell.get_text() for cell in row("td")] for row in rows)
+    assert listed["mean degrees"] == "0.05 of the formula's value"
+    judged = pd.read_csv(workflow_root() / "figures" / "claims.csv").set_index("claim").tolerance
+    for claim in checks.every_claim():
+        assert float(listed[claim.tolerance.of].split()[0]) == claim.tolerance.value
+    assert set(judged) == {float(value.split()[0]) for value in listed.values()}

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from shufflelab.errors import InputError
-from shufflelab.readers.graphs import graph_of, read_graph
+from shufflelab.readers.graphs import read_graph
+from shufflelab.readers.graphs.memory import graph_of
 from shufflelab.readers.options import GraphOptions
 
 MTX = "%%MatrixMarket matrix "

@@ -10,14 +10,13 @@ import pytest
 from legible import COLUMN, faults
 
 from shufflelab import tables
-from shufflelab.config.load import load
-from shufflelab.drawing.catalogue import drawings_of
 from shufflelab.drawing.style import house_style, render
 from shufflelab.errors import InputError
-from shufflelab.pipeline.kinds import KINDS
-from shufflelab.studies.study import Study
-from shufflelab.studies.tables import tabulate
-from shufflelab.trials import Trials
+from shufflelab.results.facts import Facts
+from shufflelab.workloads.drawings import drawings_of
+from shufflelab.workloads.load import load
+from shufflelab.workloads.run import run as run_workload
+from shufflelab.workloads.study_tables import tabulate_study
 
 WORKLOADS = """
 streams:
@@ -46,33 +45,18 @@ def loaded(folder, text):
 
 
 def stored(made):
-    return {name: tables.as_stored(name, table) for name, table in made.items()}
-
-
-def kind_of(study):
-    return KINDS[study.kind]
-
-
-def measured(folder, study, workload, name):
-    kind, trials = kind_of(study), Trials(2015, name, TRIALS)
-    if getattr(workload, "is_file", False):
-        found = kind.load("measure_file", "measure")(workload, trials, workload.local_files(folder))
-    else:
-        found = kind.load("measure", "measure")(workload, trials)
-    return stored(kind.load("tables", "tabulate")(workload, found, TRIALS))
+    return {name: tables.parse(tables.to_csv(table).encode(), name) for name, table in made.items()}
 
 
 def run(folder, text):
     """Give the members' tables, and those of the study s."""
     study = loaded(folder, text).studies["s"]
     members = {
-        label: measured(folder, study, workload, study.of or label)
-        for label, workload in study.workloads.items()
+        label: stored(run_workload(replace(one, trials=TRIALS)))
+        for label, one in study.members.items()
     }
-    as_the_rule_has_it = Study.model_validate(study.model_dump(mode="json"))
-    made = stored(tabulate(as_the_rule_has_it, members, kind_of(study).load("claims", "CLAIMS")))
-    usual = [n for t in members.values() for n in t if n not in ("summary", "answers")]
-    assert set(made) == set(study.tables(usual))
+    made = stored(tabulate_study(study, members))
+    assert set(made) == set(study.table_names)
     return members, made
 
 
@@ -109,7 +93,7 @@ def test_the_miss_ratio_falls_with_skew_in_model_and_simulation(skew):
 
 def test_the_point_that_equals_the_workload_is_that_workload(folder):
     settings = loaded(folder, sweep("=1+1", "keys: [5e2, 600]"))
-    assert settings.studies["s"].workloads["keys=500"] == settings.streams["=1+1"]
+    assert settings.studies["s"].members["keys=500"] == settings.workloads["=1+1"]
     assert settings.studies["s"].of == "=1+1"
 
 
@@ -125,7 +109,7 @@ def test_an_overlay_is_its_members_tables_on_shared_x_values(skew):
 
 def test_the_reader_is_told_of_keys_that_never_occur(skew):
     note = "Some keys never occur: 951 of 2,000 in frequency.exponent=1.4."
-    assert tables.facts(skew[1])["note"] == note
+    assert Facts.read(skew[1]).note == note
 
 
 def test_a_model_error_is_the_worst_gap_of_its_curve(skew):
@@ -141,7 +125,7 @@ def test_the_sizes_asked_for_are_followed_and_a_share_keeps_its_name(folder):
     assert list(made["miss_ratio"]["at"].unique()) == ["7", "10%"]
     assert list(made["spill_pairs"]["at"].unique()) == [33]
     point = members["keys=1000"]
-    tenth = int(tables.facts(point)["distinct_keys"]) // 10
+    tenth = Facts.read(point).distinct_keys // 10
     expected = tables.curve(point["lru_size"], "lru", "simulated").value[tenth]
     assert value(made, "miss_ratio", keys=1000, at="10%", source="simulated") == expected
 
@@ -156,7 +140,7 @@ def test_a_cache_in_bytes_is_followed_in_bytes(folder):
 def assert_legible(made):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        drawings = drawings_of(tables.facts(made))
+        drawings = drawings_of(Facts.read(made))
         found = {name: faults(drawing, made[name], "s") for name, drawing in drawings.items()}
     assert {name: some for name, some in found.items() if some} == {}
 
@@ -177,8 +161,8 @@ def test_a_grid_of_jobs(folder):
 
 def test_a_sweep_says_where_the_keys_are_not_shared_evenly(folder):
     _, made = run(folder, sweep("talk", "servers: [4, 5, 6, 8]"))
-    said, known = "K does not divide Q at K = 6, Q = 20; K = 8, Q = 20.", tables.facts(made)
-    assert known["note"].endswith(said)
+    said, known = "K does not divide Q at K = 6, Q = 20; K = 8, Q = 20.", Facts.read(made)
+    assert known.note.endswith(said)
     for name in "coded_load", "tradeoff":
         with house_style():
             (legend,) = drawings_of(known)[name].draw(made[name], "s").legends
@@ -204,9 +188,9 @@ def test_a_swept_file_appears_without_its_folders(folder, vary, labels):
     stream = f"streams: {{h: {{frequency: {histograms(folder)}}}}}"
     (folder / "h.yaml").write_text(f"{stream}\nsweeps: {{s: {{of: h, vary: {{{vary}}}}}}}")
     study = load(folder / "h.yaml").studies["s"]
-    assert [point.values[0] for point in study.points.values()] == labels
-    assert len({workload.size for workload in study.workloads.values()}) == len(labels)
-    assert "private" not in study.model_dump_json()
+    assert [point[0] for point in study.points.values()] == labels
+    assert len({workload.config.size for workload in study.members.values()}) == len(labels)
+    assert "private" not in str([*study.members, *study.points.values()])
 
 
 @pytest.mark.parametrize(
@@ -267,7 +251,7 @@ def test_odd_studies_are_legible(folder, text):
 @pytest.mark.parametrize("figure", ["lru_time", "miss_ratio"])
 def test_a_study_has_the_same_bytes_each_time(skew, figure):
     """The layout solver's rounding follows where its variables lie in memory."""
-    drawing, drawn, clutter = drawings_of(tables.facts(skew[1]))[figure], [], []
+    drawing, drawn, clutter = drawings_of(Facts.read(skew[1]))[figure], [], []
     for size in range(3):
         clutter.append([bytearray(20 + n) for n in range(97 * size)])
         drawn.append(render(drawing, skew[1][figure], "s"))
@@ -276,7 +260,7 @@ def test_a_study_has_the_same_bytes_each_time(skew, figure):
 
 def test_panels_make_room_for_a_typeface_with_taller_lines(skew):
     serif = COLUMN.model_copy(update={"style": {"font.family": "STIXGeneral"}})
-    overlay = drawings_of(tables.facts(skew[1]))["lru_time"]
+    overlay = drawings_of(Facts.read(skew[1]))["lru_time"]
     wordy = replace(overlay, chart=replace(overlay.chart, x_label="a long label " * 9))
     assert faults(wordy, skew[1]["lru_time"], "s", serif) == []
 
@@ -284,7 +268,7 @@ def test_panels_make_room_for_a_typeface_with_taller_lines(skew):
 def test_numbers_go_from_dark_to_light_in_whatever_order_they_are_typed(folder):
     _, made = run(folder, sweep("=1+1", "keys: [1000, 90, 200]"))
     with house_style():
-        legend = drawings_of(tables.facts(made))["seen"].draw(made["seen"], "s").legends[0]
+        legend = drawings_of(Facts.read(made))["seen"].draw(made["seen"], "s").legends[0]
     assert [text.get_text() for text in legend.texts] == ["90", "200", "1000"]
     greens = [handle.get_color()[3:5] for handle in legend.legend_handles]
     assert greens == sorted(set(greens))
@@ -305,13 +289,13 @@ def test_numbers_go_from_dark_to_light_in_whatever_order_they_are_typed(folder):
     ],
 )
 def test_a_point_is_named_by_its_values_and_by_no_folder(folder, of, vary, labels):
-    assert list(loaded(folder, sweep(of, vary)).studies["s"].workloads) == labels
+    assert list(loaded(folder, sweep(of, vary)).studies["s"].members) == labels
 
 
 def test_a_key_inside_a_varied_mapping_is_set_after_it(folder):
     text = sweep("zipf", "frequency.mean: [3], frequency: [{law: constant}]")
-    (point,) = loaded(folder, text).studies["s"].workloads.values()
-    assert (point.frequency.law, point.frequency.mean) == ("constant", 3)
+    (point,) = loaded(folder, text).studies["s"].members.values()
+    assert (point.config.frequency.law, point.config.frequency.mean) == ("constant", 3)
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def test_all_of_it_verifies(built):
     assert "have the same bytes" in built.shufflelab("verify")
 
 
-def test_the_architecture_page_s_own_rule_works(project):
+def test_the_docs_own_rule_works(project):
     page = (workflow_root() / "docs/how-to/extending.md").read_text()
     (project / "Snakefile").write_text(re.search(r"```snakemake\n(.*?)```", page, re.S)[1])
     project.edit("config.yaml", "keys: 50", "keys: 20")

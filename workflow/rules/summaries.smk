@@ -48,7 +48,7 @@ rule notebook:
         keep_edits=_shufflelab.keep_edits,
         settings=_shufflelab.notebook_settings,
         data=_shufflelab.notebook_data,
-        code=lambda wildcards: _shufflelab.notebook_code(wildcards.name),
+        code=_shufflelab.notebook_code,
     message:
         "notebook {wildcards.name}"
     shell:
@@ -68,7 +68,7 @@ rule manifest:
         mem_mb=_shufflelab.imports_mb,
     params:
         settings=_shufflelab.provenance,
-        code=_shufflelab.code("manifest"),
+        code=_shufflelab.manifest_code(),
     message:
         "manifest all"
     shell:

@@ -26,13 +26,13 @@ rule simulate:
         "results/shufflelab/simulate/{name}.npz",
     log:
         "results/shufflelab/simulate/{name}.log",
-    threads: lambda wildcards: _shufflelab.needs(wildcards).threads
+    threads: _shufflelab.simulating_threads
     resources:
-        mem_mb=lambda wildcards: _shufflelab.needs(wildcards).mem_mb,
+        mem_mb=_shufflelab.simulating_mb,
     params:
         settings=_shufflelab.simulation_settings,
         data=_shufflelab.data,
-        code=lambda wildcards: _shufflelab.simulations[wildcards.name].code,
+        code=_shufflelab.simulating_code,
     message:
         "simulate {wildcards.name}"
     shell:
@@ -53,11 +53,11 @@ rule generate:
         name=_shufflelab.generated,
         extension=r"[\w.]+",
     resources:
-        mem_mb=lambda wildcards: _shufflelab.needs(wildcards).mem_mb,
+        mem_mb=_shufflelab.simulating_mb,
     params:
         keep_edits=_shufflelab.keep_edits,
         settings=_shufflelab.simulation_settings,
-        code=_shufflelab.code("generate"),
+        code=_shufflelab.generating_code,
     message:
         "generate {wildcards.name}.{wildcards.extension}"
     shell:
@@ -85,7 +85,7 @@ for _group in _shufflelab.folder_groups():
         params:
             keep_edits=_shufflelab.keep_edits,
             settings=_shufflelab.table_settings,
-            code=lambda wildcards: _shufflelab.folders[wildcards.name].code["tabulate"],
+            code=_shufflelab.tabulating_code,
         message:
             "tabulate {wildcards.name}"
         shell:
@@ -111,7 +111,7 @@ for _group in _shufflelab.folder_groups():
         params:
             keep_edits=_shufflelab.keep_edits,
             settings=_shufflelab.plot_settings,
-            code=lambda wildcards: _shufflelab.folders[wildcards.name].code["plot"],
+            code=_shufflelab.plotting_code,
         message:
             "plot {wildcards.name}"
         shell:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
-from jinja2 import Environment
 from matplotlib import rcParams
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -14,17 +13,19 @@ from shufflelab import tables
 from shufflelab.changes.compare import Change, curve_columns, curve_name, tally
 from shufflelab.changes.stored import Stored
 from shufflelab.config.figures import Figures
-from shufflelab.drawing.catalogue import usual_drawings
 from shufflelab.drawing.marks import Pen, how_to_read
+from shufflelab.drawing.painting import scale
 from shufflelab.drawing.plot import Plot
 from shufflelab.drawing.scales import scale_x, scale_y
 from shufflelab.drawing.sheet import Key, Sheet
 from shufflelab.drawing.style import BLACK, render
+from shufflelab.html import template
 from shufflelab.studies.pens import as_numbers
+from shufflelab.workloads.drawings import usual_drawings
 
 _MOST_PANELS = 6
 _LOOK = Figures.model_validate({"formats": "png", "titles": False, "style": {"figure.dpi": 130}})
-_PAGE = Environment(autoescape=True).from_string("""\
+_PAGE = template("""\
 <!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -57,8 +58,11 @@ def _picture(change: Change, stored: Stored) -> str:
         return ""
     folder, _, figure = change.name.rpartition("/")
     try:
-        facts = tables.facts({"summary": tables.parse(stored[f"{folder}/summary"], "summary")})
-        usual = usual_drawings(facts).get(figure)
+        # As text, since an earlier release may have stored other facts.
+        facts = tables.summary_text(
+            {"summary": tables.parse(stored[f"{folder}/summary"], "summary")}
+        )
+        usual = usual_drawings(facts.get("of_kind", facts["kind"])).get(figure)
     except (KeyError, ValueError, AttributeError):  # not a folder of ours
         usual = None
     both = tables.join(change.old.assign(_old=True), change.new.assign(_old=False))
@@ -93,7 +97,7 @@ class OldOverNew:
                 mark = "x" if source != "model" else "--" if len(old) > 1 else "_"
                 axes.plot(old.x, old.value, mark, **thin)
             if self.usual:
-                self.usual.scale(axes, rows)
+                scale(self.usual, axes, rows)
             else:
                 scale_x(axes, rows.x)
                 scale_y(axes, rows.value)

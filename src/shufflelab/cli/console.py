@@ -10,8 +10,15 @@ from typing import Any
 from tqdm import tqdm
 
 from shufflelab import files, tables
-from shufflelab.cli.launch import STOP_MARK
-from shufflelab.pipeline.layout import CLAIMS, FINDINGS, KEPT, RESULTS, path_on_disk
+from shufflelab.pipeline.layout import (
+    CLAIMS,
+    FIGURES,
+    FINDINGS,
+    KEPT,
+    RESULTS,
+    STOP_MARK,
+    path_on_disk,
+)
 from shufflelab.pipeline.run import STARTED
 
 _OURS = "shufflelab.pipeline.run"
@@ -83,8 +90,8 @@ class Console(logging.Filter):
         folders = sorted({f"{p.parent}/" for p in made if not p.is_relative_to(RESULTS)})
         more = f" and {len(folders) - 6} more" if len(folders) > 6 else ""
         lines = [f"Remade {len(made)} files in {', '.join(folders[:6]) or f'{RESULTS}/'}{more}"]
-        for summary in (path for path in made if path.name == "summary.csv"):
-            if note := tables.facts({"summary": tables.read(summary)}).get("note"):
+        for summary in (path for path in made if path.match(f"{FIGURES}/*/summary.csv")):
+            if note := tables.summary_text({"summary": tables.read(summary)}).get("note"):
                 lines += [f"{summary.parent.name}: {textwrap.shorten(note, 200)}"]
         if str(CLAIMS) in (path for job in dag.jobs for path in job.output):
             if len(counts := tables.read(FINDINGS).status.value_counts(sort=False)):

@@ -9,7 +9,7 @@ from shufflelab.errors import InputError
 from shufflelab.units import split_commas
 
 if TYPE_CHECKING:
-    from shufflelab.readers.graphs import EdgeList
+    from shufflelab.readers.graphs.links import EdgeList
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

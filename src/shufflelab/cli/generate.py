@@ -23,20 +23,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Write the file."""
-    from shufflelab.config.load import load
-    from shufflelab.generating import generate
-    from shufflelab.trials import Trials
+    from shufflelab.workloads.load import load
 
     settings, name, output = load(options.config, must_exist=False), options.name, options.output
-    own = settings.streams | settings.graphs
     if name not in settings.workloads:
-        names = ", ".join(name for name, workload in own.items() if not workload.is_file)
+        names = ", ".join(each.name for each in settings.workloads.values() if each.is_generated)
         raise InputError(
             f"{options.config} has no workload {name!r}; it generates {names or 'none'}"
         )
-    count = settings.workloads[name].trials or settings.trials
-    trials = Trials(settings.seed, name, count)
-    generate(settings.workloads[name], trials, options.trial, output, settings.inputs)
+    settings.workloads[name].save(options.trial, output, settings.inputs)
     report(
         f"Wrote trial {options.trial} of {name} to {output}, {format_bytes(output.stat().st_size)}"
     )

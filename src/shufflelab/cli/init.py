@@ -16,7 +16,7 @@ def add_arguments(_parser: argparse.ArgumentParser) -> None:
 
 def run(_options: argparse.Namespace) -> None:
     """Write the shipped config here, with a schema for editors and a .gitignore."""
-    from shufflelab.pipeline.layout import workflow_root
+    from shufflelab.shipped import workflow_root
 
     config, schema = Path("config.yaml"), Path("config.schema.json")
     text = (

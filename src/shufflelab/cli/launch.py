@@ -11,10 +11,9 @@ from pathlib import Path
 import psutil
 
 from shufflelab.config.parsing import parse
-from shufflelab.pipeline.layout import workflow_root
+from shufflelab.pipeline.layout import STOP_MARK
+from shufflelab.shipped import workflow_root
 
-STOP_MARK = "SHUFFLELAB_STOP_MARK"
-"""The environment variable that names a file, which exists once the user has stopped the build."""
 _ELSEWHERE = ("--executor", "-e", "--profile", "--workflow-profile")
 
 

@@ -13,7 +13,8 @@ from shufflelab.crawl.crawler import Crawl
 from shufflelab.drawing.plot import Plot
 from shufflelab.drawing.style import save
 from shufflelab.histograms import Degrees
-from shufflelab.streams.figures import WITH_SIZES
+from shufflelab.results.figures import Drawing
+from shufflelab.streams import figures
 from shufflelab.tables import Source, join, rows
 
 _MODELS = {"model": None, "che": "che", "locality": "locality"}
@@ -24,15 +25,13 @@ def lru(columns: Mapping[str, Any], in_bytes: bool, files: Sequence[Path], path:
     """Draw every miss ratio of the table against its sizes."""
     if not in_bytes:
         columns = {name: values for name, values in columns.items() if name != "byte_miss_ratio"}
-    figure, own = ("lru_bytes", "requests") if in_bytes else ("lru_size", "lru")
-    _draw(
-        WITH_SIZES[figure], columns, "size", "miss_ratio", {"": own, "byte": "bytes"}, files, path
-    )
+    figure, own = (figures.lru_bytes, "requests") if in_bytes else (figures.lru_size, "lru")
+    _draw(figure.drawing, columns, "size", "miss_ratio", {"": own, "byte": "bytes"}, files, path)
 
 
 def spill(columns: Mapping[str, Any], files: Sequence[Path], path: Path) -> None:
     """Draw the table's pairs against its buffers."""
-    _draw(WITH_SIZES["spill"], columns, "buffer", "pairs", {"": "spill"}, files, path)
+    _draw(figures.spill.drawing, columns, "buffer", "pairs", {"": "spill"}, files, path)
 
 
 def frontier(done: Crawl | None, degrees: Degrees, order: str, file: Path, path: Path) -> None:
@@ -46,14 +45,14 @@ def frontier(done: Crawl | None, degrees: Degrees, order: str, file: Path, path:
         highest = timeline.joined_at[timeline.frontier(timeline.joined_at).argsort()[-1:]]
         t = np.union1d(t, highest)
         curves.append(rows(order, "recorded", t, timeline.frontier(t)))
-    plot = replace(
-        crawl_figures.FIGURES["frontier"], x_label="links followed", y_label="nodes in the frontier"
-    )
+    usual = crawl_figures.frontier.drawing
+    assert isinstance(usual, Plot)
+    plot = replace(usual, x_label="links followed", y_label="nodes in the frontier")
     save(plot, join(*curves), file.name, path, [file])
 
 
 def _draw(
-    plot: Plot,
+    plot: Drawing,
     columns: Mapping[str, Any],
     x: str,
     quantity: str,

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from shufflelab.histograms import Frequencies
-    from shufflelab.readers.graphs import EdgeList
+    from shufflelab.readers.graphs.links import EdgeList
     from shufflelab.readers.traces import Trace
 
 Chosen = TypeVar("Chosen", bound=Options)

@@ -8,10 +8,25 @@ import numpy as np
 import pandas as pd
 
 from shufflelab.coded import limits
-from shufflelab.tables import Tables, curve, facts, join
-from shufflelab.verdicts import Check, Claim, Error, beside_model, curve_error, worst_point
+from shufflelab.coded.facts import JobFacts
+from shufflelab.coded.figures import (
+    convergence,
+    gains,
+    gains_by_servers,
+    map_time,
+    optimality,
+    padding,
+    subfile_time,
+    tradeoff,
+)
+from shufflelab.results.model_error import Error, beside_model, curve_error, curve_gap, worst_point
+from shufflelab.tables import Tables, curve, join
+from shufflelab.verdicts import EXACT, Check, Claim, Tolerance
 
-LIMIT, MAP_TIME, FINITE, PACKED = 0.02, 0.03, 0.005, 0.05
+LIMIT = Tolerance(0.02, "limits of the load, and gains", is_relative=True)
+MAP_TIME = Tolerance(0.03, "Map times", is_relative=True)
+FINITE = Tolerance(0.005, "our model of a padded load", is_relative=True)
+PACKED = Tolerance(0.05, "a packed load, over its limit", is_relative=True)
 _FEW_SUBFILES = 100
 
 
@@ -19,14 +34,14 @@ def _with_equal_shares(check: Check) -> Check:
     """The talk gives each server Q/K keys, so its loads say nothing where that is not whole."""
 
     def checked(tables: Tables) -> Error | None:
-        known = facts(tables)
-        return None if int(known["keys"]) % int(known["servers"]) else check(tables)
+        facts = JobFacts.read(tables)
+        return None if facts.keys % facts.servers else check(tables)
 
     return checked
 
 
 def _exact_load(series: str, tables: Tables) -> Error | None:
-    return curve_error(_exact(beside_model(tables, "tradeoff", [series])))
+    return curve_error(_exact(beside_model(tables, tradeoff, [series])))
 
 
 def _exact(points: pd.DataFrame) -> pd.DataFrame:
@@ -42,28 +57,37 @@ def _with_coding(points: pd.DataFrame) -> pd.DataFrame:
 def _on_fewer_trials(
     find: Callable[[pd.DataFrame], Error | None],
     points: pd.DataFrame,
-    own: int,
-    in_all: Callable[[float], float],
+    trials: int,
+    trials_in_config: Callable[[float], float],
 ) -> Error | None:
-    """Judge a dear measurement, which has its `own` trials. `in_all` buys so many of those."""
-    if (error := find(points.assign(trials=own))) is None:
+    """Judge a slow measurement, which is made in only so many of the job's `trials`.
+
+    `trials_in_config` tells how many trials the config must ask for, to get a number of those.
+    """
+    if (error := find(points.assign(trials=trials))) is None:
         return None
-    return error._replace(trials_needed=lambda tolerance: in_all(error.trials_needed(tolerance)))
+    needed = error.trials_needed
+    return error._replace(trials_needed=lambda tolerance: trials_in_config(needed(tolerance)))
 
 
 def _at_large_n(points: pd.DataFrame, tables: Tables) -> Error | None:
-    own, in_all = (int(facts(tables)[fact]) for fact in ("convergence_trials", "trials"))
-    find = partial(curve_error, relative=True)
-    return _on_fewer_trials(find, points, own, lambda more: more if own == in_all else np.nan)
+    facts = JobFacts.read(tables)
+    is_capped = facts.convergence_trials < facts.trials
+    return _on_fewer_trials(
+        partial(curve_error, relative=True),
+        points,
+        facts.convergence_trials,
+        lambda needed: np.nan if is_capped else needed,
+    )
 
 
 def _limit(assignment: str, tables: Tables) -> Error | None:
     """Hold the load at the largest N to the limit, at each r that codes."""
-    table = tables["convergence"]
-    last = {**tables, "convergence": table[table.x == table.x.max()]}
+    table = tables[convergence.name]
+    last = {**tables, convergence.name: table[table.x == table.x.max()]}
     limits_at = [name for name in table.series.unique() if name.startswith("coded r=")]
     points = [
-        beside_model(last, "convergence", [name.replace("coded", assignment)], model=name)
+        beside_model(last, convergence, [name.replace("coded", assignment)], model=name)
         for name in limits_at
         if name != "coded r=1"
     ]
@@ -71,32 +95,32 @@ def _limit(assignment: str, tables: Tables) -> Error | None:
 
 
 def _repetition_gain(tables: Tables) -> Error | None:
-    points = _with_coding(beside_model(tables, "gains", ["repetition"]))
+    points = _with_coding(beside_model(tables, gains, ["repetition"]))
     return curve_error(_exact(points), relative=True)
 
 
 def _coding_gain(tables: Tables) -> Error | None:
-    points = beside_model(tables, "gains", ["coding_large_n"], model="coding")
+    points = beside_model(tables, gains, ["coding_large_n"], model="coding")
     return _at_large_n(_with_coding(points), tables)
 
 
 def _halved_in_the_job(tables: Tables) -> Error | None:
-    points = beside_model(tables, "tradeoff", ["coded"], model="conventional").query("x == 2")
+    points = beside_model(tables, tradeoff, ["coded"], model="conventional").query("x == 2")
     return _below(points, points.model / 2, points.model)
 
 
 def _halved_for_any_cluster(tables: Tables) -> Error | None:
-    points = beside_model(tables, "gains_by_servers", ["overall"])
+    points = beside_model(tables, gains_by_servers, ["overall"])
     return _below(_exact(points.assign(value=1 / points.value)), 0.5)
 
 
 def _bound_is_kept(cut: str, tables: Tables) -> Error | None:
-    points = _exact(beside_model(tables, "optimality", model=cut))
+    points = _exact(beside_model(tables, optimality, model=cut))
     return worst_point(points, points.model, np.inf)
 
 
 def _gap(tables: Tables) -> Error | None:
-    gap, ceiling = (curve(tables["optimality"], s, "model") for s in ("coded", "ceiling"))
+    gap, ceiling = (curve(tables[optimality.name], s, "model") for s in ("coded", "ceiling"))
     return _below(_exact(gap.reset_index().assign(trials=1)), ceiling.value.min())
 
 
@@ -108,159 +132,171 @@ def _below(
 
 
 def _finite_load(tables: Tables) -> Error | None:
-    equal = beside_model(tables, "tradeoff", ["coded"], model="coded_finite")
-    others = beside_model(tables, "tradeoff", ["balanced", "random", "no_race"])
+    equal = beside_model(tables, tradeoff, ["coded"], model="coded_finite")
+    others = beside_model(tables, tradeoff, ["balanced", "random", "no_race"])
     return curve_error(_with_coding(join(equal, others)).query("model > 0"), relative=True)
 
 
 def _packed_load(tables: Tables) -> Error | None:
-    points = _with_coding(beside_model(tables, "tradeoff", ["packed"], model="coded"))
+    points = _with_coding(beside_model(tables, tradeoff, ["packed"], model="coded"))
     return _on_fewer_trials(
-        lambda found: worst_point(found, -np.inf, found.model, found.model),
+        lambda packed: worst_point(packed, -np.inf, packed.model, packed.model),
         points.query("model > 0"),
-        int(facts(tables)["packed_trials"]),
+        JobFacts.read(tables).packed_trials,
         limits.trials_for_packed,
     )
 
 
-def _map_time(figure: str, tables: Tables) -> Error | None:
-    return curve_error(beside_model(tables, figure, ["time"]), relative=True)
-
-
 def _padding(tables: Tables, error: Error) -> str:
-    known = facts(tables)
-    each = int(known["subfiles"]) / comb(int(known["servers"]), int(error.at))
-    said = (
+    facts = JobFacts.read(tables)
+    each = facts.subfiles / comb(facts.servers, int(error.at))
+    cause = (
         f"A set of {error.at:.0f} servers has only {each:.2g} subfiles on average, so the parts of "
         "a coded packet differ in length, and the shorter ones are padded."
     )
-    return said if each < _FEW_SUBFILES else ""
+    return cause if each < _FEW_SUBFILES else ""
 
 
 def _few_subfiles(tables: Tables, _error: Error) -> str:
-    subfiles = int(facts(tables)["subfiles"])
-    said = f"Our model is an approximation for many subfiles, and this job has {subfiles}."
-    return said if subfiles < _FEW_SUBFILES else ""
+    subfiles = JobFacts.read(tables).subfiles
+    cause = f"Our model is an approximation for many subfiles, and this job has {subfiles}."
+    return cause if subfiles < _FEW_SUBFILES else ""
 
 
 def _heavy_tail(tables: Tables, _error: Error) -> str:
-    said = "The law of Map times has no finite variance, so a simulated mean tends to fall short."
-    return said if facts(tables).get("map_time_variance") == "infinite" else ""
+    cause = "The law of Map times has no finite variance, so a simulated mean tends to fall short."
+    return cause if JobFacts.read(tables).map_time_variance == "infinite" else ""
 
 
-CLAIMS = [
-    Claim(
-        "Conventional load",
-        "Conventional MapReduce sends QN(1 − 1/K) values.",
-        "tradeoff",
-        0,
-        _with_equal_shares(partial(_exact_load, "conventional")),
-    ),
-    Claim(
-        "Uncoded load",
-        "Mapping each subfile r times, without coding, leaves QN(1 − r/K).",
-        "tradeoff",
-        0,
-        _with_equal_shares(partial(_exact_load, "uncoded")),
-    ),
-    Claim(
-        "Coded load in the limit",
-        "As N grows, the coded load tends to (QN/K)(K − r)/r.",
-        "convergence",
-        LIMIT,
-        _with_equal_shares(partial(_limit, "coded")),
-    ),
-    Claim(
-        "Random assignment",
-        "It tends to the same limit if each subfile goes to p servers picked at random.",
-        "convergence",
-        LIMIT,
-        _with_equal_shares(partial(_limit, "random")),
-    ),
-    Claim(
-        "Repetition gain",
-        "Repeating the Map work divides the load by (K − 1)/(K − r).",
-        "gains",
-        LIMIT,
-        _with_equal_shares(_repetition_gain),
-    ),
-    Claim(
-        "Coding gain",
-        "As N grows, coding divides it by a further r.",
-        "gains",
-        LIMIT,
-        _with_equal_shares(_coding_gain),
-    ),
-    Claim(
-        "More than 50% less at r = 2",
-        "Doubling the Map work cuts this job's load by more than half.",
-        "tradeoff",
-        0,
-        _with_equal_shares(_halved_in_the_job),
-        causes=[_padding],
-    ),
-    Claim(
-        "More than 50% less as K grows",
-        "That saving does not vanish in a larger cluster.",
-        "gains_by_servers",
-        0,
-        _halved_for_any_cluster,
-    ),
-    Claim(
-        "First cut-set bound",
-        "No scheme sends less than (QN/K)(K − r)/(K − 1).",
-        "optimality",
-        0,
-        _with_equal_shares(partial(_bound_is_kept, "first_cut")),
-    ),
-    Claim(
-        "Second cut-set bound",
-        "No scheme sends less than (QN/K) s (1 − r/⌊K/s⌋), for any s.",
-        "optimality",
-        0,
-        _with_equal_shares(partial(_bound_is_kept, "second_cut")),
-    ),
-    Claim(
-        "Gap below 3 + √5",
-        "The limiting coded load is less than 3 + √5 times the bound.",
-        "optimality",
-        0,
-        _gap,
-    ),
-    Claim(
-        "Time to map a subfile",
-        "Under the law that we assume for Fig 5, a subfile is done at the r-th of its p finishes.",
-        "subfile_time",
-        MAP_TIME,
-        partial(_map_time, "subfile_time"),
-        whose="ours",
-        causes=[_heavy_tail],
-    ),
-    Claim(
-        "Time to map the job",
-        "Under that law, the Map phase of Fig 6 is done at the last of N subfiles.",
-        "map_time",
-        MAP_TIME,
-        partial(_map_time, "map_time"),
-        whose="ours",
-        causes=[_heavy_tail],
-    ),
-    Claim(
-        "Load at a finite N",
-        "The law of a group's values gives the load at the job's own N, padding included.",
-        "padding",
-        FINITE,
-        _with_equal_shares(_finite_load),
-        whose="ours",
-        causes=[_few_subfiles],
-    ),
-    Claim(
-        "Packed load near the limit",
-        "Packing values across groups brings this job's load within 5% of the limit.",
-        "padding",
-        PACKED,
-        _with_equal_shares(_packed_load),
-        whose="ours",
-        causes=[_padding],
-    ),
-]
+CONVENTIONAL_LOAD = Claim(
+    "Conventional load",
+    "Conventional MapReduce sends QN(1 − 1/K) values.",
+    tradeoff,
+    EXACT,
+    _with_equal_shares(partial(_exact_load, "conventional")),
+)
+UNCODED_LOAD = Claim(
+    "Uncoded load",
+    "Mapping each subfile r times, without coding, leaves QN(1 − r/K).",
+    tradeoff,
+    EXACT,
+    _with_equal_shares(partial(_exact_load, "uncoded")),
+)
+CODED_LIMIT = Claim(
+    "Coded load in the limit",
+    "As N grows, the coded load tends to (QN/K)(K − r)/r.",
+    convergence,
+    LIMIT,
+    _with_equal_shares(partial(_limit, "coded")),
+)
+RANDOM_ASSIGNMENT = Claim(
+    "Random assignment",
+    "It tends to the same limit if each subfile goes to p servers picked at random.",
+    convergence,
+    LIMIT,
+    _with_equal_shares(partial(_limit, "random")),
+)
+REPETITION_GAIN = Claim(
+    "Repetition gain",
+    "Repeating the Map work divides the load by (K − 1)/(K − r).",
+    gains,
+    LIMIT,
+    _with_equal_shares(_repetition_gain),
+)
+CODING_GAIN = Claim(
+    "Coding gain",
+    "As N grows, coding divides it by a further r.",
+    gains,
+    LIMIT,
+    _with_equal_shares(_coding_gain),
+)
+HALVED_IN_THE_JOB = Claim(
+    "More than 50% less at r = 2",
+    "Doubling the Map work cuts this job's load by more than half.",
+    tradeoff,
+    EXACT,
+    _with_equal_shares(_halved_in_the_job),
+    causes=[_padding],
+)
+HALVED_AS_K_GROWS = Claim(
+    "More than 50% less as K grows",
+    "That saving does not vanish in a larger cluster.",
+    gains_by_servers,
+    EXACT,
+    _halved_for_any_cluster,
+)
+FIRST_BOUND = Claim(
+    "First cut-set bound",
+    "No scheme sends less than (QN/K)(K − r)/(K − 1).",
+    optimality,
+    EXACT,
+    _with_equal_shares(partial(_bound_is_kept, "first_cut")),
+)
+SECOND_BOUND = Claim(
+    "Second cut-set bound",
+    "No scheme sends less than (QN/K) s (1 − r/⌊K/s⌋), for any s.",
+    optimality,
+    EXACT,
+    _with_equal_shares(partial(_bound_is_kept, "second_cut")),
+)
+GAP = Claim(
+    "Gap below 3 + √5",
+    "The limiting coded load is less than 3 + √5 times the bound.",
+    optimality,
+    EXACT,
+    _gap,
+)
+TIME_OF_A_SUBFILE = Claim(
+    "Time to map a subfile",
+    "Under the law that we assume for Fig 5, a subfile is done at the r-th of its p finishes.",
+    subfile_time,
+    MAP_TIME,
+    partial(curve_gap, figure=subfile_time, series=["time"]),
+    whose="ours",
+    causes=[_heavy_tail],
+)
+TIME_OF_THE_JOB = Claim(
+    "Time to map the job",
+    "Under that law, the Map phase of Fig 6 is done at the last of N subfiles.",
+    map_time,
+    MAP_TIME,
+    partial(curve_gap, figure=map_time, series=["time"]),
+    whose="ours",
+    causes=[_heavy_tail],
+)
+FINITE_LOAD = Claim(
+    "Load at a finite N",
+    "The law of a group's values gives the load at the job's own N, padding included.",
+    padding,
+    FINITE,
+    _with_equal_shares(_finite_load),
+    whose="ours",
+    causes=[_few_subfiles],
+)
+PACKED_LOAD = Claim(
+    "Packed load near the limit",
+    f"Packing values across groups brings this job's load within {PACKED.value:.0%} of the limit.",
+    padding,
+    PACKED,
+    _with_equal_shares(_packed_load),
+    whose="ours",
+    causes=[_padding],
+)
+
+CLAIMS = (
+    CONVENTIONAL_LOAD,
+    UNCODED_LOAD,
+    CODED_LIMIT,
+    RANDOM_ASSIGNMENT,
+    REPETITION_GAIN,
+    CODING_GAIN,
+    HALVED_IN_THE_JOB,
+    HALVED_AS_K_GROWS,
+    FIRST_BOUND,
+    SECOND_BOUND,
+    GAP,
+    TIME_OF_A_SUBFILE,
+    TIME_OF_THE_JOB,
+    FINITE_LOAD,
+    PACKED_LOAD,
+)

@@ -1,17 +1,38 @@
-"""A job's figures."""
+"""A job's figures: for each, its plot, its models' rows and its simulation's rows.
+
+The series `coded` is the talk's equal split. The engine's scheme `coded` is `balanced` here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from shufflelab.arrays import thinned
-from shufflelab.drawing.load_against_time import LoadAgainstTime
+from shufflelab.coded import limits
+from shufflelab.coded.data import JobData, model_rows, time_rows
+from shufflelab.coded.finite import FiniteShuffle
+from shufflelab.coded.loads import Loads
+from shufflelab.coded.model import GAP_CEILING, MapPhase, Shuffle, coding_gain, repetition_gain
+from shufflelab.coded.quantiles import exceeded
 from shufflelab.drawing.plot import Plot, Series
-from shufflelab.drawing.style import Drawing
-from shufflelab.plan.figures import RUN_TIME
+from shufflelab.import_graph import deferred
+from shufflelab.plan.tables import run_time_table
+from shufflelab.results.figures import Curves, Drawing, figure
+from shufflelab.tables import mean_rows, rows
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _R = "computation load r (servers that map each subfile)"
 _LOAD = "communication load (values sent)"
+_GAIN = "gain (times less load)"
 _ASSUMED = "The law of a Map time is our assumption, and the Map rate is read as per second."
+
 _EQUAL = Series("equal split (talk)", line="coded_finite")
 _BALANCED = Series("balanced split")
 _RANDOM = Series("random assignment")
@@ -19,22 +40,45 @@ _NO_RACE = Series("no race (p = r)")
 _LIMIT = Series("coded, limit in N", line="coded")
 
 
-def _some_repeats(table: pd.DataFrame) -> dict[str, Series]:
-    names = table.series[table.series.str.startswith("coded r=")].unique()
-    shown = thinned(np.array(names[1:] if len(names) > 1 else names), 6)
-    labels = {name: name.removeprefix("coded ") for name in shown}
-    series = {}
-    for name, r in labels.items():
-        series[name] = Series(r.replace("=", " = "), line=f"coded_finite {r}")
-        series[f"limit {r}"] = Series("limit", line=name, like=name)
-    # Random assignment differs most from batches at the largest r.
-    for r in list(labels.values())[-1:]:
-        series[f"random {r}"] = Series(f"random, {r.replace('=', ' = ')}")
-    return series
+def _predicted_loads(data: JobData) -> Iterator[tuple[str, Callable[[int], float], int]]:
+    """Yield each coded load at the job's own N: its series, its model, and its last r."""
+    job, finite = data.job, data.finite
+    yield "coded_finite", finite.batched, job.assigned
+    yield "balanced", partial(finite.batched, split="balanced"), job.assigned
+    yield "random", finite.random, job.assigned
+    yield "no_race", lambda r: replace(finite, assigned=r).batched(r), job.servers
 
 
-FIGURES: dict[str, Drawing] = {
-    "tradeoff": Plot(
+def _simulated_loads(data: JobData) -> Iterator[tuple[str, np.ndarray, np.ndarray, np.ndarray]]:
+    """Yield each coded load's series, its r, and loads[trial, r] with coding and without."""
+    if not data.measurements:
+        return
+    r = np.arange(data.job.assigned) + 1
+    batches, random, no_race = map(data.loads, ("coded.batches", "coded.random", "no_race"))
+    yield "coded", r, batches.equal, batches.uncoded
+    yield "balanced", r, batches.balanced, batches.uncoded
+    yield "random", r, random.equal, random.uncoded
+    yield "no_race", r, no_race.equal, no_race.uncoded
+    packed, uncoded = data.measurements["packed.packed"], data.loads("packed").uncoded
+    yield "packed", np.array(limits.packed_repeats(data.job)), packed, uncoded
+
+
+def _unless_zero(loads: np.ndarray) -> np.ndarray:
+    """With few keys a load can be 0, and then a ratio to it is undefined."""
+    return np.where(loads > 0, loads, np.nan)
+
+
+def _gains_of(conventional: np.ndarray, loads: Loads) -> dict[str, np.ndarray]:
+    uncoded, coded = _unless_zero(loads.uncoded), _unless_zero(loads.equal)
+    return {
+        "repetition": conventional / uncoded,
+        "coding": uncoded / coded,
+        "overall": conventional / coded,
+    }
+
+
+@figure(
+    Plot(
         "Main result: communication against computation",
         "The load of each scheme as every subfile is mapped r times. The talk's equal split "
         "(the series coded) pays for padding, and so lies above its limit in N. Our balanced "
@@ -54,8 +98,26 @@ FIGURES: dict[str, Drawing] = {
         },
         log_y=True,
         whole_x=True,
-    ),
-    "padding": Plot(
+    )
+)
+def tradeoff(data: JobData) -> Curves:
+    """The values that each scheme sends."""
+    limit, servers = data.limit, data.job.servers
+    yield data.over_r("conventional", lambda _: limit.conventional(), servers)
+    yield data.over_r("uncoded", limit.uncoded, servers)
+    yield data.over_r("coded", limit.coded, servers)
+    yield data.over_r("cut_set", limit.cut_set, servers)
+    for series, load, last in _predicted_loads(data):
+        yield data.over_r(series, load, last)
+    if data.measurements:
+        yield data.simulated("conventional", data.loads("conventional.batches").uncoded)
+        yield data.simulated("uncoded", data.loads("coded.batches").uncoded)
+    for series, r, loads, _ in _simulated_loads(data):
+        yield data.simulated(series, loads, r)
+
+
+@figure(
+    Plot(
         "What the race costs in padding",
         "The coded loads of the tradeoff, as per cent over the theorem's limit.",
         _R,
@@ -68,13 +130,32 @@ FIGURES: dict[str, Drawing] = {
             "no_race": _NO_RACE,
         },
         whole_x=True,
-    ),
-    "gains": Plot(
+    )
+)
+def padding(data: JobData) -> Curves:
+    """Each coded load, as per cent over the limit, which is 0 at r = K.
+
+    With no padding a shuffle sends its uncoded load over r. That is the limit, if K divides Q.
+    """
+
+    def excess(load: Callable[[int], float], r: int) -> float:
+        return round(100 * (load(r) / data.limit.coded(r) - 1), 6)
+
+    for series, load, last in _predicted_loads(data):
+        yield data.over_r(series, partial(excess, load), min(last, data.job.servers - 1))
+    for series, r, loads, uncoded in _simulated_loads(data):
+        samples = 100 * (loads / (_unless_zero(uncoded) / r) - 1)
+        step = 100 / data.job.subfiles * data.is_random(series, r)
+        yield mean_rows(series, "simulated", r, samples.round(6), step, (0, np.inf))
+
+
+@figure(
+    Plot(
         "The gains, with their limits dotted",
         "By how much repetition, and then coding, divide the load: at the job's own N, "
         "and in the talk's limit.",
         _R,
-        "gain (times less load)",
+        _GAIN,
         {
             "overall": Series("both gains", line="overall_finite"),
             "coding": Series("coding gain", line="coding_finite"),
@@ -85,32 +166,121 @@ FIGURES: dict[str, Drawing] = {
         },
         log_y=True,
         whole_x=True,
-    ),
-    "gains_by_servers": Plot(
+    )
+)
+def gains(data: JobData) -> Curves:
+    """The factors by which repetition, coding and both divide the load."""
+    job, limit, finite, last = data.job, data.limit, data.finite, data.job.servers - 1
+    yield data.over_r("repetition", partial(repetition_gain, job.servers), last)
+    yield data.over_r("coding", coding_gain, last)
+    yield data.over_r("overall", lambda r: repetition_gain(job.servers, r) * coding_gain(r), last)
+    raced = min(job.assigned, last)
+    yield data.over_r("coding_finite", lambda r: limit.uncoded(r) / finite.batched(r), raced)
+    yield data.over_r("overall_finite", lambda r: limit.conventional() / finite.batched(r), raced)
+    if not data.measurements:
+        return
+    conventional, loads = data.loads("conventional.batches"), data.loads("coded.batches")
+    for series, samples in _gains_of(conventional.uncoded, loads.at(np.s_[:, :last])).items():
+        yield data.simulated(series, samples)
+    if repeats := limits.converging_repeats(job):
+        at_largest_n = (data.loads(f"growing.coded {r}").at(np.s_[:, -1]) for r in repeats)
+        by_r = [_gains_of(np.ones(1), each)["coding"] for each in at_largest_n]
+        samples, subfiles = np.stack(by_r, axis=1), limits.growing_subfiles(job)[-1]
+        step = samples.mean(axis=0) / subfiles * data.is_random("coding", repeats)
+        yield mean_rows("coding_large_n", "simulated", repeats, samples, step, (0, np.inf))
+
+
+@figure(
+    Plot(
         "Gains at r = 2 as the cluster grows",
         "With p = r = 2 and Q = K, the repetition gain fades as K grows and the coding gain stays.",
         "servers K",
-        "gain (times less load)",
+        _GAIN,
         {
             "overall": Series("both gains"),
             "coding": Series("coding gain"),
             "repetition": Series("repetition gain"),
         },
         whole_x=True,
-    ),
-    "subfile_time": LoadAgainstTime(
+    )
+)
+def gains_by_servers(data: JobData) -> Curves:
+    """The gains at r = 2, against the number of servers."""
+    servers = [k for k in data.points(limits.cluster_sizes(data.job)) if k > 2]
+    yield model_rows("repetition", lambda k: repetition_gain(k, 2), servers)
+    yield model_rows("coding", lambda _: coding_gain(2), servers)
+    yield model_rows("overall", lambda k: repetition_gain(k, 2) * coding_gain(2), servers)
+    if data.measurements:
+        once, twice = data.loads("mapped_once"), data.loads("mapped_twice")
+        for series, gain in _gains_of(once.uncoded, twice).items():
+            yield rows(series, "simulated", servers, gain, 0)
+
+
+@deferred
+def _against_time(title: str, caption: str, x_label: str) -> Drawing:
+    from shufflelab.drawing.load_against_time import LoadAgainstTime
+
+    return LoadAgainstTime(title, f"{caption} {_ASSUMED}", x_label, _LOAD)
+
+
+def _times_and_loads(data: JobData, predict: Callable[[MapPhase, int], float], time: str) -> Curves:
+    job = data.job
+    phase = MapPhase(job.servers, job.subfiles, job.assigned, job.map_rate)
+    if job.map_time:
+        phase = replace(phase, exceeded=exceeded(job.map_time.frozen()))
+    yield data.over_r("time", partial(predict, phase), job.assigned)
+    yield data.over_r("load", data.limit.coded, job.assigned)
+    yield data.over_r("load_finite", data.finite.batched, job.assigned)
+    yield data.over_r("conventional_time", partial(predict, replace(phase, assigned=1)), 1)
+    yield data.over_r("conventional_load", data.limit.coded, 1)
+    if data.measurements:
+        for prefix, run in (("", "coded"), ("conventional_", "conventional")):
+            yield time_rows(f"{prefix}time", data.measurements[f"{run}.{time}"], job.subfiles)
+            yield data.simulated(f"{prefix}load", data.loads(f"{run}.batches").equal)
+
+
+@figure(
+    partial(
+        _against_time,
         "Fig 5: load against the time to map one subfile",
-        "Fig 5: waiting for more servers to finish a subfile buys a smaller load. " + _ASSUMED,
+        "Fig 5: waiting for more servers to finish a subfile buys a smaller load.",
         "mean time to map one subfile at r servers (seconds)",
-        _LOAD,
-    ),
-    "map_time": LoadAgainstTime(
+    )
+)
+def subfile_time(data: JobData) -> Curves:
+    """The load, and the time until a subfile is mapped at r servers."""
+    return _times_and_loads(data, MapPhase.subfile_time, "subfile_time")
+
+
+@figure(
+    partial(
+        _against_time,
         "Fig 6: load against the overall Map time",
-        "Fig 6: the same trade, against the time until the last subfile is done. " + _ASSUMED,
+        "Fig 6: the same trade, against the time until the last subfile is done.",
         "mean overall Map time (seconds)",
-        _LOAD,
-    ),
-    "convergence": Plot(
+    )
+)
+def map_time(data: JobData) -> Curves:
+    """The load, and the time until every subfile is mapped at r servers."""
+    return _times_and_loads(data, MapPhase.job_time, "map_time")
+
+
+def _some_repeats(table: pd.DataFrame) -> dict[str, Series]:
+    names = table.series[table.series.str.startswith("coded r=")].unique()
+    shown = thinned(np.array(names[1:] if len(names) > 1 else names), 6)
+    labels = {name: name.removeprefix("coded ") for name in shown}
+    series = {}
+    for name, r in labels.items():
+        series[name] = Series(r.replace("=", " = "), line=f"coded_finite {r}")
+        series[f"limit {r}"] = Series("limit", line=name, like=name)
+    # Random assignment differs most from batches at the largest r.
+    for r in list(labels.values())[-1:]:
+        series[f"random {r}"] = Series(f"random, {r.replace('=', ' = ')}")
+    return series
+
+
+@figure(
+    Plot(
         "The coded load nears its dotted limit",
         "The load of the equal split, as a fraction of QN, falls to the theorem's limit as N "
         "grows. The lines through the markers are our model for a finite N.",
@@ -118,8 +288,38 @@ FIGURES: dict[str, Drawing] = {
         "communication load / QN",
         _some_repeats,
         log_x=True,
-    ),
-    "optimality": Plot(
+    )
+)
+def convergence(data: JobData) -> Curves:
+    """The loads as the number of subfiles grows: as fractions of QN, so that one axis serves."""
+    job, subfiles = data.job, limits.growing_subfiles(data.job)
+
+    def limit(r: int, _n: int) -> float:
+        return Shuffle(job.servers, 1, 1).coded(r)
+
+    def finite(r: int, n: int) -> float:
+        return FiniteShuffle(job.servers, 1, n, job.assigned).batched(r) / n
+
+    def simulated(series: str, r: int, loads: np.ndarray) -> pd.DataFrame:
+        step = data.is_random(series.split()[0], r) / subfiles
+        shares = loads / (float(job.keys) * subfiles)
+        return mean_rows(series, "simulated", subfiles, shares, step, (0, 1))
+
+    for r in range(1, min(job.assigned, job.servers - 1) + 1):
+        yield model_rows(f"coded r={r}", partial(limit, r), data.points(subfiles))
+        yield model_rows(f"coded_finite r={r}", partial(finite, r), data.points(subfiles))
+    if not data.measurements:
+        return
+    for r in limits.converging_repeats(job):
+        batches, random = data.loads(f"growing.coded {r}"), data.loads(f"growing.random {r}")
+        yield simulated(f"coded r={r}", r, batches.equal)
+        yield simulated(f"uncoded r={r}", r, batches.uncoded)
+        yield simulated(f"random r={r}", r, random.equal)
+    yield simulated("conventional", 1, data.loads("growing.conventional").uncoded)
+
+
+@figure(
+    Plot(
         "Load over the cut-set bound",
         "How far the coded load is from the lower bound, which is the larger of two cuts.",
         _R,
@@ -133,6 +333,51 @@ FIGURES: dict[str, Drawing] = {
             "limit": _LIMIT,
         },
         whole_x=True,
-    ),
-    "run_time": RUN_TIME,
-}
+    )
+)
+def optimality(data: JobData) -> Curves:
+    """Loads and bounds, as multiples of the cut-set bound, which is 0 at r = K."""
+    limit, finite, last = data.limit, data.finite, data.job.servers - 1
+    raced = min(data.job.assigned, last)
+
+    def over_bound(load: Callable[[int], float]) -> Callable[[int], float]:
+        return lambda r: load(r) / limit.cut_set(r)
+
+    yield data.over_r("coded", over_bound(limit.coded), last)
+    yield data.over_r("first_cut", over_bound(limit.first_cut), last)
+    yield data.over_r("second_cut", over_bound(limit.best_second_cut), last)
+    yield data.over_r("ceiling", lambda _: GAP_CEILING, last)
+    yield data.over_r("coded_finite", over_bound(finite.batched), raced)
+    yield data.over_r("balanced", over_bound(partial(finite.batched, split="balanced")), raced)
+    if data.measurements:
+        loads = data.loads("coded.batches").at(np.s_[:, :raced])
+        bounds = [limit.cut_set(r) for r in range(1, raced + 1)]
+        yield data.simulated("coded", loads.equal / bounds)
+        yield data.simulated("balanced", loads.balanced / bounds)
+
+
+@deferred
+def _stacked_times() -> Drawing:
+    from shufflelab.plan.figures import RUN_TIME
+
+    return RUN_TIME
+
+
+@figure(_stacked_times)
+def run_time(data: JobData) -> Curves:
+    """The predicted seconds of a whole run on the job's cluster, part by part."""
+    table = run_time_table(data.job.servers, data.job.cluster)
+    yield table[table.x.isin(data.points())]
+
+
+FIGURES = (
+    tradeoff,
+    padding,
+    gains,
+    gains_by_servers,
+    subfile_time,
+    map_time,
+    convergence,
+    optimality,
+    run_time,
+)

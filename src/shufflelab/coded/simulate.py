@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from shufflelab.coded.loads import Loads
 from shufflelab.coded.subsets import binomials, numbers, subsets
 from shufflelab.compiled import compiled
 from shufflelab.scheme import packing
@@ -18,14 +19,6 @@ Assignment = Literal["batches", "random"]
 MapTimes = Callable[[np.random.Generator, tuple[int, ...]], np.ndarray]
 """Draws an array of that shape from a law whose mean is 1."""
 _BLOCK = 1 << 15
-
-
-class Loads(NamedTuple):
-    """The values sent in one shuffle, by each scheme."""
-
-    uncoded: float
-    equal: float
-    balanced: float
 
 
 class Mapped(NamedTuple):

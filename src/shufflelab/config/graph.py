@@ -17,8 +17,8 @@ from shufflelab.config.generator import as_meant, check_args
 from shufflelab.config.generator_links import expected_links
 from shufflelab.config.laws import Law, population
 from shufflelab.config.reading import GraphReading
-from shufflelab.config.workload import StreamLikeConfig
 from shufflelab.limits import LARGEST_STORED, is_unstored
+from shufflelab.streams.questions import StreamLikeConfig
 
 _OutDegree = Annotated[
     Annotated[Literal["same", "shuffled"], Tag("<word>")] | Annotated[Law, Tag("<law>")],

@@ -7,12 +7,13 @@ from pydantic import Field, field_validator, model_validator
 
 from shufflelab.config.cluster import Cluster
 from shufflelab.config.distribution import Distribution
-from shufflelab.config.fields import Positive, Real, Section, TrialCount
+from shufflelab.config.fields import Positive, Real
+from shufflelab.config.workload import WorkloadConfig
 
 _RARE = 1e-4
 
 
-class JobConfig(Section):
+class JobConfig(WorkloadConfig):
     """A MapReduce job on servers that share one multicast link."""
 
     servers: Positive = Field(ge=2, le=1000)
@@ -29,8 +30,6 @@ class JobConfig(Section):
     """The law of one map's time, scaled to the mean that μ sets. By default, exponential."""
     cluster: Cluster = Cluster.model_validate({})
     """The data and the hardware, for the figure `run_time`."""
-    trials: TrialCount | None = None
-    """Trials for this workload, in place of the config's."""
 
     @field_validator("map_time")
     @classmethod

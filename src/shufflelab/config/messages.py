@@ -8,7 +8,6 @@ from pydantic import ValidationError
 
 from shufflelab.config.fields import Section
 from shufflelab.config.laws import Law
-from shufflelab.config.settings import Settings
 
 _LAWS: dict[str, type[Section]] = {
     name: law
@@ -19,10 +18,13 @@ _MOST_SHOWN = 5
 _LONGEST_LINE = 1000
 
 
-def explain(error: ValidationError) -> str:
+def explain(error: ValidationError, model: type[Section]) -> str:
     """Describe the first few problems. A misspelt key comes first, since it causes others."""
-    found = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-    lines = [": ".join(filter(None, (_key(p["loc"]), _cause(p)))) for p in found[:_MOST_SHOWN]]
+    problems = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+    lines = [
+        ": ".join(filter(None, (_key(problem["loc"]), _cause(problem, model))))
+        for problem in problems[:_MOST_SHOWN]
+    ]
     return "\n  ".join(dict.fromkeys(map(_shortened, lines)))
 
 
@@ -37,11 +39,11 @@ def _key(location: tuple[Any, ...]) -> str:
     return ".".join(map(str, [*location[:2], *(s for s in location[2:] if s not in added)]))
 
 
-def _cause(problem: Any) -> str:
+def _cause(problem: Any, model: type[Section]) -> str:
     context, given = problem.get("ctx", {}), problem["input"]
     match problem["type"]:
         case "extra_forbidden":
-            known = _section_at(problem["loc"][:-1]).model_fields
+            known = _section_at(problem["loc"][:-1], model).model_fields
             return f"unknown key; {_suggest(problem['loc'][-1], list(known))}"
         case "union_tag_invalid":
             return f"unknown law {context['tag']!r}; {_suggest(context['tag'], list(_LAWS))}"
@@ -59,9 +61,8 @@ def _cause(problem: Any) -> str:
     return f"{problem['msg'].replace('Input should', 'must')}, not {given!r}"
 
 
-def _section_at(location: tuple[Any, ...]) -> type[Section]:
+def _section_at(location: tuple[Any, ...], section: type[Section]) -> type[Section]:
     """Follow a location through the models. A step that is no key is a name, or a law's."""
-    section: type[Section] = Settings
     named = False
     for step in location:
         if named:

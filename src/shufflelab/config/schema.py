@@ -2,7 +2,7 @@
 
 import json
 
-from shufflelab.config.settings import Settings
+from shufflelab.workloads.settings import Settings
 
 
 def schema() -> str:

@@ -8,8 +8,8 @@ from shufflelab.config.fields import Positive
 from shufflelab.config.laws import Law, population
 from shufflelab.config.reading import TraceReading
 from shufflelab.config.sizes import CacheSizes, Unit
-from shufflelab.config.workload import StreamLikeConfig
 from shufflelab.readers.options import carries_sizes
+from shufflelab.streams.questions import StreamLikeConfig
 
 
 class StreamConfig(TraceReading, StreamLikeConfig):
@@ -31,6 +31,16 @@ class StreamConfig(TraceReading, StreamLikeConfig):
         return keys, self.frequency.total(keys)
 
     @property
+    def has_sizes(self) -> bool:
+        """Whether it is a trace that gives each request's bytes."""
+        return self.is_file and carries_sizes(self.file_names, self.options)
+
+    @property
+    def cached_unit(self) -> str:
+        """What a cache of so many keys is said to hold."""
+        return "blocks" if self.block_size else "objects"
+
+    @property
     def caches(self) -> CacheSizes:
         """`cache_sizes`, with their unit."""
         return CacheSizes.parse(self.cache_sizes, self.cache_unit, self.options.names_sizes)
@@ -47,5 +57,5 @@ class StreamConfig(TraceReading, StreamLikeConfig):
             raise ValueError(
                 "the other policies take every row for a request; remove them, or fill"
             )
-        self.caches.check(self.is_file and carries_sizes(self.file_names, self.options))
+        self.caches.check(self.has_sizes)
         return self

@@ -1,28 +1,13 @@
-"""The settings that streams and graphs share: a user's file, and the questions to ask."""
+"""The keys that any subject's workload has, and those that name a user's file."""
 
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Self
 from urllib.parse import unquote, urlsplit
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, model_validator
 
-from shufflelab.config.fields import (
-    Amount,
-    BufferSize,
-    Bytes,
-    CacheSize,
-    MergeFactor,
-    Section,
-    Share,
-    Size,
-    Texts,
-    TrialCount,
-    located,
-    one_or_many,
-)
+from shufflelab.config.fields import Section, Texts, TrialCount, located
 from shufflelab.config.reading import READING_KEYS
-from shufflelab.config.sizes import CacheSizes, buffer_pairs, warmup_requests
-from shufflelab.limits import LARGEST_STORED, MOST_ITEMS, MOST_KEYS, MOST_SEARCHED, is_unstored
 from shufflelab.readers.options import files_in
 
 
@@ -34,8 +19,24 @@ def no_such_file(path: str) -> str:
     )
 
 
-class StreamLikeConfig(Section):
-    """A stream or a graph."""
+class WorkloadConfig(Section):
+    """One entry under a subject's key in the config."""
+
+    trials: TrialCount | None = None
+    """Trials for this workload, in place of the config's."""
+
+    @property
+    def is_file(self) -> bool:
+        """Whether the workload is the user's own data, with a recorded order."""
+        return False
+
+    def local_files(self, folder: Path) -> list[Path]:
+        """List the user's files that it names, in order, from the config's folder."""
+        return []
+
+
+class FileConfig(WorkloadConfig):
+    """A workload that may be read from a user's file."""
 
     path: Texts = ()
     """Your file, relative to this config. A trace may be a list, or a folder of Parquet parts."""
@@ -44,39 +45,10 @@ class StreamLikeConfig(Section):
     sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
     """The checksum of the file at `url`."""
 
-    cache_sizes: Annotated[tuple[CacheSize, ...], *one_or_many("integer", "string")] = ()
-    """Cache sizes to answer for, beside the whole curve: 10k, 1GiB, or 10% of all the keys."""
-    policies: Texts = ()
-    """Eviction policies to simulate beside LRU: fifo, random, optimal."""
-    warmup: Amount = 0
-    """Leave so many first requests, or a share such as 20%, out of the miss ratio."""
-    target_miss_ratio: Annotated[tuple[Share, ...], *one_or_many("number", "string")] = ()
-    """Find the smallest cache with at most this miss ratio."""
-    buffer_sizes: Annotated[tuple[BufferSize, ...], *one_or_many("integer", "string")] = ()
-    """Sort buffers to answer for: pairs, or bytes with a unit."""
-    pair_bytes: Bytes | None = None
-    """The bytes of one key and its value, which turn pairs into disk I/O."""
-    target_disk_io: Annotated[tuple[Size, ...], *one_or_many("integer", "string")] = ()
-    """Find the sort buffer with at most so many bytes of disk I/O."""
-    merge_factor: MergeFactor | None = None
-    """The most runs that one merge can take. It never takes more than the buffer has pairs."""
-    trials: TrialCount | None = None
-    """Trials for this workload, in place of the config's."""
-
     @property
     def is_file(self) -> bool:
         """Whether the workload is the user's own data, with a recorded order."""
         return bool(self.path or self.url)
-
-    @property
-    def caches(self) -> CacheSizes:
-        """`cache_sizes`, with their unit."""
-        return CacheSizes.parse(self.cache_sizes, None, sizes_named=False)
-
-    @property
-    def buffers(self) -> list[int]:
-        """`buffer_sizes`, in pairs."""
-        return buffer_pairs(self.buffer_sizes, self.pair_bytes)
 
     @property
     def file_names(self) -> list[Path]:
@@ -99,17 +71,8 @@ class StreamLikeConfig(Section):
         paths = self.local_paths(folder)
         return [file for typed in self.path for file in files_in(paths[typed])]
 
-    @field_validator("policies")
-    @classmethod
-    def _known_policies(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        if not names:
-            return names
-        from shufflelab.streams.policies import chosen  # loads the compiler
-
-        return chosen(names)
-
     @model_validator(mode="after")
-    def _consistent(self, info: ValidationInfo) -> Self:
+    def _names_a_file(self, info: ValidationInfo) -> Self:
         if self.path and self.url:
             raise ValueError("give either path or url, not both")
         if bool(self.url) != bool(self.sha256):
@@ -122,27 +85,4 @@ class StreamLikeConfig(Section):
                 raise ValueError(no_such_file(path))
         if not self.is_file and (unused := sorted(READING_KEYS & self.model_fields_set)):
             raise ValueError(f"{unused[0]} describes a file, but there is no path or url")
-        if self.target_disk_io and not self.pair_bytes:
-            raise ValueError("target_disk_io needs pair_bytes, the size of a key and its value")
-        if self.merge_factor and not (
-            self.target_disk_io or (self.buffer_sizes and self.pair_bytes)
-        ):
-            raise ValueError(
-                "merge_factor bears on disk I/O; add pair_bytes, and target_disk_io or buffer_sizes"
-            )
-        buffer_pairs(self.buffer_sizes, self.pair_bytes)
         return self
-
-    def _check_size(self, keys: int, items: int) -> None:
-        if items < 1:
-            raise ValueError("the counts add up to 0, so there is nothing to simulate; raise them")
-        if keys > MOST_KEYS or items > MOST_ITEMS:
-            raise ValueError(
-                f"{keys:,} keys and {items:,} items are past the limits of "
-                f"{MOST_KEYS:,} and {MOST_ITEMS:,}"
-            )
-        if (self.target_miss_ratio or self.target_disk_io) and items > MOST_SEARCHED:
-            raise ValueError(f"targets are searched for in at most {MOST_SEARCHED:,} items")
-        if self.policies and is_unstored(keys, items):
-            raise ValueError(f"policies are limited to {LARGEST_STORED:,} keys and items")
-        warmup_requests(self.warmup, items)

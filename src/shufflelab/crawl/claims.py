@@ -1,44 +1,61 @@
 """Theorems 5 to 9, after Theorems 1 to 4 on the crawl's destinations."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from math import sqrt
+from typing import Any
 
 import numpy as np
 
+from shufflelab.crawl.facts import GraphFacts
+from shufflelab.crawl.figures import (
+    READ_LITERALLY,
+    crawled_degree,
+    destination_degree,
+    destination_mean,
+    frontier,
+    seen_degree,
+)
+from shufflelab.results.figures import FigureSpec
+from shufflelab.results.model_error import Error, curve_gap
 from shufflelab.streams import claims as stream
-from shufflelab.streams.claims import RATE, gap, hub_ratio, theorem
-from shufflelab.tables import Source, Tables, curve, facts
-from shufflelab.verdicts import Error
+from shufflelab.streams.claims import RATE, Theorem, few_keys, theorem
+from shufflelab.tables import Source, Tables, curve
+from shufflelab.verdicts import Tolerance
 
-DEGREE, DISTRIBUTION = 0.05, 0.02
+DEGREE = Tolerance(0.05, "mean degrees", is_relative=True)
+DISTRIBUTION = Tolerance(0.02, "cumulative distributions")
 _ENDS = 0.1
 """The share of a crawl, at each end, in which its frontier holds few nodes."""
 
 
 def _if_degrees_differ(
-    tables: Tables, figure: str, source: Source, series: Sequence[str], of: str = ""
+    tables: Tables, figure: FigureSpec[Any], source: Source, series: Sequence[str], of: str = ""
 ) -> Error | None:
     """Where all nodes have one degree, any mean of it is right. Judge only the other series.
 
     A series is about the direction `of`, or else the one that its name starts with.
     """
-    constant = facts(tables).get("constant_degrees", "").split()
+    constant = (GraphFacts.read(tables).constant_degrees or "").split()
     series = [name for name in series if (of or name.partition("_")[0]) not in constant]
-    return gap(tables, figure, source, series) if series else None
+    return curve_gap(tables, figure, source, series) if series else None
 
 
-def _in_every_bin(tables: Tables, figure: str, source: Source, order: str) -> Error | None:
+def _in_every_bin(
+    tables: Tables, figure: FigureSpec[Any], source: Source, order: str
+) -> Error | None:
     """A bin in which no trial took a node has no row, and must not pass for that reason."""
     error = _if_degrees_differ(tables, figure, source, [order], "out")
-    predicted, measured = (curve(tables[figure], order, s).index for s in ("model", source))
+    predicted, measured = (curve(tables[figure.name], order, s).index for s in ("model", source))
     return error._replace(high=np.inf) if error and len(predicted.difference(measured)) else error
 
 
 def _short_frontier(order: str, tables: Tables, _error: Error) -> str:
-    """It is the cause only if the rest of the crawl does not fail too."""
-    middle = tables["crawled_degree"].query(f"{_ENDS} < x < {1 - _ENDS}")
-    rest = gap({**tables, "crawled_degree": middle}, "crawled_degree", "simulated", [order])
-    if (rest and rest.low > DEGREE) or hub_ratio(facts(tables)) >= 1:
+    """Blame the ends of the crawl, unless the middle fails too."""
+    middle = tables[crawled_degree.name].query(f"{_ENDS} < x < {1 - _ENDS}")
+    rest = curve_gap({**tables, crawled_degree.name: middle}, crawled_degree, series=[order])
+    if (rest and rest.low > DEGREE.value) or GraphFacts.read(tables).hub_ratio >= 1:
         return ""
     return (
         "The model treats the frontier as a fluid of many nodes, but at the start and the end of "
@@ -47,10 +64,10 @@ def _short_frontier(order: str, tables: Tables, _error: Error) -> str:
 
 
 def _linked_degrees(tables: Tables, _error: Error) -> str:
-    known = facts(tables)
-    mean = int(known["items"]) / int(known["nodes"])
-    of_a_destination = curve(tables["destination_mean"], "out", "model").value.iloc[0]
-    if abs(of_a_destination / mean - 1) <= RATE:
+    facts = GraphFacts.read(tables)
+    mean = facts.items / facts.nodes
+    of_a_destination = curve(tables[destination_mean.name], "out", "model").value.iloc[0]
+    if abs(of_a_destination / mean - 1) <= RATE.value:
         return ""
     return (
         "Read literally, the line needs a node's in- and out-degree to be unrelated. Here a link "
@@ -58,90 +75,126 @@ def _linked_degrees(tables: Tables, _error: Error) -> str:
     )
 
 
-CLAIMS = [
-    *stream.CLAIMS,
-    *theorem(
-        "Theorem 5: degrees of the seen set",
-        "The seen set's mean in-degree is E[I(1 − (1 − ε)^I)] / E[1 − (1 − ε)^I]; likewise for O.",
-        "seen_degree",
-        DEGREE,
-        _if_degrees_differ,
-        series=["in", "out"],
-    ),
-    *theorem(
-        "Theorem 6: in-degree of a destination",
-        "A destination has in-degree k with chance k P(I = k) / E[I].",
-        "destination_degree",
-        DISTRIBUTION,
-        _if_degrees_differ,
-        series=["destination"],
-        of="in",
-    ),
-    *theorem(
-        "Theorem 6: estimator",
-        "Weighting each destination by 1/I recovers the law of I.",
-        "destination_degree",
-        DISTRIBUTION,
-        _if_degrees_differ,
-        series=["estimate"],
-        of="in",
-    ),
-    *theorem(
-        "Theorem 7: all destinations",
-        "A destination's mean degrees are E[I²]/E[I] and E[IO]/E[I] at every t.",
-        "destination_mean",
-        DEGREE,
-        _if_degrees_differ,
-        series=["in", "out"],
-    ),
-    *theorem(
-        "Theorem 7: unseen destinations",
-        "For a new destination, both parts are weighted by (1 − ε)^(I−1).",
-        "destination_mean",
-        DEGREE,
-        _if_degrees_differ,
-        series=["in_unseen", "out_unseen"],
-    ),
-    *theorem(
-        "Theorem 8: BFS frontier",
-        "Each link adds p(t) − 1/E[O(X)] to the frontier, with Theorem 9's E[O(X)].",
-        "frontier",
-        RATE,
-        series=["bfs"],
-    ),
-    *theorem(
-        "Theorem 8: FRN frontier",
-        "The same, with E[O(X)] = O(F)/F.",
-        "frontier",
-        RATE,
-        series=["frn"],
-    ),
-    *theorem(
-        "Theorem 9: BFS",
-        "BFS crawls at t + O(F) the kind of node that it found at t.",
-        "crawled_degree",
-        DEGREE,
-        _in_every_bin,
-        causes=[partial(_short_frontier, "bfs")],
-        order="bfs",
-    ),
-    *theorem(
-        "Degree of a random frontier node",
-        "FRN crawls a node with the frontier's mean out-degree, O(F)/F.",
-        "crawled_degree",
-        DEGREE,
-        _in_every_bin,
-        whose="ours",
-        causes=[partial(_short_frontier, "frn")],
-        order="frn",
-    ),
-    *theorem(
-        "Theorem 9: FRN as transcribed",
-        "Read literally, the FRN frontier is O(F)/E[O].",
-        "frontier",
-        RATE,
-        causes=[_linked_degrees],
-        series=["frn"],
-        model="frn_as_transcribed",
-    ),
-]
+def _crowded_hubs(tables: Tables, _error: Error) -> str:
+    facts = GraphFacts.read(tables)
+    if facts.hub_ratio < 0.5:
+        return ""
+    return (
+        "The theorems let two hubs link to each other many times, and a simple graph allows one "
+        "link. That matters once degrees near the square root of the number of links, "
+        f"{sqrt(facts.items):,.0f}; here the largest in-degree is {facts.top_frequency:,}."
+    )
+
+
+def _own_wiring(_tables: Tables, _error: Error) -> str:
+    return "The theorems assume links wired at random, and this graph's are not."
+
+
+def _on_a_graph(both: Theorem) -> Theorem:
+    """Add a graph's causes of failure to a theorem's own."""
+    own = [cause for cause in both.shuffled.causes if cause is not few_keys]
+    return Theorem(
+        replace(both.shuffled, causes=(*own, _crowded_hubs, few_keys)),
+        replace(both.recorded, causes=[_own_wiring]),
+    )
+
+
+SEEN_DEGREES = theorem(
+    "Theorem 5: degrees of the seen set",
+    "The seen set's mean in-degree is E[I(1 − (1 − ε)^I)] / E[1 − (1 − ε)^I]; likewise for O.",
+    seen_degree,
+    DEGREE,
+    _if_degrees_differ,
+    series=["in", "out"],
+)
+DESTINATION_DEGREE = theorem(
+    "Theorem 6: in-degree of a destination",
+    "A destination has in-degree k with chance k P(I = k) / E[I].",
+    destination_degree,
+    DISTRIBUTION,
+    _if_degrees_differ,
+    series=["destination"],
+    of="in",
+)
+ESTIMATOR = theorem(
+    "Theorem 6: estimator",
+    "Weighting each destination by 1/I recovers the law of I.",
+    destination_degree,
+    DISTRIBUTION,
+    _if_degrees_differ,
+    series=["estimate"],
+    of="in",
+)
+ALL_DESTINATIONS = theorem(
+    "Theorem 7: all destinations",
+    "A destination's mean degrees are E[I²]/E[I] and E[IO]/E[I] at every t.",
+    destination_mean,
+    DEGREE,
+    _if_degrees_differ,
+    series=["in", "out"],
+)
+UNSEEN_DESTINATIONS = theorem(
+    "Theorem 7: unseen destinations",
+    "For a new destination, both parts are weighted by (1 − ε)^(I−1).",
+    destination_mean,
+    DEGREE,
+    _if_degrees_differ,
+    series=["in_unseen", "out_unseen"],
+)
+BFS_FRONTIER = theorem(
+    "Theorem 8: BFS frontier",
+    "Each link adds p(t) − 1/E[O(X)] to the frontier, with Theorem 9's E[O(X)].",
+    frontier,
+    RATE,
+    series=["bfs"],
+)
+FRN_FRONTIER = theorem(
+    "Theorem 8: FRN frontier",
+    "The same, with E[O(X)] = O(F)/F.",
+    frontier,
+    RATE,
+    series=["frn"],
+)
+BFS_DEGREE = theorem(
+    "Theorem 9: BFS",
+    "BFS crawls at t + O(F) the kind of node that it found at t.",
+    crawled_degree,
+    DEGREE,
+    _in_every_bin,
+    causes=[partial(_short_frontier, "bfs")],
+    order="bfs",
+)
+FRN_DEGREE = theorem(
+    "Degree of a random frontier node",
+    "FRN crawls a node with the frontier's mean out-degree, O(F)/F.",
+    crawled_degree,
+    DEGREE,
+    _in_every_bin,
+    whose="ours",
+    causes=[partial(_short_frontier, "frn")],
+    order="frn",
+)
+FRN_READ_LITERALLY = theorem(
+    "Theorem 9: FRN as transcribed",
+    "Read literally, the FRN frontier is O(F)/E[O].",
+    frontier,
+    RATE,
+    causes=[_linked_degrees],
+    series=["frn"],
+    model=READ_LITERALLY,
+)
+
+THEOREMS = (
+    *stream.THEOREMS,
+    SEEN_DEGREES,
+    DESTINATION_DEGREE,
+    ESTIMATOR,
+    ALL_DESTINATIONS,
+    UNSEEN_DESTINATIONS,
+    BFS_FRONTIER,
+    FRN_FRONTIER,
+    BFS_DEGREE,
+    FRN_DEGREE,
+    FRN_READ_LITERALLY,
+)
+CLAIMS = [claim for both in THEOREMS for claim in _on_a_graph(both)]

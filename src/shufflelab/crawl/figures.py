@@ -1,31 +1,74 @@
-"""A graph's figures."""
+"""A graph's figures: a stream's, for its destinations, and those of Theorems 5 to 9."""
 
 from dataclasses import replace
+from functools import partial
 
-from shufflelab.drawing.plot import Plot, Series
-from shufflelab.streams import figures as stream
+import numpy as np
+
+from shufflelab.config.graph import GraphConfig
+from shufflelab.crawl import model
+from shufflelab.crawl.data import DIRECTIONS, GraphData
+from shufflelab.crawl.probes import SAMPLED_SHARE, degrees_up_to
+from shufflelab.drawing.plot import Plot, Series, with_any_other
+from shufflelab.results.figures import Curves, FigureSpec, figure
+from shufflelab.streams.figures import ITEMS, OF_ANY_STREAM, one_key
+from shufflelab.streams.model import seen
+from shufflelab.tables import mean_rows, ratio_rows, rows, share_rows, spanning
+from shufflelab.trials import section
 
 LINKS = "time t/T (share of the links followed)"
+READ_LITERALLY = "frn_as_transcribed"
+"""The series of the transcript's line for FRN, which is no order of crawling."""
 
-_ALWAYS = stream.FIGURES | {
-    "frontier": Plot(
+_FEWEST_IN_AN_INSTANT = 1e-8  # nodes; fewer are lost in rounding
+
+_GraphPlot = partial(Plot, randomised="rewired")
+
+
+def _is_stored(graph: GraphConfig) -> bool:
+    return not graph.is_unstored
+
+
+def _of_destinations(spec: FigureSpec[GraphData]) -> FigureSpec[GraphData]:
+    """Reword a stream's figure for a crawl."""
+    plot = spec.drawing
+    assert isinstance(plot, Plot)
+    x_label = plot.x_label.replace(ITEMS, LINKS)
+    return replace(spec, drawn_as=replace(plot, x_label=x_label, randomised="rewired"))
+
+
+@figure(
+    _GraphPlot(
         "Theorem 8: the frontier",
         "Theorems 8 and 9: the nodes waiting, when taken oldest first (BFS) or at random (FRN).",
         LINKS,
         "frontier size / n",
-        stream.with_any_other(
+        with_any_other(
             {
                 "bfs": Series("BFS", model="BFS, Theorems 8, 9"),
                 "frn": Series("FRN", model="FRN, Theorem 8"),
-                "frn_as_transcribed": Series("FRN line, read literally"),
+                READ_LITERALLY: Series("FRN line, read literally"),
                 "lifo": Series("LIFO"),
             }
         ),
-    )
-}
+    ),
+    is_share=True,
+    one_event=one_key,
+)
+def frontier(data: GraphData) -> Curves:
+    """The share of the nodes that wait in the frontier, in every order that was crawled."""
+    x, t = data.moments()
+    models = model.FRONTIERS | {READ_LITERALLY: model.frn_frontier_as_transcribed}
+    for series, predict in models.items():
+        predicted = predict(data.graph, t) / data.stream.population
+        yield rows(series, "model", x, data.if_giant(predicted))
+    for source, trials in data.sources():
+        for order, waiting in section("frontier", trials).items():
+            yield spanning(share_rows(order, source, x, waiting, trials["keys"]), data.at_edges())
 
-_IF_STORED = {
-    "seen_degree": Plot(
+
+@figure(
+    _GraphPlot(
         "Theorem 5: mean degrees of the seen set",
         "Theorem 5: a crawl finds the nodes with many in-links first.",
         LINKS,
@@ -35,7 +78,23 @@ _IF_STORED = {
             "out": Series("out-degree", model="out-degree, Theorem 5"),
         },
     ),
-    "destination_degree": Plot(
+    applies=_is_stored,
+    is_heavy_tailed=True,
+)
+def seen_degree(data: GraphData) -> Curves:
+    """The seen set's mean degrees, over the graph's mean degree."""
+    x, t = data.moments()
+    predicted = model.seen_degrees(data.graph, t[t > 0]) / data.mean_degree
+    for index, series in enumerate(DIRECTIONS):
+        yield rows(series, "model", x[t > 0], predicted[index])
+        for source, trials in data.sources():
+            totals, nodes = trials["degree_totals"][:, 1, index].cumsum(axis=1), trials["seen"]
+            means = ratio_rows(series, source, x[1:], totals, nodes[:, 1:], unit=data.mean_degree)
+            yield spanning(means, data.at_edges()[1:])
+
+
+@figure(
+    _GraphPlot(
         "Theorem 6: in-degree of a destination",
         "Theorem 6: links lead to nodes in proportion to their in-degree, and weighting by 1/I "
         "undoes that. Measured on the first tenth of the links.",
@@ -47,7 +106,23 @@ _IF_STORED = {
         },
         log_x=True,
     ),
-    "destination_mean": Plot(
+    applies=_is_stored,
+    is_share=True,
+)
+def destination_degree(data: GraphData) -> Curves:
+    """The cumulative distribution of a destination's in-degree, and the estimate of a node's."""
+    k = data.sizes(degrees_up_to(data.graph.in_degree[-1]))
+    yield rows("destination", "model", k, model.destination_cdf(data.graph, k))
+    yield rows("estimate", "model", k, model.in_degree_cdf(data.graph, k))
+    sampled = {"destination": data.stream.items, "estimate": data.stream.distinct}
+    for source, trials in data.sources():
+        for series, shares in section("cdf", trials).items():
+            step = 1 / (SAMPLED_SHARE * sampled[series])
+            yield mean_rows(series, source, k, shares[:, : len(k)], step, (0, 1))
+
+
+@figure(
+    _GraphPlot(
         "Theorem 7: mean degrees of a destination",
         "Theorem 7: constant over all destinations, and changing over those not seen before.",
         LINKS,
@@ -60,12 +135,51 @@ _IF_STORED = {
         },
         log_y=True,
     ),
-    "crawled_degree": Plot(
+    applies=_is_stored,
+    is_heavy_tailed=True,
+)
+def destination_mean(data: GraphData) -> Curves:
+    """The mean degrees of each bin's destinations: of all, and of the new ones."""
+    x, _ = data.bins()
+    of_all, of_unseen = model.destination_degrees(data.graph), _predicted_for_unseen(data)
+    for index, series in enumerate(DIRECTIONS):
+        yield rows(series, "model", x, of_all[index])
+        yield rows(f"{series}_unseen", "model", x, of_unseen[index])
+        if data.measurements:
+            yield from _measured_destinations(data, index)
+
+
+def _predicted_for_unseen(data: GraphData) -> np.ndarray:
+    if data.x is not None:
+        return model.unseen_destination_degrees_at(data.graph, data.moments()[1])
+    predicted = model.unseen_destination_degrees(data.graph, data.bins()[1])[:, ::2]
+    starts, middles = data.stretches()
+    times = data.probes.times[[*starts, -1]]
+    predicted[:, middles] = model.unseen_destination_degrees(data.graph, times)
+    return predicted
+
+
+def _measured_destinations(data: GraphData, direction: int) -> Curves:
+    series, x, (starts, middles) = DIRECTIONS[direction], data.probes.middles, data.stretches()
+    occurring = data.stream.frequency[data.stream.frequency > 0]
+    within = (occurring[0], occurring[-1]) if series == "in" else (0, np.inf)
+    for source, trials in data.sources():
+        of_all, of_new = trials["degree_totals"][:, :, direction].swapaxes(0, 1)
+        means = ratio_rows(series, source, x, of_all, np.diff(trials["times"]), 1, within)
+        yield spanning(means, data.over_bins())
+        totals, new = (np.add.reduceat(a, starts, 1) for a in (of_new, np.diff(trials["seen"])))
+        unseen = f"{series}_unseen"
+        means = ratio_rows(unseen, source, x[middles], totals, new, 1, within, fading=True)
+        yield spanning(means, data.over_bins(starts, partial(seen, data.stream)))
+
+
+@figure(
+    _GraphPlot(
         "Theorem 9: the node being crawled",
         "Theorem 9: the mean out-degree of the nodes taken from the frontier.",
         LINKS,
         "mean out-degree of the node taken",
-        stream.with_any_other(
+        with_any_other(
             {
                 "bfs": Series("BFS", model="BFS, Theorem 9"),
                 "frn": Series("FRN", model="FRN, O(F)/F"),
@@ -74,15 +188,29 @@ _IF_STORED = {
         ),
         log_y=True,
     ),
-}
+    applies=_is_stored,
+    is_heavy_tailed=True,
+)
+def crawled_degree(data: GraphData) -> Curves:
+    """The mean out-degree of the nodes taken from the frontier in each bin."""
+    x, ends = data.bins()
+    fewest = {} if data.x is None else {"fewest": _FEWEST_IN_AN_INSTANT}
+    for order in model.FRONTIERS:
+        predicted = model.crawled_degree(data.graph, ends, order, **fewest)[::2]
+        yield rows(order, "model", x, data.if_giant(predicted))
+    for source, trials in data.sources():
+        for order, nodes in section("taken", trials).items():
+            taken = partial(model.nodes_taken, data.graph, order)
+            spans = data.over_bins(samples_by=taken if order in model.FRONTIERS else None)
+            means = ratio_rows(order, source, x, trials[f"taken_links.{order}"], nodes)
+            yield spanning(means, spans)
 
 
-def _of_a_crawl(plots: dict[str, Plot]) -> dict[str, Plot]:
-    return {
-        name: replace(plot, x_label=plot.x_label.replace(stream.ITEMS, LINKS), randomised="rewired")
-        for name, plot in plots.items()
-    }
-
-
-UNSTORED = _of_a_crawl(_ALWAYS)
-FIGURES = _of_a_crawl(_ALWAYS | _IF_STORED)
+FIGURES = (
+    *map(_of_destinations, OF_ANY_STREAM),
+    frontier,
+    seen_degree,
+    destination_degree,
+    destination_mean,
+    crawled_degree,
+)

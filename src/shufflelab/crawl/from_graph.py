@@ -11,7 +11,7 @@ from shufflelab.crawl.crawler import Crawl
 from shufflelab.crawl.graphs import Digraph
 from shufflelab.crawl.notes import peak_note
 from shufflelab.crawl.reach import degrees_reached, reach
-from shufflelab.readers.graphs import EdgeList
+from shufflelab.readers.graphs.links import EdgeList
 
 
 class Frontier(NamedTuple):

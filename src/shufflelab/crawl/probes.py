@@ -6,6 +6,9 @@ from shufflelab.arrays import grid
 from shufflelab.errors import InputError
 from shufflelab.streams.probes import Probes
 
+SAMPLED_SHARE = 0.1
+"""Theorem 6 is checked on this share of the links. Over all of them it is true by counting."""
+
 DEGREES = grid(1, 2**40, (10, 12, 14, 16, 18, 20, 25, 30, 40, 50, 60, 70, 80, 90))
 """The in-degrees at which Theorem 6 is measured, whatever the graph."""
 

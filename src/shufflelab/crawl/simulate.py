@@ -9,14 +9,11 @@ from shufflelab.config.graph import GraphConfig
 from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.graphs import Digraph
 from shufflelab.crawl.orders import OF_THE_TALK
-from shufflelab.crawl.probes import DEGREES
+from shufflelab.crawl.probes import DEGREES, SAMPLED_SHARE
 from shufflelab.streams.probes import Probes
 from shufflelab.streams.shuffles import in_chunks
 from shufflelab.streams.simulate import observe, observe_policies
 from shufflelab.trials import Measurement, spawned_seed
-
-# Theorem 6 is checked on this share of the links. Over all of them it is true by counting.
-SAMPLED_SHARE = 0.1
 
 
 def orders_of(workload: GraphConfig) -> list[str]:

@@ -1,21 +1,22 @@
-"""The usual figure: models as lines, measurements as markers with intervals."""
+"""What a figure shows: its titles, labels and series. The code that draws it is deferred.
+
+So a subject can declare a plot beside its table, and making the table needs no matplotlib.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import pandas as pd
-from matplotlib import rcParams
-from matplotlib.axes import Axes
-from matplotlib.colors import to_hex
-from matplotlib.figure import Figure
+from shufflelab.import_graph import deferred
 
-from shufflelab.drawing.marks import Pen, how_to_read
-from shufflelab.drawing.scales import scale_x, scale_y
-from shufflelab.drawing.sheet import Key, Sheet
-from shufflelab.drawing.style import Drawing, house_style
-from shufflelab.errors import InputError
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
-_ENTRY = "shufflelab entry"
+    from shufflelab.drawing.sheet import Key
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,11 @@ class Chart:
         """Draw those series (if none, the usual ones), with the pens from `first` on."""
         raise NotImplementedError
 
-    def as_curves(self, table: pd.DataFrame) -> tuple["Plot", pd.DataFrame]:
+    def as_curves(self, table: pd.DataFrame) -> tuple[Plot, pd.DataFrame]:
         """Reduce the figure to curves of `value` against `x`, which can be overlaid."""
         raise NotImplementedError
 
+    @deferred
     def draw(
         self,
         table: pd.DataFrame,
@@ -47,9 +49,9 @@ class Chart:
         figure: Figure | None = None,
     ) -> Figure:
         """Draw the table."""
-        sheet = Sheet(figure=figure)
-        key = self.paint(sheet.panels[0], table, series, 0)
-        return sheet.finish(titled(self.title, workload), self.x_label, self.y_label, key)
+        from shufflelab.drawing.painting import draw_chart
+
+        return draw_chart(self, table, workload, series, figure)
 
 
 @dataclass(frozen=True)
@@ -99,84 +101,50 @@ class Plot(Chart):
         """Give the series that are drawn unasked."""
         return self.series(table) if callable(self.series) else self.series
 
+    @deferred
     def paint(self, axes: Axes, table: pd.DataFrame, series: Sequence[str], first: int) -> Key:
         """Draw those series (if none, the usual ones), with the pens from `first` on."""
-        usual = self.usual(table)
-        chosen = {name: usual.get(name, Series(name)) for name in series} or usual
-        curves = {name: words.rows(name, table) for name, words in chosen.items()}
-        shown = pd.concat([table[:0], *curves.values()])
-        leading = [name for name, words in chosen.items() if words.like not in chosen]
-        pens = {name: Pen.number(index) for index, name in enumerate(leading, start=first)}
-        alone = not first and shown[shown.source != "model"].series.nunique() == 1
-        entries = []
-        for name, words in chosen.items():
-            if words.like in pens:
-                pens[words.like]._replace(dashes=":", weight=0.6).draw(axes, curves[name])
-                continue
-            rows, pen = curves[name], pens[name]
-            parts = [(pen, rows, words.named(set(rows.source)))]
-            if alone:  # the user's own data stands out, where no colour need tell whose it is
-                own, ink = rows.source == "recorded", to_hex(rcParams["text.color"])
-                parts = [
-                    (pen, rows[~own], parts[0][2]),
-                    (pen._replace(colour=ink), rows[own], f"{words.label}, as recorded"),
-                ]
-            for pen, rows, label in parts:
-                if len(rows):
-                    pen.draw(axes, rows)
-                    entries.append(pen.entry(label, set(rows.source)))
-        self.scale(axes, shown)
-        return Key(entries, how_to_read(set(shown.source), self.randomised))
+        from shufflelab.drawing.painting import paint_curves
 
-    def as_curves(self, table: pd.DataFrame) -> tuple["Plot", pd.DataFrame]:
-        """It is that already."""
+        return paint_curves(self, axes, table, series, first)
+
+    def as_curves(self, table: pd.DataFrame) -> tuple[Plot, pd.DataFrame]:
+        """Return the plot and its table unchanged, since they are curves already."""
         return self, table
 
-    def scale(self, axes: Axes, shown: pd.DataFrame) -> None:
-        """Scale the axes to what is drawn on them."""
-        scale_x(axes, shown.x, self.log_x, self.whole_x)
-        scale_y(axes, shown.value, self.log_y)
+
+def with_any_other(known: Mapping[str, Series]) -> Callable[[pd.DataFrame], Mapping[str, Series]]:
+    """Draw these series, and any other in the table under its own name, such as a new policy."""
+    return lambda table: {
+        **known,
+        **{name: Series(name) for name in table.series.unique() if name not in known},
+    }
 
 
-def titled(title: str, workload: str) -> str:
-    """Name the workload in a title."""
-    return f"{title} ({workload})" if workload else title
+@dataclass(frozen=True)
+class Trend:
+    """A sweep's metric, against the first key that the sweep varies.
 
-
-def draw_on(
-    drawing: Drawing,
-    table: pd.DataFrame,
-    workload: str,
-    ax: Axes | None = None,
-    series: str | Sequence[str] | None = None,
-) -> Axes:
-    """Draw some series of a figure on the user's axes, in the user's style.
-
-    Each call takes the next colours and adds to the legend, so workloads can be overlaid.
-    With no axes, it makes a pyplot figure in our style.
+    With one key, each `at` is a line. With two, each is a panel, with a line for each value.
     """
-    if not isinstance(drawing, Chart):
-        raise InputError("this figure has several panels, so it cannot go on one pair of axes")
-    chosen = [series] if isinstance(series, str) else list(series or ())
-    known = drawing.names(table)
-    if unknown := [name for name in chosen if name not in known]:
-        raise InputError(f"there is no series {unknown[0]!r}; the choices are {', '.join(known)}")
-    if ax is None:
-        from matplotlib import pyplot
 
-        figure = pyplot.figure()  # outside our style, whose end would undo a backend's set-up
-        with house_style():
-            drawing.draw(table, workload, chosen, figure).draw_without_rendering()
-        return figure.axes[0]
-    earlier = sum(artist.get_gid() == _ENTRY for artist in ax.get_children())
-    key = drawing.paint(ax, table, chosen, earlier)
-    # The entries join the axes, so that the user's own call of legend() finds them too.
-    name = workload.replace("$", r"\$") if rcParams["text.parse_math"] else workload
-    prefix = f"{' ' * name.startswith('_')}{name}: " if name else ""
-    for entry in key.entries:
-        entry.set(label=f"{prefix}{entry.get_label()}", gid=_ENTRY, in_layout=False)
-        ax.add_artist(entry)
-    ax.set(xlabel=drawing.x_label, ylabel=drawing.y_label)
-    if key.entries:
-        ax.legend(title=key.heading, title_fontsize=rcParams["legend.fontsize"])
-    return ax
+    title: str
+    caption: str
+    y_label: str
+    at: str = "{}"
+    """How the legend spells an `at`."""
+    is_at_cache_sizes: bool = False
+    """Whether an `at` is a cache's size, which takes the `unit`."""
+    unit: str = ""
+    log_y: bool = False
+    of_errors: bool = False
+    """Whether the values are errors, which have no model, and of which the largest matter."""
+    remark: str = ""
+    """What a reader must know to read the curves."""
+
+    @deferred
+    def draw(self, table: pd.DataFrame, study: str) -> Figure:
+        """Draw the table."""
+        from shufflelab.studies.trend import draw_trend
+
+        return draw_trend(self, table, study)

@@ -1,11 +1,11 @@
 """The one style of every figure, and how a figure becomes the same bytes each time."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import matplotlib.style
 import pandas as pd
@@ -17,6 +17,9 @@ from matplotlib.rcsetup import cycler
 from shufflelab import outputs
 from shufflelab.config.figures import DPI, FORMATS, HEIGHT, WIDTH, Figures, Format
 from shufflelab.errors import InputError
+
+if TYPE_CHECKING:
+    from shufflelab.results.figures import Drawing
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
@@ -67,16 +70,6 @@ _METADATA: dict[str, dict[str, Any]] = {
 }
 
 
-class Drawing(Protocol):
-    """A figure: drawn from its table alone, under the name of its workload."""
-
-    @property
-    def caption(self) -> str: ...
-
-    @property
-    def draw(self) -> Callable[[pd.DataFrame, str], Figure]: ...
-
-
 @contextmanager
 def house_style(figures: Figures = USUAL) -> Iterator[None]:
     """Apply our style, then the config's, whatever the user's matplotlibrc says."""
@@ -111,7 +104,7 @@ def colour(index: int) -> str:
 
 
 def render(
-    drawing: Drawing, table: pd.DataFrame, workload: str, figures: Figures = USUAL
+    drawing: "Drawing", table: pd.DataFrame, workload: str, figures: Figures = USUAL
 ) -> dict[str, bytes]:
     """Draw a figure in each format, by extension."""
     made: dict[str, bytes] = {}
@@ -134,7 +127,7 @@ def format_of(path: Path) -> Format:
 
 
 def save(
-    drawing: Drawing, table: pd.DataFrame, workload: str, path: Path, inputs: Sequence[Path] = ()
+    drawing: "Drawing", table: pd.DataFrame, workload: str, path: Path, inputs: Sequence[Path] = ()
 ) -> None:
     """Draw a figure into a file, in the format of its extension, and never onto an input."""
     extension = format_of(path)

@@ -3,8 +3,10 @@
 from functools import partial
 
 from shufflelab.examples.cuts import counted_bound
+from shufflelab.examples.figures import coded_assignment, cut_sets, naive_assignment, three_servers
+from shufflelab.results.model_error import Error
 from shufflelab.tables import Tables
-from shufflelab.verdicts import Claim, Error
+from shufflelab.verdicts import EXACT, Claim
 
 FIG_3_SUMS = {
     1: ["(BC, 40)[3,1]", "(BD, 31)[5,1]", "(CD, 21)[5,3]"],
@@ -21,53 +23,57 @@ def _load(figure: str, scheme: str, stated: int, tables: Tables) -> Error:
 
 
 def _wrong_sums(tables: Tables) -> Error:
-    sent = tables["coded_assignment"].query("step == 'send'")
+    sent = tables[coded_assignment.name].query("step == 'send'")
     stated = {(server, item) for server, items in FIG_3_SUMS.items() for item in items}
     return Error.exactly(len(stated ^ set(zip(sent.server, sent.item, strict=True))))
 
 
 def _cut(name: str, tables: Tables) -> Error:
-    cut = tables["cut_sets"][tables["cut_sets"].cut == name]
+    cut = tables[cut_sets.name][tables[cut_sets.name].cut == name]
     return Error.exactly(abs(counted_bound(cut) - cut.formula.iloc[0]))
 
 
-CLAIMS = [
+WORD_COUNTS = [
     *(
         Claim(
             f"{servers} servers: {scheme} load {load}",
             f"On {servers.lower()} servers, the {scheme} shuffle sends {load} values.",
             figure,
-            0,
-            partial(_load, figure, scheme, load),
+            EXACT,
+            partial(_load, figure.name, scheme, load),
         )
         for servers, figure, scheme, load in [
-            ("Three", "three_servers", "conventional", 12),
-            ("Three", "three_servers", "uncoded", 6),
-            ("Three", "three_servers", "coded", 3),
-            ("Four", "naive_assignment", "conventional", 36),
-            ("Four", "naive_assignment", "uncoded", 24),
-            ("Four", "coded_assignment", "coded", 12),
+            ("Three", three_servers, "conventional", 12),
+            ("Three", three_servers, "uncoded", 6),
+            ("Three", three_servers, "coded", 3),
+            ("Four", naive_assignment, "conventional", 36),
+            ("Four", naive_assignment, "uncoded", 24),
+            ("Four", coded_assignment, "coded", 12),
         ]
     ),
     Claim(
         "Fig 3: the twelve sums",
         "Each server sends the three sums that Fig 3 prints.",
-        "coded_assignment",
-        0,
+        coded_assignment,
+        EXACT,
         _wrong_sums,
     ),
+]
+CUTS = [
     Claim(
         "Three servers: the first cut",
         "Counting what each server must hear gives the first bound.",
-        "cut_sets",
-        0,
+        cut_sets,
+        EXACT,
         partial(_cut, "first"),
     ),
     Claim(
         "Four servers: the second cut",
         "Counting what two servers must hear gives the second bound.",
-        "cut_sets",
-        0,
+        cut_sets,
+        EXACT,
         partial(_cut, "second"),
     ),
 ]
+
+CLAIMS = (*WORD_COUNTS, *CUTS)

@@ -1,245 +1,184 @@
-"""The diagrams of the worked examples."""
+"""The worked examples' figures. Nothing in them is random, so tabulating runs them."""
 
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Iterable
 
-import networkx as nx
 import pandas as pd
-from matplotlib import rcParams
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
 
-from shufflelab.drawing.cards import MARGIN, Card, Line, Look, draw_cards, small, unbroken
-from shufflelab.drawing.sheet import Frame, Key, inches, wrapped
-from shufflelab.drawing.style import BLUE, COLOURS, GREEN, GREY, VERMILION, Drawing
-from shufflelab.examples.cuts import counted_bound, heard_per_shuffle, repeats
-
-_SHUFFLES = (GREY, BLUE, VERMILION, GREEN)
-_NETWORKS = {
-    "server": "Coded caching (Maddah-Ali and Niesen, 2014)",
-    "devices": "Device to device (Ji, Caire and Molisch, 2014)",
-}
+from shufflelab.coded.model import Shuffle
+from shufflelab.config.workload import WorkloadConfig
+from shufflelab.examples import word_count as talk
+from shufflelab.examples.caching import device_to_device, from_a_server
+from shufflelab.examples.facts import ExampleFacts
+from shufflelab.import_graph import deferred
+from shufflelab.results.figures import Curves, Drawing, Tabulation, figure
+from shufflelab.scheme.packets import Scheme
 
 
-@dataclass(frozen=True)
-class Diagram:
-    """A figure with no axes to read."""
-
-    title: str
-    caption: str
+def _steps(
+    name: str, assignment: talk.Assignment, scheme: Scheme, with_numbers: bool
+) -> pd.DataFrame:
+    return _named(name, talk.count_words(assignment, scheme, with_numbers))
 
 
-class Cluster(Diagram):
-    """Servers on one link, with what each maps, sends and reduces. One panel for each scheme."""
-
-    def draw(self, table: pd.DataFrame, _workload: str) -> Figure:
-        """Draw the table."""
-        panels = {}
-        for name, steps in table.groupby("scheme", sort=False):
-            r = (steps.step == "map").sum() // steps.value[steps.step == "map"].max()
-            sent = steps.value[steps.step == "send"].sum()
-            heading = f"{str(name).capitalize()}, r = {r}: {sent} values cross the link"
-            panels[heading] = [_server(own) for _, own in steps.groupby("server")]
-        return draw_cards(self.title, panels)
+def _named(scheme: str, steps: Iterable[tuple]) -> pd.DataFrame:
+    table = pd.DataFrame(steps)
+    table.insert(0, "scheme", scheme)
+    return table
 
 
-def _items(steps: pd.DataFrame, step: str) -> list[str]:
-    return steps.item[steps.step == step].tolist()
-
-
-def _sends(items: list[str]) -> list[Line]:
-    lines = items if any("⊕" in item for item in items) else [unbroken(items) or "nothing"]
-    return [Line("sends", "label"), *(Line(line, "sent") for line in lines)]
-
-
-def _server(steps: pd.DataFrame) -> Card:
-    return [
-        [Line(f"Server {steps.server.iloc[0]} counts {unbroken(_items(steps, 'reduce'))}", "name")],
-        [Line("maps", "label"), *map(Line, _items(steps, "map"))],
-        _sends(_items(steps, "send")),
+def _batches(assignment: talk.Assignment) -> pd.DataFrame:
+    """List who maps each chapter. A batch is the chapters that the same servers map."""
+    holders = talk.holders_of(assignment)
+    batches = list(dict.fromkeys(holders))
+    rows = [
+        (len(assignment), batches.index(servers) + 1, n + 1, k + 1)
+        for n, servers in enumerate(holders)
+        for k in servers
     ]
+    return pd.DataFrame(rows, columns=["servers", "batch", "chapter", "server"])
 
 
-class Decoding(Diagram):
-    """Each packet in bits: its sender's XOR, and the XOR by which each receiver undoes it."""
+def _cut(name: str, assignment: talk.Assignment, inside: int, formula: float) -> pd.DataFrame:
+    """List every value, and the shuffle that brings it to the first `inside` servers.
 
-    def draw(self, table: pd.DataFrame, _workload: str) -> Figure:
-        """Draw the table."""
-        bits = int(table.value.max()).bit_length()
-        panels = {
-            f"The packet {name}": [_sum(own, bits) for _, own in rows.groupby("server")]
-            for name, rows in table.groupby("packet", sort=False)
-        }
-        return draw_cards(self.title, panels, linked=False)
-
-
-def _sum(operands: pd.DataFrame, bits: int) -> Card:
-    looks: dict[str, Look] = {"sent": "sent", "heard": "sent", "decoded": "found"}
-    signs = ["", *["⊕ "] * (len(operands) - 2), "= "]
-    lines = [
-        Line(
-            f"{sign}{item}" + (f" ({value})" if item != "packet" else ""),
-            looks.get(step, "plain"),
-            f"{value:0{bits}b}",
-        )
-        for sign, step, item, value in zip(
-            signs, operands.step, operands.item, operands.value, strict=True
-        )
+    Each shuffle gives those servers other words, until they have had all. Shuffle 0 stands
+    for a value that they mapped themselves.
+    """
+    mapped = set().union(*assignment[:inside])
+    values = [
+        (name, inside, word, n, 0 if n in mapped else 1 + index // inside, formula)
+        for index, word in enumerate(talk.WORDS[: len(assignment)])
+        for n in range(1, max(map(max, assignment)) + 1)
     ]
-    does = "sends" if _items(operands, "sent") else "decodes"
-    return [[Line(f"Server {operands.server.iloc[0]}", "name"), Line(does, "label")], lines]
+    return pd.DataFrame(values, columns=["cut", "inside", "word", "chapter", "shuffle", "formula"])
 
 
-class Caches(Diagram):
-    """Users on one link, with what each has cached, sends and decodes."""
+@deferred
+def _three_servers_diagram() -> Drawing:
+    from shufflelab.examples.diagrams import Cluster
 
-    def draw(self, table: pd.DataFrame, _workload: str) -> Figure:
-        """Draw the table."""
-        panels = {}
-        for name, steps in table.groupby("scheme", sort=False):
-            coded, plain = (
-                Fraction(steps.files[steps.step == step].sum()).limit_denominator(100)
-                for step in ("sends", "decodes")
-            )
-            heading = f"{_NETWORKS[str(name)]}. Files sent: {coded}, against {plain} uncoded"
-            panels[heading] = [_user(own) for _, own in steps.groupby("user")]
-        return draw_cards(self.title, panels)
-
-
-def _user(steps: pd.DataFrame) -> Card:
-    user, sends = steps.user.iloc[0], _sends(_items(steps, "sends"))
-    if not user:
-        return [[Line("Server", "name")], [Line("has", "label"), Line("every file")], sends, []]
-    decoded = sorted(_items(steps, "decodes"))
-    return [
-        [Line(f"User {user} {unbroken([f'wants {decoded[0][0]}'])}", "name")],
-        [Line("caches", "label"), *map(Line, _items(steps, "caches"))],
-        sends,
-        [Line("decodes", "label"), Line(unbroken(decoded), "found")],
-    ]
-
-
-class Batches(Diagram):
-    """Batches of chapters, each joined to the servers that map it."""
-
-    def draw(self, table: pd.DataFrame, _workload: str) -> Figure:
-        """Draw the table."""
-        figure, jobs = Figure(), table.groupby("servers")
-        for axes, (servers, rows) in zip(figure.subplots(len(jobs)), jobs, strict=True):
-            heading = (
-                f"K = {servers}, N = {rows.chapter.max()}, r = {len(rows) // rows.chapter.max()}: "
-                f"{rows.batch.max()} batches of chapters"
-            )
-            axes.set_title(wrapped(heading, figure.get_figwidth() - MARGIN, "medium"), pad=3)
-            places = _boxes(axes, rows, "batch", 0) | _boxes(axes, rows, "server", 1)
-            pairs = rows[["batch", "server"]].drop_duplicates().to_numpy().tolist()
-            edges = [(("batch", batch), ("server", server)) for batch, server in pairs]
-            nx.draw_networkx_edges(
-                nx.Graph(edges),
-                places,
-                edges,
-                ax=axes,
-                edge_color=[COLOURS[batch - 1] for batch, _ in pairs],
-                width=rcParams["lines.linewidth"],
-            )
-            axes.set(xlim=(0, 1), ylim=(1.02, -0.02))
-            axes.set_axis_off()
-        Frame(figure, self.title, Key()).enclose(len(jobs) * 15 * inches(small()))
-        return figure
-
-
-def _boxes(axes: Axes, rows: pd.DataFrame, what: str, level: int) -> dict[tuple, tuple]:
-    """Draw the batches at the top, or the servers at the foot. Give where lines meet them."""
-    tall, wide, places = 0.26, 1 / rows[what].max(), {}
-    top = level * (1 - tall)
-    for number, chapters in enumerate(rows.groupby(what).chapter.unique(), start=1):
-        middle, ink = (number - 0.5) * wide, GREY if level else COLOURS[number - 1]
-        box = (middle - 0.47 * wide, top), 0.94 * wide, tall
-        axes.add_patch(Rectangle(*box, fc=(ink, 0.12), ec=ink, lw=0.8))
-        text = f"{what.capitalize()} {number}\n{' '.join(map(str, chapters))}"
-        axes.text(middle, top + tall / 2, text, size=small(), ha="center", va="center")
-        places[what, number] = middle, top if level else tall
-    return places
-
-
-class Cuts(Diagram):
-    """Every intermediate value, marked by how it reaches the servers inside a cut."""
-
-    def draw(self, table: pd.DataFrame, _workload: str) -> Figure:
-        """Draw the table."""
-        figure, em = Figure(), inches(rcParams["font.size"])
-        size, height = rcParams["legend.fontsize"], 0.0
-        for axes, (name, cut) in zip(figure.subplots(2), table.groupby("cut"), strict=True):
-            words = sorted(cut.word.unique())
-            for value in cut.itertuples():
-                x, y = value.chapter, words.index(value.word)
-                colour = _SHUFFLES[value.shuffle]
-                axes.add_patch(Rectangle((x - 0.47, y - 0.45), 0.94, 0.9, fc=colour, alpha=0.25))
-                axes.text(x, y, str(value.shuffle or "m"), ha="center", va="center", size=size)
-            axes.set(xlim=(0.5, cut.chapter.max() + 0.5), ylim=(len(words) - 0.5, -0.5))
-            axes.set(xticks=cut.chapter.unique(), xlabel="chapter", ylabel="word")
-            axes.set_yticks(range(len(words)), words)
-            argument = wrapped(_argument(str(name), cut), figure.get_figwidth() - 5 * em, size)
-            axes.set_title(argument, size=size)
-            axes.grid(visible=False)
-            height += em * (2.2 * len(words) + 5 + 1.2 * argument.count("\n"))
-        labels = ["m: mapped there", *(f"{n}: heard in shuffle {n}" for n in (1, 2, 3))]
-        entries = [
-            Rectangle((0, 0), 1, 1, fc=colour, alpha=0.25, label=label)
-            for colour, label in zip(_SHUFFLES, labels, strict=True)
-        ]
-        Frame(figure, self.title, Key(entries)).enclose(height)
-        return figure
-
-
-def _argument(name: str, cut: pd.DataFrame) -> str:
-    servers, inside = cut.word.nunique(), cut.inside.iloc[0]
-    who = "server 1 learns" if inside == 1 else f"the first {inside} servers learn"
-    each = f"The same holds for all {servers} servers, and a packet reaches {servers - 1} of them. "
-    return (
-        f"{name.capitalize()} cut, K = Q = {servers}, r = {repeats(cut)}. "
-        "By counting other words in each of "
-        f"{cut.shuffle.max()} shuffles, {who} every value: "
-        f"{heard_per_shuffle(cut):g} heard in each shuffle. {each if name == 'first' else ''}"
-        f"So at r = {repeats(cut)} the load is at least {counted_bound(cut):g}."
-        + (" That is no bound for Fig 3, which has r = 2." if repeats(cut) == 1 else "")
-    )
-
-
-FIGURES: dict[str, Drawing] = {
-    "three_servers": Cluster(
+    return Cluster(
         "Three servers count three words in six chapters",
         "Mapping twice halves the load, and XORing two values into one packet halves it again. "
         "Here b3 is the count of word B in chapter 3.",
-    ),
-    "naive_assignment": Cluster(
+    )
+
+
+@figure(_three_servers_diagram)
+def three_servers(_: None) -> Curves:
+    """The steps of three servers, under each scheme."""
+    yield _steps("conventional", talk.THREE_ONCE, "uncoded", with_numbers=False)
+    yield _steps("uncoded", talk.THREE_TWICE, "uncoded", with_numbers=False)
+    yield _steps("coded", talk.THREE_TWICE, "equal", with_numbers=False)
+
+
+@deferred
+def _naive_assignment_diagram() -> Drawing:
+    from shufflelab.examples.diagrams import Cluster
+
+    return Cluster(
         "Fig 2: four servers, twelve chapters, the naive assignment",
         "Fig 2: pairs of servers map the same chapters, which saves traffic but leaves nothing "
         "to code. (A, 11)[7] says that A occurs 11 times in chapter 7.",
-    ),
-    "coded_assignment": Cluster(
+    )
+
+
+@figure(_naive_assignment_diagram)
+def naive_assignment(_: None) -> Curves:
+    """The steps of four servers, when nothing can be coded."""
+    yield _steps("conventional", talk.FOUR_ONCE, "uncoded", with_numbers=True)
+    yield _steps("uncoded", talk.FOUR_NAIVE, "uncoded", with_numbers=True)
+
+
+@deferred
+def _coded_assignment_diagram() -> Drawing:
+    from shufflelab.examples.diagrams import Cluster
+
+    return Cluster(
         "Fig 3: four servers, twelve chapters, the coded assignment",
         "Fig 3: every two servers share two chapters, so each sum serves two servers at once. "
         "(BC, 40)[3,1] is B in chapter 3 plus C in chapter 1.",
-    ),
-    "decoding": Decoding(
+    )
+
+
+@figure(_coded_assignment_diagram)
+def coded_assignment(_: None) -> Curves:
+    """The steps of four servers, with a batch for each pair."""
+    yield _steps("coded", talk.FOUR_CODED, "equal", with_numbers=True)
+
+
+@deferred
+def _decoding_diagram() -> Drawing:
+    from shufflelab.examples.diagrams import Decoding
+
+    return Decoding(
         "Coded multicast: one packet, two receivers",
         "The three packets of the three-server word count, bit by bit. Each receiver XORs away "
         "the value that it mapped itself, and is left with the one that it lacks.",
-    ),
-    "batches": Batches(
+    )
+
+
+@figure(_decoding_diagram)
+def decoding(_: None) -> Curves:
+    """The operands of each packet, at its sender and at its receivers."""
+    yield pd.DataFrame(talk.decode_packets(talk.THREE_TWICE))
+
+
+@deferred
+def _batches_diagram() -> Drawing:
+    from shufflelab.examples.diagrams import Batches
+
+    return Batches(
         "Map tasks assignment: a batch for each set of r servers",
         "The assignments of the three-server word count and of Fig 3. Every pair of servers "
         "shares one batch of two chapters.",
-    ),
-    "caching": Caches(
+    )
+
+
+@figure(_batches_diagram)
+def batches(_: None) -> Curves:
+    """Who maps each chapter, in both coded examples."""
+    yield _batches(talk.THREE_TWICE)
+    yield _batches(talk.FOUR_CODED)
+
+
+@deferred
+def _caching_diagram() -> Drawing:
+    from shufflelab.examples.diagrams import Caches
+
+    return Caches(
         "The same trick in cache networks",
         "Coded caching (Maddah-Ali and Niesen, 2014) and its form with no server (Ji, Caire and "
         "Molisch, 2014), which the talk sets beside its own scheme. B3 is piece 3 of file B.",
-    ),
-    "cut_sets": Cuts(
+    )
+
+
+@figure(_caching_diagram)
+def caching(_: None) -> Curves:
+    """The steps of both cache networks."""
+    yield _named("server", from_a_server())
+    yield _named("devices", device_to_device())
+
+
+@deferred
+def _cut_sets_diagram() -> Drawing:
+    from shufflelab.examples.diagrams import Cuts
+
+    return Cuts(
         "Two cuts: what must cross the link, whatever the scheme",
         "The two cut-set arguments, on the two word counts, at r = 2 and r = 1.",
-    ),
-}
+    )
+
+
+@figure(_cut_sets_diagram)
+def cut_sets(_: None) -> Curves:
+    """Every value, and how it crosses each of the two cuts."""
+    yield _cut("first", talk.THREE_TWICE, 1, Shuffle(3, 3, 6).first_cut(r=2))
+    yield _cut("second", talk.FOUR_ONCE, 2, Shuffle(4, 4, 12).second_cut(r=1, s=2))
+
+
+FIGURES = (three_servers, naive_assignment, coded_assignment, decoding, batches, caching, cut_sets)
+
+TABULATION = Tabulation[WorkloadConfig, None](
+    figures=FIGURES, measured=lambda *_: None, facts=lambda *_: ExampleFacts()
+)

@@ -5,9 +5,9 @@ from typing import Literal
 
 import pandas as pd
 
-from shufflelab.streams.claims import AS_RECORDED
-from shufflelab.tables import Tables, facts, join
-from shufflelab.verdicts import UNEXPLAINED
+from shufflelab.results.facts import Facts, StudyFacts, facts_of_members
+from shufflelab.tables import Tables, join
+from shufflelab.verdicts import AS_RECORDED, UNEXPLAINED
 
 Status = Literal["replicated", "conditional", "not replicated", "undecided", "not checkable"]
 
@@ -22,13 +22,12 @@ class Evidence:
         self, claims: pd.DataFrame, workloads: Mapping[str, Tables], sweeps: Mapping[str, Tables]
     ) -> None:
         self.tables = workloads
-        self.facts = {name: facts(tables) for name, tables in workloads.items()}
+        self.facts = {name: Facts.read(tables) for name, tables in workloads.items()}
         parts = [claims.assign(folder=claims.workload)]
         for sweep, tables in sweeps.items():
-            points, verdicts = tables["workloads"].set_index("workload"), tables["verdicts"]
-            names = {label: f"{sweep} ({label})" for label in points.index}
-            known = points.astype(str).to_dict("index")
-            self.facts |= {names[label]: of_one for label, of_one in known.items()}
+            points = facts_of_members(tables, StudyFacts.read(tables).of_kind)
+            names, verdicts = {label: f"{sweep} ({label})" for label in points}, tables["verdicts"]
+            self.facts |= {names[label]: facts for label, facts in points.items()}
             parts.append(verdicts.assign(workload=verdicts.workload.map(names), folder=sweep))
         self.rows = join(*parts)
 

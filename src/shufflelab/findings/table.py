@@ -1,29 +1,30 @@
-"""Lay out findings.csv."""
+"""Lay out findings.csv: what became of each statement."""
+
+from collections.abc import Iterable
 
 import pandas as pd
 
 from shufflelab.findings.evidence import Evidence, status, where, worst
-from shufflelab.findings.statements import STATEMENTS, TALKS, Statement
+from shufflelab.results.statements import Statement
 
 COLUMNS = ["statement", "status", "condition", "figure", "talk", "topic", "id", "claims", "whose"]
 
 
-def findings(evidence: Evidence) -> pd.DataFrame:
-    """Give a row for each statement that some workload of the config bears on."""
-    found = ((s, s.rows(evidence)) for s in STATEMENTS)
-    return pd.DataFrame(
-        [_row(statement, rows, evidence) for statement, rows in found if len(rows)], columns=COLUMNS
-    )
+def findings(statements: Iterable[Statement], evidence: Evidence) -> pd.DataFrame:
+    """Return a row for each statement that some workload of the config bears on."""
+    judged = ((statement, statement.rows(evidence)) for statement in statements)
+    rows = [_row(statement, verdicts, evidence) for statement, verdicts in judged if len(verdicts)]
+    return pd.DataFrame(rows, columns=COLUMNS)
 
 
 def _row(statement: Statement, rows: pd.DataFrame, evidence: Evidence) -> tuple[str, ...]:
-    about = TALKS[statement.topic], statement.topic, statement.id
+    about = statement.topic.talk, statement.topic.notebook, statement.id
     if not statement.claims:
         return statement.text, "not checkable", statement.condition, "", *about, "", "talk"
     weighed = status(rows)
     if weighed == "replicated" or statement.at_best == "not checkable":
         weighed = statement.at_best
-    said = (
+    sentences = (
         statement.condition,
         where(rows, statement.names_cause),
         statement.measured(rows, evidence),
@@ -31,7 +32,7 @@ def _row(statement: Statement, rows: pd.DataFrame, evidence: Evidence) -> tuple[
     return (
         statement.text,
         weighed,
-        " ".join(filter(None, said)),
+        " ".join(filter(None, sentences)),
         _figure(statement, rows, evidence),
         *about,
         "; ".join(rows.claim.unique()),
@@ -44,9 +45,10 @@ def _figure(statement: Statement, rows: pd.DataFrame, evidence: Evidence) -> str
     if len(swept := rows[rows.folder != rows.workload]):
         return f"{swept.folder.iloc[0]}/model_error"
     if len(failing := rows[rows.verdict == "fails"]):
-        row = worst(failing)
-        return f"{row.folder}/{statement.figure or row.figure}"
-    first = next(claim for claim in statement.claims if claim in set(rows.claim))
-    shown = dict(rows.loc[rows.claim == first, ["folder", "figure"]].to_numpy())
-    folder = max(reversed(shown), key=lambda n: int(evidence.facts[n].get("top_frequency", 0)))
-    return f"{folder}/{statement.figure or shown[folder]}"
+        folder, figure = worst(failing)[["folder", "figure"]]
+    else:
+        first = next(claim for claim in statement.claims if claim.name in set(rows.claim))
+        folders = rows.folder[rows.claim == first.name].tolist()
+        folder = max(reversed(folders), key=lambda name: evidence.facts[name].skew)
+        figure = first.figure.name
+    return f"{folder}/{statement.figure.name if statement.figure else figure}"

@@ -1,12 +1,18 @@
 """A graph's file formats. All keep the links' order; those that declare nodes keep lone ones."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
+from shufflelab.config.graph import GraphConfig
+from shufflelab.crawl.generate.source import links_of_trial
 from shufflelab.generating import rows
+from shufflelab.generating.output import format_of, opened
+from shufflelab.readers.options import GraphOptions
+from shufflelab.trials import Trials
 
 _AT_ONCE = 1 << 20
 
@@ -101,3 +107,16 @@ WRITERS: dict[str, Callable] = {
     ),
     "pajek": _Text("%s %s\n", "*Vertices {nodes}\n", '%s "%s"\n', "*Arcs\n", first=1),
 }
+
+
+def save(
+    config: GraphConfig, trials: Trials, trial: int, path: Path, inputs: Sequence[Path]
+) -> None:
+    """Write the links that a trial crawls."""
+    write = WRITERS[format_of(path, GraphOptions.FORMATS, WRITERS)]
+    (nodes, pieces), count = links_of_trial(config, trials, trial), config.size[1]
+    if config.generator:  # Its size is known only now, and it is held whole anyway.
+        held = list(pieces)
+        count, pieces = sum(len(targets) for _, targets in held), iter(held)
+    with opened(path, inputs) as out:
+        write(Links(nodes, count, pieces), out)

@@ -1,15 +1,20 @@
 """A stream's file formats."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from shufflelab.compiled import compiled
+from shufflelab.config.stream import StreamConfig
 from shufflelab.generating import rows
+from shufflelab.generating.output import format_of, opened
+from shufflelab.readers.options import TraceOptions
 from shufflelab.readers.tables.binary import ORACLE
+from shufflelab.streams.generate.source import source_of
+from shufflelab.trials import Trials
 
 _AT_ONCE = 1 << 20
 
@@ -79,3 +84,13 @@ WRITERS: dict[str, Callable] = {
     "npy": lambda stream, out: rows.npy(out, (stream.items,), stream.pieces),
     "oracle": _oracle,
 }
+
+
+def save(
+    config: StreamConfig, trials: Trials, trial: int, path: Path, inputs: Sequence[Path]
+) -> None:
+    """Write the keys that a trial measures."""
+    write = WRITERS[format_of(path, TraceOptions.FORMATS, WRITERS)]
+    chunks = source_of(config, trials).of_trial(trials, trial)
+    with opened(path, inputs) as out:
+        write(Keys(*config.size, chunks, path.parent), out)

@@ -1,14 +1,48 @@
 """Rows of claims.csv, for a reader: a few under a figure, or all of them."""
 
-from collections.abc import Mapping
-from html import escape
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
+from markupsafe import Markup
 
-from shufflelab.notebooks.text import badge, code, html_table, in_words, show_html
+from shufflelab.html import template
+from shufflelab.notebooks.text import (
+    badge,
+    code,
+    html_in_words,
+    html_table,
+    in_words,
+    show_html,
+    table,
+)
+from shufflelab.verdicts import Claim
+from shufflelab.workloads.subjects import BY_KIND
 
 VERDICTS = ["holds", "fails", "inconclusive"]
+
+_NAME = '<strong>{{ row.claim }}</strong>{% if row.whose == "ours" %} (ours){% endif %}'
+_LINE = template(
+    "<p>{{ badge(row.verdict) }} "
+    + _NAME
+    + """\
+{% if workloads != ["examples"] %}, on {{ names(workloads) }}{% endif %}.
+{%- if row.tolerance %} Its worst error is {{ error }}, \
+against a tolerance of {{ "%g" % row.tolerance }}.{% endif %}
+{%- if row.why is string %} {{ row.why }}{% endif %}</p>
+""",
+    badge=badge,
+)
+_CLAIM = template(
+    "<details{% if is_open %} open{% endif %}><summary>"
+    + _NAME
+    + """: {{ summary }}</summary>\
+<p>{{ statement }} The tolerance is {{ "%g" % row.tolerance }}, \
+and the figure is <code>{{ row.figure }}</code>.</p>{{ numbers }}
+{%- for why, rows in reasons %}<p><strong>On {{ names(rows.workload) }}:</strong> {{ why }}</p>
+{%- endfor %}</details>
+"""
+)
 
 
 def tally(verdicts: pd.Series) -> str:
@@ -35,50 +69,60 @@ def show_verdicts(claims: pd.DataFrame) -> None:
     show_html("".join(lines), "verdicts")
 
 
-def show_all_checks(claims: pd.DataFrame, statements: Mapping[str, str]) -> None:
-    """List every check, in the order of the statements. What always holds starts folded."""
-    blocks = []
-    for name, statement in statements.items():
-        if (rows := claims[claims.claim == name]).empty:
-            continue
-        counts = rows.verdict.value_counts()
-        marks = (f"{badge(v)} on {counts[v]}" for v in VERDICTS if v in counts)
-        summary = in_words(marks) if len(rows) > 1 else badge(counts.index[0])
-        cells = (
-            [code(row.workload), badge(row.verdict), _number(row.error), _interval(row), _at(row)]
-            for row in rows.itertuples()
-        )
-        whys = rows[rows.verdict != "holds"].dropna(subset="why").groupby("why", sort=False)
-        first = next(rows.itertuples())
-        blocks.append(
-            f"<details{' open' * (set(counts.index) != {'holds'})}>"
-            f"<summary>{_name(first)}: {summary}</summary>"
-            f"<p>{escape(statement)} The tolerance is "
-            f"{first.tolerance:g}, and the figure is {code(str(first.figure))}.</p>"
-            + html_table(["workload", "verdict", "error", "95% interval", "worst at x"], cells)
-            + "".join(
-                f"<p><strong>On {in_words(map(code, some.workload))}:</strong> "
-                f"{escape(str(why))}</p>"
-                for why, some in whys
-            )
-            + "</details>\n"
-        )
+def every_claim() -> list[Claim]:
+    """List all the subjects' claims, each name once."""
+    claims = (claim for subject in BY_KIND.values() for claim in subject.claims())
+    return list({claim.name: claim for claim in claims}.values())
+
+
+def show_tolerances() -> None:
+    """Tabulate the tolerances that the claims have."""
+    tolerances = {claim.tolerance for claim in every_claim()}
+    allowed = {
+        of: f"{value:g} of the formula's value" if is_relative else f"{value:g}"
+        for value, of, is_relative in sorted(tolerances, key=lambda each: (each.is_relative, each))
+    }
+    table({"tolerance": allowed}, corner="what is compared")
+
+
+def show_all_checks(verdicts: pd.DataFrame, claims: Iterable[Claim]) -> None:
+    """List every check, in the order of the claims. What always holds starts folded."""
+    blocks = (_checks_of(claim, verdicts[verdicts.claim == claim.name]) for claim in claims)
     show_html("".join(blocks), "checks")
 
 
-def _line(row: Any, workloads: Any) -> str:
-    where = "" if list(workloads) == ["examples"] else f", on {in_words(map(code, workloads))}"
-    size = ""
-    if row.tolerance:
-        size = (
-            f" Its worst error is {_number(row.error)}, against a tolerance of {row.tolerance:g}."
-        )
-    why = f" {escape(row.why)}" if isinstance(row.why, str) else ""
-    return f"<p>{badge(row.verdict)} {_name(row)}{where}.{size}{why}</p>\n"
+def _checks_of(claim: Claim, rows: pd.DataFrame) -> str:
+    if rows.empty:
+        return ""
+    counts = rows.verdict.value_counts()
+    marks = (badge(verdict) + f" on {counts[verdict]}" for verdict in VERDICTS if verdict in counts)
+    cells = (
+        [
+            code(str(row.workload)),
+            badge(str(row.verdict)),
+            _number(row.error),
+            _interval(row),
+            _at(row),
+        ]
+        for row in rows.itertuples()
+    )
+    return _CLAIM.render(
+        row=next(rows.itertuples()),
+        is_open=set(counts.index) != {"holds"},
+        summary=html_in_words(marks) if len(rows) > 1 else badge(counts.index[0]),
+        statement=claim.statement,
+        numbers=html_table(["workload", "verdict", "error", "95% interval", "worst at x"], cells),
+        reasons=rows[rows.verdict != "holds"].dropna(subset="why").groupby("why", sort=False),
+        names=_names,
+    )
 
 
-def _name(row: Any) -> str:
-    return f"<strong>{escape(row.claim)}</strong>{' (ours)' * (row.whose == 'ours')}"
+def _line(row: Any, workloads: Iterable[Any]) -> str:
+    return _LINE.render(row=row, workloads=list(workloads), error=_number(row.error), names=_names)
+
+
+def _names(workloads: Iterable[str]) -> Markup:
+    return html_in_words(map(code, workloads))
 
 
 def _interval(row: Any) -> str:

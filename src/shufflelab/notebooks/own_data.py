@@ -1,29 +1,36 @@
 """Say in plain words what the tables show about a user's own trace or graph."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import pandas as pd
 
+from shufflelab.crawl.claims import FRN_READ_LITERALLY
+from shufflelab.crawl.facts import GraphFacts
 from shufflelab.notebooks.checks import tally
 from shufflelab.notebooks.results import Folder
 from shufflelab.notebooks.text import literal, say, table
-from shufflelab.streams.claims import AS_RECORDED
-from shufflelab.studies.tables import never_seen
+from shufflelab.results.facts import Facts
+from shufflelab.streams.facts import StreamLikeFacts
+from shufflelab.streams.metrics import never_seen
 from shufflelab.tables import Source
+from shufflelab.verdicts import AS_RECORDED
 
-TRANSCRIBED = "as transcribed"
+
+def as_meant(verdicts: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the literal reading of the FRN line, which fails for a reason of its own."""
+    return verdicts[~verdicts.claim.isin([claim.name for claim in FRN_READ_LITERALLY])]
 
 
-def show_workloads(workloads: Sequence[Folder], facts: Mapping[str, str], section: str) -> None:
-    """Introduce a page's workloads by some of their facts, given as {fact: heading}."""
-    known = {workload.name: workload.facts for workload in workloads}
+def show_workloads(workloads: Sequence[Folder], section: str, **headings: str) -> None:
+    """Introduce a page's workloads by some of their facts, each given as fact="heading"."""
+    facts = {workload.name: workload.facts for workload in workloads}
     numbers = {
-        label: {n: int(of[fact]) for n, of in known.items()} for fact, label in facts.items()
+        heading: {name: getattr(of_one, fact) for name, of_one in facts.items()}
+        for fact, heading in headings.items()
     }
-    origins = {name: of["origin"] for name, of in known.items()}
+    origins = {name: of_one.describe() for name, of_one in facts.items()}
     table({"what it is": origins} | numbers, "{:,.0f}", "name")
-    say(*(f"{one}: {one.facts['note']}" for one in workloads if one.facts.get("note")))
+    say(*(f"{one}: {one.facts.note}" for one in workloads if one.facts.note))
     if not workloads:
         say(f"This config has no `{section}:`, so only the “Try it” cells have figures.")
 
@@ -41,7 +48,7 @@ def own_data(workloads: list[Folder], section: str) -> None:
         say(f"Add a file of your own under `{section}:` in the config, and it appears here.")
 
 
-def show_never_seen(facts: Mapping[str, Mapping[str, Any]]) -> None:
+def show_never_seen(facts: Mapping[str, Facts]) -> None:
     """Tell of the workloads, given as {name: facts}, in which some keys never occur."""
     if found := never_seen(facts):
         say(
@@ -60,22 +67,24 @@ def show_never_seen(facts: Mapping[str, Mapping[str, Any]]) -> None:
 
 def what_was_read(workload: Folder) -> str:
     """Report the rows, or the nodes and links."""
-    known = {name: int(value) for name, value in workload.facts.items() if value.isdigit()}
-    start = f"**{workload}** is {literal(workload.facts['origin'])}:"
-    if "nodes" in known:
-        size = f"{start} {known['nodes']:,} nodes and {known['items']:,} links"
-        if "loops" in known:
-            return f"{size}, {known['loops']:,} of them loops."
+    facts = workload.facts
+    assert isinstance(facts, StreamLikeFacts)
+    start = f"**{workload}** is {literal(facts.origin)}:"
+    if isinstance(facts, GraphFacts):
+        size = f"{start} {facts.nodes:,} nodes and {facts.items:,} links"
+        if facts.is_file:
+            return f"{size}, {facts.loops:,} of them loops."
         return f"{size}. Here “recorded” means as networkx made it, afresh for each trial."
+    assert facts.account
     return (
-        f"{start} {known['rows_read']:,} rows read, {known['rows_dropped']:,} dropped, "
-        f"{known['distinct_keys']:,} distinct keys."
+        f"{start} {facts.account.rows_read:,} rows read, {facts.account.rows_dropped:,} dropped, "
+        f"{facts.distinct_keys:,} distinct keys."
     )
 
 
 def two_questions(workload: Folder) -> str:
     """Tell "the theorems hold on this data, shuffled" from "this data is shuffled enough"."""
-    claims = workload.claims[~workload.claims.claim.str.contains(TRANSCRIBED)]
+    claims = as_meant(workload.claims)
     recorded = claims.claim.str.endswith(AS_RECORDED)
     return (
         f"- *Do the theorems hold on this data, shuffled?* {_answer(claims[~recorded])}\n"

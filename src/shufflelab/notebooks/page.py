@@ -1,7 +1,7 @@
 """A notebook as one HTML page that needs no network and runs no script."""
 
 import re
-from html import escape, unescape
+from html import unescape
 from typing import Any
 
 import ziamath
@@ -12,6 +12,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from shufflelab.html import template
 from shufflelab.notebooks.links import anchor
 
 VISIBLE = "try"
@@ -58,24 +59,53 @@ summary { cursor: pointer }
 """
 
 
+_PAGE = template("""\
+<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="{{ generator }}">
+<title>{{ title }}</title>
+<style>
+{{ style | safe }}</style>
+</head>
+<body>
+<main>
+{{ body | safe }}
+</main>
+</body>
+</html>
+""")
+_HEADING = template('<h{{ level }} id="{{ anchor }}">{{ text | safe }}</h{{ level }}>\n')
+_OUTPUT = template('<div class="output">{{ markup | safe }}</div>')
+_IMAGE = template('<img{{ attributes | xmlattr }} src="data:{{ kind }};base64,{{ content }}">')
+_PLAIN = template("<pre>{{ text }}</pre>")
+_SPOKEN = 'role="img" aria-label="{{ formula.split() | join(" ") }}">{{ svg | safe }}'
+_DISPLAYED = template('<div class="formula" ' + _SPOKEN + "</div>")
+_INLINE = template('<span style="vertical-align: {{ "%.2f" % offset }}px" ' + _SPOKEN + "</span>")
+# Every second part is letters, which are set in italics.
+_AS_TEXT = template("""\
+<span class="math">{% for part in parts %}{% if loop.index is even %}<i>{{ part }}</i>
+{%- else %}{{ part }}{% endif %}{% endfor %}</span>""")
+
+
 class _Renderer(IPythonRenderer):
     """Sets formulas without MathJax: as text where they fit on a line, and else as SVG."""
 
     def inline_math(self, body: str) -> str:
         if re.search(r"[\\^_{}]", body):
             formula = ziamath.Latex(body, size=18, inline=True)
-            lowered = f'style="vertical-align: {formula.getyofst():.2f}px"'
-            return f"<span {lowered} {_spoken(body)}>{formula.svg()}</span>"
+            return _INLINE.render(offset=formula.getyofst(), formula=body, svg=formula.svg())
         parts = re.split(r"([^\W\d]+)", " ".join(body.replace("-", "−").split()))
-        text = "".join(f"<i>{part}</i>" if n % 2 else escape(part) for n, part in enumerate(parts))
-        return f'<span class="math">{text}</span>'
+        return _AS_TEXT.render(parts=parts)
 
     def block_math(self, body: str) -> str:
-        return f'<div class="formula" {_spoken(body)}>{ziamath.Latex(body, size=19).svg()}</div>'
+        return _DISPLAYED.render(formula=body, svg=ziamath.Latex(body, size=19).svg())
 
     def heading(self, text: str, level: int, **_attributes: Any) -> str:
         name = anchor(unescape(re.sub("<[^>]*>", "", text)))
-        return f'<h{level} id="{escape(name)}">{text}</h{level}>\n'
+        return _HEADING.render(level=level, anchor=name, text=text)
 
 
 def offline_page(notebook: NotebookNode, title: str) -> str:
@@ -85,19 +115,14 @@ def offline_page(notebook: NotebookNode, title: str) -> str:
     body = "\n".join(filter(None, map(_cell, notebook.cells)))
     # Lead from one page to the next, not to its notebook.
     body = re.sub(r'(<a href="\w+)\.ipynb(?=["#])', r"\1.html", body)
-    return (
-        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<meta name="generator" content="{notebook.metadata.generator}">\n'
-        f"<title>{escape(title)}</title>\n<style>\n{_STYLE}</style>\n</head>\n"
-        f"<body>\n<main>\n{body}\n</main>\n</body>\n</html>\n"
-    )
+    generator = notebook.metadata.generator
+    return _PAGE.render(generator=generator, title=title, style=_STYLE, body=body)
 
 
 def _cell(cell: NotebookNode) -> str:
     if cell.cell_type == "markdown":
         return _markdown(cell.source)
-    parts = [f'<div class="output">{_output(output)}</div>' for output in cell.get("outputs", ())]
+    parts = [_OUTPUT.render(markup=_output(output)) for output in cell.get("outputs", ())]
     if VISIBLE in cell.metadata.get("tags", ()):
         coloured = HtmlFormatter(cssclass="source", noclasses=True, nobackground=True)
         parts.insert(0, highlight(cell.source, PythonLexer(), coloured))
@@ -112,19 +137,15 @@ def _output(output: NotebookNode) -> str:
             return data[kind]
     for kind in ("image/png", "image/jpeg"):
         if kind in data:
-            known = {"alt": "A plot", **output.metadata.get(kind, {})}
-            given = (f'{k}="{escape(str(known[k]))}"' for k in ("alt", "width") if k in known)
-            return f'<img {" ".join(given)} src="data:{kind};base64,{data[kind].strip()}">'
+            metadata = output.metadata.get(kind, {})
+            attributes = {"alt": metadata.get("alt", "A plot"), "width": metadata.get("width")}
+            return _IMAGE.render(attributes=attributes, kind=kind, content=data[kind].strip())
     for kind in ("text/markdown", "text/latex"):
         if kind in data:
             return _markdown(data[kind])
     text = data.get("text/plain") or output.get("text") or "\n".join(output.get("traceback", ()))
-    return f"<pre>{escape(strip_ansi(text))}</pre>"
+    return _PLAIN.render(text=strip_ansi(text))
 
 
 def _markdown(source: str) -> str:
     return MarkdownWithMath(renderer=_Renderer(escape=False)).render(source)
-
-
-def _spoken(formula: str) -> str:
-    return f'role="img" aria-label="{escape(" ".join(formula.split()))}"'

@@ -7,12 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from shufflelab import tables
-from shufflelab.drawing.catalogue import drawings_of
 from shufflelab.drawing.plot import Chart
-from shufflelab.drawing.style import Drawing
 from shufflelab.notebooks.text import literal
-from shufflelab.pipeline.layout import REAL_TRACES, workflow_root
+from shufflelab.results.facts import Facts, StudyFacts, facts_of_members
+from shufflelab.results.figures import Drawing
+from shufflelab.shipped import REAL_TRACES, workflow_root
 from shufflelab.studies.overlay import Overlay
+from shufflelab.workloads.drawings import drawings_of
 
 _MOST_TOGETHER = 6
 
@@ -28,23 +29,18 @@ class Folder:
         return literal(self.name)
 
     @cached_property
-    def facts(self) -> dict[str, str]:
+    def facts(self) -> Facts:
         """Its summary."""
-        return tables.facts({"summary": self.table("summary")})
+        return Facts.read({"summary": self.table("summary")})
 
     @property
     def is_recorded(self) -> bool:
         """Whether it has an order of its own: a user's file, or a graph that networkx made."""
         return bool((self.table("seen").source == "recorded").any()) if self.has("seen") else False
 
-    @property
-    def is_simple(self) -> bool:
-        """Whether its random graphs have no loops or repeated links."""
-        return self.facts.get("simple") == "yes"
-
     def has(self, figure: str) -> bool:
         """Tell whether this build drew a figure. An earlier one may have left others."""
-        return figure in self.facts["figures"].split()
+        return figure in self.facts.figures.split()
 
     def table(self, figure: str) -> pd.DataFrame:
         """Read a figure's table."""
@@ -57,6 +53,17 @@ class Folder:
     def drawing(self, figure: str) -> Drawing:
         """Give what draws a figure."""
         return drawings_of(self.facts)[figure]
+
+
+class StudyFolder(Folder):
+    """A sweep's or a comparison's folder."""
+
+    facts: StudyFacts
+
+    @cached_property
+    def members(self) -> dict[str, Facts]:
+        """Each member's facts, by its label."""
+        return facts_of_members({"workloads": self.table("workloads")}, self.facts.of_kind)
 
 
 class Together:
@@ -94,24 +101,22 @@ class Results:
             return tables.read(Path(figures, f"{name}.csv"))
 
         self.claims, self.findings = read("claims"), read("findings").fillna("")
-        self.workloads, self.studies = (
-            [Folder(Path(figures, name), self.claims) for name in names]
-            for names in (read("workloads").workload, read("studies").study)
-        )
+        self.workloads = [Folder(Path(figures, n), self.claims) for n in read("workloads").workload]
+        self.studies = [StudyFolder(Path(figures, n), self.claims) for n in read("studies").study]
         self.folders = {folder.name: folder for folder in (*self.workloads, *self.studies)}
 
     def of_kind(self, kind: str) -> list[Folder]:
         """Pick the streams, graphs, jobs or examples."""
-        return [workload for workload in self.workloads if workload.facts["kind"] == kind]
+        return [workload for workload in self.workloads if workload.facts.kind == kind]
 
-    def sweeps(self, kind: str) -> list[Folder]:
+    def sweeps(self, kind: str) -> list[StudyFolder]:
         """Pick the sweeps of one kind of workload."""
         return self._studies("sweep", kind)
 
     def comparisons(self, kind: str) -> list[Together]:
         """Pick the comparisons of one kind of workload."""
         return [
-            Together(study.name, [self.folders[name] for name in study.table("workloads").workload])
+            Together(study.name, [self.folders[name] for name in study.members])
             for study in self._studies("comparison", kind)
         ]
 
@@ -133,8 +138,8 @@ class Results:
         every = self.of_kind(kind)
         return [one for one in every if one.name in names or one.is_recorded] or every[:1]
 
-    def _studies(self, what: str, kind: str) -> list[Folder]:
-        return [s for s in self.studies if (s.facts["kind"], s.facts["of_kind"]) == (what, kind)]
+    def _studies(self, what: str, kind: str) -> list[StudyFolder]:
+        return [s for s in self.studies if (s.facts.kind, s.facts.of_kind) == (what, kind)]
 
 
 def together(workloads: Sequence[Folder]) -> list[View]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from html import escape
 from typing import Any
 
 import pandas as pd
 from IPython.display import Markdown, display
+from markupsafe import Markup
+
+from shufflelab.html import template
 
 _GOOD, _BAD, _MIXED, _UNKNOWN = "#00684A", "#B3261E", "#8A5A00", "#555555"
 # Colour is never the only cue.
@@ -20,6 +22,19 @@ _BADGES = {
     "undecided": ("?", _MIXED),
     "not checkable": ("–", _UNKNOWN),
 }
+
+
+_BLOCK = template('<div class="{{ kind }} tex2jax_ignore mathjax_ignore">{{ markup }}</div>')
+_CODE = template("<code>{{ name }}</code>")
+_BADGE = template("""\
+<span class="badge" style="color: white; background-color: {{ ink }}; padding: 1px 6px; \
+white-space: nowrap">{{ sign }} {{ verdict }}</span>""")
+_TABLE = template("""\
+<table><thead><tr>
+{%- for heading in headings %}<th style="text-align: left">{{ heading }}</th>{% endfor %}</tr>
+</thead><tbody>{% for cells in rows %}<tr>
+{%- for cell in cells %}<td style="text-align: left">{{ cell }}</td>{% endfor %}</tr>
+{% endfor %}</tbody></table>""")
 
 
 def say(*paragraphs: str) -> None:
@@ -36,51 +51,44 @@ def literal(text: str) -> str:
 
 
 def show_html(markup: str, kind: str) -> None:
-    """Show HTML, in which a $ is no formula. Names must go through `escape` or `code`."""
+    """Show a rendered template, in which a $ is no formula."""
     if markup:
-        whole = f'<div class="{kind} tex2jax_ignore mathjax_ignore">{markup}</div>'
-        display({"text/html": whole}, raw=True)
+        display({"text/html": _BLOCK.render(kind=kind, markup=Markup(markup))}, raw=True)
 
 
-def code(name: str) -> str:
+def code(name: str) -> Markup:
     """Mark a user's name as one, in HTML."""
-    return f"<code>{escape(name)}</code>"
+    return Markup(_CODE.render(name=name))
 
 
-def badge(verdict: str) -> str:
+def badge(verdict: str) -> Markup:
     """Mark a verdict or a finding's status, in HTML."""
     sign, ink = _BADGES[verdict]
-    style = f"color: white; background-color: {ink}; padding: 1px 6px; white-space: nowrap"
-    return f'<span class="badge" style="{style}">{sign} {verdict}</span>'
+    return Markup(_BADGE.render(sign=sign, ink=ink, verdict=verdict))
 
 
-def html_table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    """Lay out cells that are HTML already."""
-
-    def row(tag: str, cells: Iterable[str]) -> str:
-        inside = "".join(f'<{tag} style="text-align: left">{cell}</{tag}>' for cell in cells)
-        return f"<tr>{inside}</tr>\n"
-
-    body = "".join(row("td", cells) for cells in rows)
-    return f"<table><thead>{row('th', headings)}</thead><tbody>{body}</tbody></table>"
+def html_table(headings: Iterable[object], rows: Iterable[Iterable[object]]) -> Markup:
+    """Lay out a table. A cell is text, unless it is `Markup`."""
+    return Markup(_TABLE.render(headings=headings, rows=rows))
 
 
 def table(columns: Mapping[Any, Any], number: str = "{:,.4g}", corner: str = "") -> None:
     """Show a table given as {column: {row: value}}, unless it is empty."""
 
     def cell(value: Any) -> str:
-        return (
-            escape(value)
-            if isinstance(value, str)
-            else ""
-            if pd.isna(value)
-            else number.format(value)
-        )
+        if isinstance(value, str):
+            return value
+        return "" if pd.isna(value) else number.format(value)
 
     frame = pd.DataFrame({name: cells for name, cells in columns.items() if len(cells)})
     if not frame.empty:
-        rows = ([escape(str(name)), *map(cell, cells)] for name, *cells in frame.itertuples())
-        show_html(html_table(map(escape, [corner, *frame.columns]), rows), "numbers")
+        rows = ([name, *map(cell, cells)] for name, *cells in frame.itertuples())
+        show_html(html_table([corner, *frame.columns], rows), "numbers")
+
+
+def html_in_words(items: Iterable[str]) -> Markup:
+    """List some things, as `in_words` does, in HTML."""
+    return Markup(in_words(map(Markup.escape, items)))
 
 
 def in_words(items: Iterable[str]) -> str:

@@ -7,12 +7,21 @@ import numpy as np
 import pandas as pd
 
 from shufflelab.errors import InputError
+from shufflelab.html import template
+from shufflelab.results.figures import FigureSpec
+from shufflelab.results.model_error import beside_model, curve_error
 from shufflelab.spans import Span
-from shufflelab.streams.claims import SHARES
 from shufflelab.tables import Source, Tables, as_stored, join, rows
-from shufflelab.verdicts import beside_model, curve_error, verdict
+from shufflelab.verdicts import verdict
 
 Formula = Callable[[Any], Any]
+
+
+_SENTENCE = template("""\
+<b>{{ verdict }}</b> on the {{ source }} curve: the worst error is {{ "%.3g" % error }}
+{%- if at is not none %}, at x = {{ "{:,.10g}".format(at) }}{% endif %} \
+(from {{ "%.3g" % low }} to {{ "%.3g" % high }}, at 95%), \
+against a tolerance of {{ "%g" % tolerance }}""")
 
 
 class Verdict(NamedTuple):
@@ -31,12 +40,7 @@ class Verdict(NamedTuple):
     """What was judged: `simulated`, or `recorded` for a file's or a generator's own order."""
 
     def _repr_html_(self) -> str:
-        where = "" if self.at is None else f", at x = {self.at:,.10g}"
-        return (
-            f"<b>{self.verdict}</b> on the {self.source} curve: the worst error is "
-            f"{self.error:.3g}{where} (from {self.low:.3g} to {self.high:.3g}, at 95%), against a "
-            f"tolerance of {self.tolerance:g}"
-        )
+        return _SENTENCE.render(self._asdict())
 
 
 def measured_curve(table: pd.DataFrame, series: str, source: Source, x: Any) -> pd.DataFrame:
@@ -61,7 +65,7 @@ def measured_curve(table: pd.DataFrame, series: str, source: Source, x: Any) -> 
 
 def judge_formula(
     tables: Tables,
-    figure: str,
+    figure: FigureSpec[Any],
     measured: pd.DataFrame,
     formula: Formula,
     tolerance: float,
@@ -71,12 +75,12 @@ def judge_formula(
     series, source = measured.series.iloc[0], measured.source.iloc[0]
     model = rows(series, "model", measured.x, _as_measured(formula, measured))
     # Rounded as the measurements are, so that an exact formula has no error.
-    table = join(tables[figure].query("source != 'model'"), as_stored(figure, model))
-    points = beside_model({**tables, figure: table}, figure, [series], source=source)
+    table = join(tables[figure.name].query("source != 'model'"), as_stored(figure.name, model))
+    points = beside_model({**tables, figure.name: table}, figure, [series], source=source)
     if "by_chance" in points:  # A shuffle's noise excuses the formula, but its mean does not.
         strays = points.strays.where(points.by_chance.notna(), 0)  # with fills there is no shuffle
         points = points.assign(by_chance=points.model, strays=strays)
-    error = curve_error(points, relative, 1 if figure in SHARES else np.inf)
+    error = curve_error(points, relative, 1 if figure.is_share else np.inf)
     assert error is not None
     at = None if np.isnan(error.at) else float(error.at)
     return Verdict(verdict(error, tolerance), *error[:3], tolerance, at, source)

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab import files
-from shufflelab.config.load import load
-from shufflelab.config.settings import Settings
 from shufflelab.errors import InputError
-from shufflelab.pipeline import layout, ownership, targets
+from shufflelab.pipeline import layout, notebooks, ownership, targets
 from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS, RESULTS, path_for_snakemake, path_on_disk
+from shufflelab.workloads.load import load
+from shufflelab.workloads.settings import Settings
 
 _UNTIL_EXIT = ExitStack()
 
@@ -57,11 +57,11 @@ class Build:
             os.environ["SHUFFLELAB_SETTINGS"] = digest
         elif os.environ.get("SHUFFLELAB_SETTINGS", digest) != digest:
             raise InputError(f"{self.config} was changed while this job waited; build again")
-        found = targets.folders(self.settings, self.config.parent)
-        self._places = {path_for_snakemake(FIGURES / folder.name): folder for folder in found}
+        plans = targets.folders(self.settings)
+        self._places = {path_for_snakemake(FIGURES / plan.name): plan for plan in plans}
         self.folders = {place.name: folder for place, folder in self._places.items()}
-        self.simulations = {s.key: s for folder in found for s in folder.simulations}
-        self.notebooks = targets.notebooks()
+        self.simulations = {s.key: s for folder in plans for s in folder.simulations}
+        self.notebooks = notebooks.find_sources()
         places = self._places.items()
         self.tables = [f"{place}/{t}.csv" for place, folder in places for t in folder.tables]
         stems = [f"{place}/{figure}" for place, folder in places for figure in folder.figures]
@@ -123,6 +123,8 @@ class Build:
             found = (path for path in ownership.altered(outputs) if path.exists() or not named)
             dag.forcefiles.update(outputs.get(path, str(path)) for path in found)
             # There is no knowing what a user's notebook reads.
-            own = (n for n, source in self.notebooks.items() if not targets.is_our_notebook(source))
+            own = (
+                n for n, source in self.notebooks.items() if not notebooks.is_our_notebook(source)
+            )
             dag.forcefiles.update(f"{NOTEBOOKS / name}.html" for name in own)
         return []

@@ -1,4 +1,4 @@
-"""Where things are: a build's files, relative to its folder, and the workflow's own."""
+"""Where a build's files are, relative to its folder, and how Snakemake is told their names."""
 
 import hashlib
 import os
@@ -6,7 +6,7 @@ import re
 import shutil
 from pathlib import Path
 
-from shufflelab.import_graph import PACKAGE
+from shufflelab.shipped import workflow_root as workflow_root  # users' Snakefiles import it here
 
 FIGURES, NOTEBOOKS = Path("figures"), Path("notebooks")
 CLAIMS, FINDINGS = FIGURES / "claims.csv", FIGURES / "findings.csv"
@@ -14,18 +14,13 @@ WORKLOADS, STUDIES = FIGURES / "workloads.csv", FIGURES / "studies.csv"
 SUMMARIES = CLAIMS, FINDINGS, WORKLOADS, STUDIES
 MANIFEST = FIGURES / "manifest.json"
 UNLISTED = FIGURES / ".unlisted"
-REAL_TRACES = Path("benchmarks", "real_traces", "figures")
-"""Under the workflow's root."""
 GENERATED = Path("results", "generated")
 # A folder of its own, since a user's results/ may hold anything.
 RESULTS = Path("results", "shufflelab")
 KEPT, LINKS, DOWNLOADS = Path("results", "kept"), RESULTS / "links", RESULTS / "downloads"
 
-
-def workflow_root() -> Path:
-    """Find the Snakefile, `workflow/` and the notebook sources: in the wheel, or in a checkout."""
-    packaged = PACKAGE / "bundle"
-    return packaged if packaged.is_dir() else PACKAGE.parents[1]
+STOP_MARK = "SHUFFLELAB_STOP_MARK"
+"""The environment variable that names a file, which exists once the user has stopped the build."""
 
 
 def safe_name(name: str) -> str:

@@ -130,8 +130,8 @@ def _checksum(path: Path, _version: tuple[int, ...]) -> str:
 
 
 def _committed() -> list[tuple[str, str]]:
-    listed = manifest.checksums(manifest.read(MANIFEST))
-    return [*listed.items(), *_noted(UNLISTED.glob("*.json"))]
+    in_manifest = manifest.checksums(manifest.read(MANIFEST))
+    return [*in_manifest.items(), *_noted(UNLISTED.glob("*.json"))]
 
 
 def _noted(notes: Iterable[Path]) -> list[tuple[str, str]]:

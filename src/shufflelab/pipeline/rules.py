@@ -14,26 +14,25 @@ from typing import Any, NamedTuple
 
 from snakemake.io import ancient
 
-from shufflelab import files, import_graph
+from shufflelab import files
 from shufflelab.config.workload import no_such_file
 from shufflelab.errors import InputError
-from shufflelab.pipeline import manifest, ownership
+from shufflelab.needs import IMPORTS_MB
+from shufflelab.pipeline import code, manifest, ownership
 from shufflelab.pipeline.build import Build, refusing
-from shufflelab.pipeline.kinds import KINDS, figures_of
 from shufflelab.pipeline.layout import (
     CLAIMS,
     GENERATED,
     MANIFEST,
-    REAL_TRACES,
     RESULTS,
     path_for_snakemake,
     wildcard,
-    workflow_root,
 )
-from shufflelab.pipeline.needs import IMPORTS_MB, Needs, needs
-from shufflelab.pipeline.targets import FolderPlan, Simulation, code, is_our_notebook
+from shufflelab.pipeline.notebooks import is_our_notebook
+from shufflelab.pipeline.targets import FolderPlan, Simulation
 from shufflelab.readers.options import files_in
-from shufflelab.studies.figures import TRENDS
+from shufflelab.shipped import REAL_TRACES, workflow_root
+from shufflelab.workloads.drawings import captions_of
 
 
 class Group(NamedTuple):
@@ -53,21 +52,30 @@ class Rules(Build):
     """The Snakefile's one global name, so that a user's Snakefile keeps all of its own."""
 
     imports_mb = IMPORTS_MB
-    code = staticmethod(code)
 
     def __init__(self, workflow: Any, is_included: bool) -> None:
         super().__init__(workflow, is_included)
         os.environ["SHUFFLELAB_PYTHON"] = sys.executable  # as a param, --report would show it
-        self.generated = one_of(
-            wildcard(name)
-            for name, workload in (self.settings.streams | self.settings.graphs).items()
-            if not workload.is_file
-        )
+        workloads = self.settings.workloads.values()
+        self.generated = one_of(wildcard(each.name) for each in workloads if each.is_generated)
         self.notebook_names = one_of(self.notebooks)
 
-    def needs(self, wildcards: Any) -> Needs:
-        """Estimate a simulation's threads and memory."""
-        return needs(self.simulations[wildcards.name])
+    def simulating_threads(self, wildcards: Any) -> int:
+        """Estimate the threads that a simulation can use."""
+        return self.simulations[wildcards.name].needs.threads
+
+    def simulating_mb(self, wildcards: Any) -> int:
+        """Estimate a simulation's memory."""
+        return self.simulations[wildcards.name].needs.mem_mb
+
+    def simulating_code(self, wildcards: Any) -> code.Code:
+        """Hash the code that measures a workload."""
+        return self.simulations[wildcards.name].code
+
+    def generating_code(self, wildcards: Any) -> code.Code:
+        """Hash the code that writes a workload's data."""
+        subject = self.simulations[wildcards.name].workload.subject
+        return code.of_step("generate", [subject], subject.save)
 
     def deleted(self) -> list[str]:
         """List what an earlier build made, and is gone."""
@@ -92,7 +100,7 @@ class Rules(Build):
         if not simulation.paths:
             return [ancient(str(path_for_snakemake(path))) for path in simulation.files]
         made, inputs = self.made_by_rules(simulation), []
-        for typed in simulation.workload.path:
+        for typed in simulation.typed_paths:
             parts = files_in(simulation.paths[typed])
             if typed in made:
                 inputs.append(str(made[typed]))
@@ -100,7 +108,7 @@ class Rules(Build):
                 inputs += [ancient(str(path_for_snakemake(part))) for part in parts]
             else:
                 with refusing():
-                    name = simulation.given["name"]
+                    name = simulation.workload.name
                     raise InputError(f"{self.config}: {name}: {no_such_file(typed)}")
         return inputs
 
@@ -111,7 +119,7 @@ class Rules(Build):
 
     def simulation_settings(self, wildcards: Any) -> str:
         """Give what a simulation is told."""
-        return json.dumps(self.simulations[wildcards.name].given)
+        return json.dumps(self.simulations[wildcards.name].settings)
 
     def claim_generated(self, wildcards: Any) -> list[str]:
         """Treat a generated file as any artifact, once it is asked for. It has no inputs."""
@@ -141,37 +149,48 @@ class Rules(Build):
         return list(map(_measurements, self.folders[wildcards.name].simulations))
 
     def tabulating_mb(self, wildcards: Any) -> int:
-        """Only the model of a cache in bytes goes key by key."""
-        folder = self.folders[wildcards.name]
-        by_key = "lru_bytes" in folder.figures
-        return max(needs(s).mem_mb for s in folder.simulations) if by_key else IMPORTS_MB
+        """Estimate the memory that a folder's tables take to make."""
+        simulations = self.folders[wildcards.name].simulations
+        return max((each.needs.tabulating_mb for each in simulations), default=IMPORTS_MB)
+
+    def tabulating_code(self, wildcards: Any) -> code.Code:
+        """Hash the code that makes a folder's tables."""
+        return self.folders[wildcards.name].tabulating_code
+
+    def plotting_code(self, wildcards: Any) -> code.Code:
+        """Hash the code that draws a folder's pictures."""
+        return self.folders[wildcards.name].plotting_code
 
     def table_settings(self, wildcards: Any) -> str:
         """Give what a folder's tables depend on."""
-        return json.dumps(self.folders[wildcards.name].given)
+        return json.dumps(self.folders[wildcards.name].settings)
 
     def plot_settings(self, wildcards: Any) -> str:
         """Give what a folder's pictures depend on, besides its tables."""
-        folder = self.folders[wildcards.name]
-        given = {"name": folder.name, "kinds": folder.kinds, "is_study": bool(folder.study)}
-        return json.dumps(given | {"figures": self.settings.figures.model_dump(mode="json")})
+        look = self.settings.figures.model_dump(mode="json")
+        return json.dumps({"name": self.folders[wildcards.name].name, "figures": look})
 
     def evidence(self) -> list[str]:
         """The judge reads each workload's tables, and a sweep's verdicts with its points' facts."""
 
         def is_read(table: Path) -> bool:
             study = self.folders[table.parent.name].study
-            return not study or bool(study.of and table.stem in ("verdicts", "workloads"))
+            return not study or bool(
+                study.of and table.stem in ("verdicts", "workloads", "summary")
+            )
 
         return [table for table in self.tables if is_read(Path(table))]
 
     def judge_settings(self, _wildcards: Any) -> str:
-        """Name the workloads with their kinds, and the studies."""
-        return json.dumps({"kinds": self._judged(), "studies": list(self.settings.studies)})
+        """Name the workloads and the studies."""
+        workloads = [folder.name for folder in self.folders.values() if not folder.study]
+        return json.dumps({"workloads": workloads, "studies": list(self.settings.studies)})
 
-    def judging_code(self) -> dict[str, str]:
-        """Hash the claims of every kind of workload that there is."""
-        return code("judge", *sorted({KINDS[k].module("claims") for k in self._judged().values()}))
+    def judging_code(self) -> code.Code:
+        """Hash the claims and statements of every subject that the config has."""
+        subjects = {folder.subject for folder in self.folders.values()}
+        parts = (part for subject in subjects for part in (subject.claims, subject.statements))
+        return code.of_step("judge", subjects, *parts)
 
     def notebook_source(self, wildcards: Any) -> str:
         """Give the file that a notebook is run from."""
@@ -193,13 +212,13 @@ class Rules(Build):
         kept = [] if is_building_them else sorted(real_traces.rglob("*.csv"))
         return list(map(ownership.checksum, [self.notebooks[wildcards.name], *kept]))
 
-    def notebook_code(self, name: str) -> dict[str, str]:
+    def notebook_code(self, wildcards: Any) -> code.Code:
         """Hash what a notebook imports."""
-        modules = list(import_graph.imports(self.notebooks[name]))
-        if "shufflelab.__init__" in modules:  # its workloads load their subjects' code by name
-            parts = ("measure", "tables", "formulas", "claims", "figures")
-            modules += [KINDS[k].module(p) for k in ("job", "stream", "graph") for p in parts]
-        return code("notebook", *modules)
+        return code.of_notebook(self.notebooks[wildcards.name])
+
+    def manifest_code(self) -> code.Code:
+        """Hash the code that writes the manifest."""
+        return code.of_step("manifest")
 
     def provenance(self, _wildcards: Any) -> str:
         """Gather what the manifest says of the config, the code and the environment."""
@@ -207,10 +226,10 @@ class Rules(Build):
         simulations = {name: self.simulations[wildcard(name)] for name in settings.workloads}
         used = {
             "simulate": {name: simulation.code for name, simulation in simulations.items()},
-            "tabulate": {folder.name: folder.code["tabulate"] for folder in folders},
-            "plot": {folder.name: folder.code["plot"] for folder in folders},
+            "tabulate": {folder.name: folder.tabulating_code for folder in folders},
+            "plot": {folder.name: folder.plotting_code for folder in folders},
             "judge": {"all": self.judging_code()},
-            "notebook": {name: self.notebook_code(name) for name in self.notebooks},
+            "notebook": {name: code.of_notebook(source) for name, source in self.notebooks.items()},
         }
 
         def described(simulation: Simulation) -> dict[str, Any]:
@@ -230,16 +249,13 @@ class Rules(Build):
         }
         return json.dumps(manifest.heading() | made_from)
 
-    def _judged(self) -> dict[str, str]:
-        return {folder.name: folder.kind for folder in self.folders.values() if not folder.study}
-
     def _captions(self, kind: str, folder: FolderPlan) -> dict[str, str]:
         """Give each figure's caption as a file, which is how --report takes it."""
-        drawings = figures_of(folder.kinds) | TRENDS
         paths = {name: RESULTS / "captions" / f"{kind}.{name}.rst" for name in folder.figures}
         if self._workflow.is_main_process and not self._is_dry:
+            captions = captions_of(folder.subject)
             for name, path in paths.items():
-                files.write_if_changed(path, f"{drawings[name].caption}\n")
+                files.write_if_changed(path, f"{captions[name]}\n")
         return {name: str(path.absolute()) for name, path in paths.items()}
 
 

@@ -8,37 +8,35 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from shufflelab.config.workload import StreamLikeConfig
 from shufflelab.streams import merging
-from shufflelab.tables import Source, Tables, curve, facts, format_number
+from shufflelab.streams.data import StreamData
+from shufflelab.streams.questions import StreamLikeConfig
+from shufflelab.tables import Source, Tables, curve, format_number
 from shufflelab.trials import Measurement, section
 
 Answer = tuple[str, float | str, float, str]
 COLUMNS = ["question", "answer", "model", "note"]
 
 
-def answers(
-    workload: StreamLikeConfig,
-    cache_sizes: list[int],
-    tables: Tables,
-    found: Measurement,
-    *more: Answer,
-) -> pd.DataFrame:
+def answers(data: StreamData, tables: Tables, *more: Answer) -> pd.DataFrame:
     """Answer each question of the config."""
-    measured: Source = "recorded" if section("recorded", found) else "simulated"
-    given = [*_at_sizes(workload, cache_sizes, tables, measured), *_targets(workload, found), *more]
+    given = [*_at_sizes(data, tables), *_targets(data.config, data.measurements), *more]
     texts = [(q, a if isinstance(a, str) else format_number(a), *rest) for q, a, *rest in given]
     return pd.DataFrame(texts, columns=COLUMNS).astype({"model": float})
 
 
-def _at_sizes(
-    workload: StreamLikeConfig, cache_sizes: list[int], tables: Tables, measured: Source
-) -> Iterator[Answer]:
+def _at_sizes(data: StreamData, tables: Tables) -> Iterator[Answer]:
+    workload = data.config
+    measured: Source = "recorded" if section("recorded", data.measurements) else "simulated"
+    asked = (
+        data.measurements["bytes.asked"] if workload.caches.in_bytes else data.probes.asked_sizes
+    )
+
     def both(figure: str, series: str, x: int) -> list[float]:
         sources: tuple[Source, ...] = (measured, "model")
         return [curve(tables[figure], series, s).value.get(x, np.nan) for s in sources]
 
-    for size in cache_sizes:
+    for size in asked.tolist():
         if workload.caches.in_bytes:
             for series, name in (("requests", "miss ratio"), ("bytes", "byte miss ratio")):
                 value, model = both("lru_bytes", series, size)
@@ -47,8 +45,9 @@ def _at_sizes(
         for policy in ("lru", *workload.policies):
             value, model = both("lru_size", policy, size)
             under = "" if policy == "lru" else f", under the policy {policy}"
-            yield f"miss ratio of a cache of {size:,} {_counted(workload)}{under}", value, model, ""
-    items, keys = (int(facts(tables)[fact]) for fact in ("items", "distinct_keys"))
+            question = f"miss ratio of a cache of {size:,} {workload.cached_unit}{under}"
+            yield question, value, model, ""
+    items, keys = data.stream.items, data.stream.distinct
     for buffer in workload.buffers:
         pairs = both("spill", "spill", buffer)
         yield f"pairs spilled with a buffer of {buffer:,}", pairs[0], pairs[1], ""
@@ -58,25 +57,21 @@ def _at_sizes(
             yield f"bytes of disk I/O with a buffer of {buffer:,}", disk[0], disk[1], note
 
 
-def _targets(workload: StreamLikeConfig, found: Measurement) -> Iterator[Answer]:
-    unit = "bytes" if workload.caches.in_bytes else _counted(workload)
-    for cache in pd.DataFrame(section("cache_targets", found)).to_dict("records"):
+def _targets(workload: StreamLikeConfig, measurements: Measurement) -> Iterator[Answer]:
+    unit = "bytes" if workload.caches.in_bytes else workload.cached_unit
+    for cache in pd.DataFrame(section("cache_targets", measurements)).to_dict("records"):
         question = f"smallest cache, in {unit}, for a miss ratio of {cache['target_miss_ratio']:g}"
         note = f"the floor is {cache['floor']:.6g}"
         if workload.caches.in_bytes and not np.isnan(cache["size"]):
             note = f"safe from {cache['safe_size']:,.0f} bytes; {note}"
         yield question, _or_unreachable(cache["size"]), np.nan, note
-    for sort in pd.DataFrame(section("buffer_targets", found)).to_dict("records"):
+    for sort in pd.DataFrame(section("buffer_targets", measurements)).to_dict("records"):
         question = f"smallest buffer, in bytes, for {sort['target_bytes']:,.0f} bytes of disk I/O"
         note = f"the floor is {sort['floor_bytes']:,.0f} bytes"
         if not np.isnan(sort["buffer"]):
             safe = f"safe from {sort['safe_buffer']:,.0f} pairs"
             note = f"{sort['buffer']:,.0f} pairs; {safe}; {note}"
         yield question, _or_unreachable(sort["buffer_bytes"]), np.nan, note
-
-
-def _counted(workload: StreamLikeConfig) -> str:
-    return "blocks" if getattr(workload, "block_size", None) else "objects"
 
 
 def _or_unreachable(value: float) -> float | str:

@@ -1,19 +1,17 @@
 """Run a stream's trials."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from shufflelab.chunks import Chunk
 from shufflelab.config.stream import StreamConfig
-from shufflelab.config.workload import StreamLikeConfig
 from shufflelab.histograms import Frequencies
-from shufflelab.limits import is_unstored
 from shufflelab.streams import smallest
+from shufflelab.streams.generate.source import ORDER, StreamSource, source_of
 from shufflelab.streams.probes import Probes
-from shufflelab.streams.sampling import frequencies
-from shufflelab.streams.shuffles import shuffled
+from shufflelab.streams.questions import StreamLikeConfig
 from shufflelab.streams.simulate import observe, observe_policies
 from shufflelab.trials import Measurement, Trials, prefixed, spawned_seed
 from shufflelab.units import parse_size
@@ -21,14 +19,10 @@ from shufflelab.units import parse_size
 
 def measure(workload: StreamConfig, trials: Trials) -> Measurement:
     """Measure a generated stream. Its targets are met on the first trial's order."""
-    stream = frequencies(workload, trials)
-    aimed = meet_targets(workload, stream, lambda: shuffled(stream, trials.generator("order")))
-    return measure_shuffles(workload, stream, Probes.of(workload, stream), trials) | aimed
-
-
-def generate(workload: StreamConfig, trials: Trials, trial: int) -> Iterator[np.ndarray]:
-    """Give the very keys that a trial measures, as uint32, in pieces."""
-    return shuffled(frequencies(workload, trials), trials.generator("order", trial))
+    source = source_of(workload, trials)
+    stream = source.frequencies
+    targets = meet_targets(workload, stream, lambda: source.of_trial(trials, 0))
+    return measure_trials(workload, source, Probes.of(workload, stream), trials) | targets
 
 
 def meet_targets(
@@ -41,46 +35,46 @@ def meet_targets(
 
     A cache takes the `recording`, if there is one, which has any fills too.
     """
-    found: Measurement = {}
+    targets: Measurement = {}
     if workload.target_miss_ratio and not workload.caches.in_bytes:
         warmup = Probes.of(workload, stream).warmup
         uses = recording or (Chunk(ids, None) for ids in replay())
         caches = smallest.caches(uses, workload.target_miss_ratio, warmup)
-        found |= prefixed("cache_targets", as_columns(caches))
+        targets |= prefixed("cache_targets", as_columns(caches))
     if workload.target_disk_io and workload.pair_bytes:
         disk = [parse_size(text) for text in workload.target_disk_io]
         buffers = smallest.buffers(
             replay(), stream, disk, workload.pair_bytes, workload.merge_factor
         )
-        found |= prefixed("buffer_targets", as_columns(buffers))
-    return found
+        targets |= prefixed("buffer_targets", as_columns(buffers))
+    return targets
 
 
 def as_columns(
-    found: list[smallest.CacheForTarget] | list[smallest.BufferForTarget],
+    answers: list[smallest.CacheForTarget] | list[smallest.BufferForTarget],
 ) -> Measurement:
     """Store answers by their fields' names. NaN stands for unreachable."""
-    return dict(zip(found[0]._fields, np.array(found, float).T, strict=True))
+    return dict(zip(answers[0]._fields, np.array(answers, float).T, strict=True))
 
 
-def measure_shuffles(
-    workload: StreamConfig, stream: Frequencies, probes: Probes, trials: Trials
+def measure_trials(
+    workload: StreamConfig, source: StreamSource, probes: Probes, trials: Trials
 ) -> Measurement:
-    """Observe random orders of the stream."""
-    keys = stream.population
-    if is_unstored(keys, stream.items):
+    """Observe a fresh stream from the source in each trial."""
+    keys = source.frequencies.population
+    if source.is_unstored:
         trials = replace(trials, threads=1)  # so that memory is that of one trial
 
     def trial(rng: np.random.Generator) -> Measurement:
         if not workload.policies:
-            return observe(shuffled(stream, rng), probes, keys)
-        chunks = list(shuffled(stream, rng))
+            return observe(source.draw(rng), probes, keys)
+        chunks = list(source.draw(rng))
         return observe(chunks, probes, keys) | observe_policies(
             workload.policies, np.concatenate(chunks), probes, keys, spawned_seed(rng)
         )
 
     return {
-        **prefixed("frequencies", stream._asdict()),
+        **prefixed("frequencies", source.frequencies._asdict()),
         **prefixed("probes", probes._asdict()),
-        **prefixed("simulated", trials.run("order", trial)),
+        **prefixed("simulated", trials.run(ORDER, trial)),
     }

@@ -11,10 +11,10 @@ from shufflelab.config.stream import StreamConfig
 from shufflelab.readers.traces import read_trace
 from shufflelab.streams import sized_lru, smallest
 from shufflelab.streams.gaps import GapCounter
-from shufflelab.streams.measure import as_columns, measure_shuffles, meet_targets
+from shufflelab.streams.generate.source import shuffles_of
+from shufflelab.streams.measure import as_columns, measure_trials, meet_targets
 from shufflelab.streams.probes import Probes
 from shufflelab.streams.recording import Recording
-from shufflelab.streams.shuffles import replayable
 from shufflelab.streams.simulate import observe, observe_policies, observe_with_fills
 from shufflelab.trials import Measurement, Trials, prefixed, stacked
 
@@ -25,11 +25,11 @@ def measure(workload: StreamConfig, trials: Trials, files: Sequence[Path]) -> Me
     with Recording(trace, trace.has_sizes) as recording:
         stream = recording.frequencies
         probes = Probes.of(workload, stream, only_filled=trace.keys - stream.distinct)
-        found = measure_shuffles(workload, stream, probes, trials)
-        found |= _as_recorded(workload, recording, probes, trials.seed)
+        measurements = measure_trials(workload, shuffles_of(stream), probes, trials)
+        measurements |= _as_recorded(workload, recording, probes, trials.seed)
         if trace.has_sizes:
-            found |= prefixed("bytes", _in_bytes(workload, recording, probes.warmup, trials))
-    return found | prefixed("reading", trace.facts())
+            measurements |= prefixed("bytes", _in_bytes(workload, recording, probes.warmup, trials))
+    return measurements | prefixed("reading", trace.facts())
 
 
 def _as_recorded(
@@ -43,11 +43,15 @@ def _as_recorded(
     if trace.has_fills:
         once |= observe_with_fills(trace, probes, keys)
     once |= observe_policies(workload.policies, trace.all_ids(), probes, keys, seed)
-    found = meet_targets(workload, trace.frequencies, trace.ids, trace)
+    measurements = meet_targets(workload, trace.frequencies, trace.ids, trace)
     if workload.target_miss_ratio and workload.caches.in_bytes:
         caches = smallest.byte_caches(trace, workload.target_miss_ratio, probes.warmup)
-        found |= prefixed("cache_targets", as_columns(caches))
-    return found | prefixed("recorded", stacked([once])) | prefixed("gaps", gaps.gaps()._asdict())
+        measurements |= prefixed("cache_targets", as_columns(caches))
+    return (
+        measurements
+        | prefixed("recorded", stacked([once]))
+        | prefixed("gaps", gaps.gaps()._asdict())
+    )
 
 
 def _in_bytes(workload: StreamConfig, trace: Recording, warmup: int, trials: Trials) -> Measurement:
@@ -63,7 +67,7 @@ def _in_bytes(workload: StreamConfig, trace: Recording, warmup: int, trials: Tri
         return np.array([missed.miss_ratio, missed.byte_miss_ratio])
 
     def one_shuffle(rng: np.random.Generator) -> Measurement:
-        order = replayable(trace.frequencies, rng)
+        order = shuffles_of(trace.frequencies).replayable(rng)
         return {"simulated": ratios(lambda: (Chunk(ids, sizes[ids]) for ids in order()), 1)}
 
     recorded = {"recorded": ratios(lambda: trace, trials.threads)[np.newaxis]}

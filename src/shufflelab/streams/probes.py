@@ -10,8 +10,8 @@ import numpy as np
 
 from shufflelab.arrays import grid, round_down, thinned
 from shufflelab.config.sizes import warmup_requests
-from shufflelab.config.workload import StreamLikeConfig
 from shufflelab.histograms import Frequencies
+from shufflelab.streams.questions import StreamLikeConfig
 
 BINS = 50
 _CACHE_STEPS = (10, 15, 20, 30, 40, 50, 60, 80)

@@ -1,6 +1,6 @@
 """Uniformly shuffled streams with given frequencies."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
@@ -18,15 +18,6 @@ def shuffled(stream: Frequencies, rng: np.random.Generator) -> Iterator[np.ndarr
     if is_unstored(stream.population, stream.items):
         return read_ahead(keyed_shuffle(stream, rng))
     return in_chunks(shuffle(stream.counts(), rng))
-
-
-def replayable(stream: Frequencies, rng: np.random.Generator) -> Callable[[], Iterable[np.ndarray]]:
-    """Give a function that gives one random order, as often as it is called."""
-    seed = rng.integers(2**63)
-    if is_unstored(stream.population, stream.items):
-        return lambda: shuffled(stream, np.random.default_rng(seed))
-    chunks = list(shuffled(stream, np.random.default_rng(seed)))
-    return lambda: chunks
 
 
 def shuffle(counts: np.ndarray, rng: np.random.Generator) -> np.ndarray:

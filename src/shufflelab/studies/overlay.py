@@ -9,11 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from shufflelab.drawing.marks import Pen, how_to_read
-from shufflelab.drawing.plot import Chart, Plot, titled
+from shufflelab.drawing.painting import scale, titled
+from shufflelab.drawing.plot import Chart, Plot
 from shufflelab.drawing.sheet import Key, Sheet
 from shufflelab.drawing.style import GREY
+from shufflelab.results.labels import values_in
 from shufflelab.studies.pens import pens_for, worth_naming
-from shufflelab.studies.study import values_in
 
 MOST_PANELS = 6
 _MOST_MARKERS = 17
@@ -49,7 +50,7 @@ class Overlay:
                 # Fewer markers, and at other places on each curve, so that none hides the rest.
                 step = ceil(rows[rows.source != "model"].x.nunique() / most) or 1
                 pens[name].draw(axes, rows, slice(place % step, None, step))
-            plot.scale(axes, shown)
+            scale(plot, axes, shown)
         lines = [f"{how_to_read(sources, plot.randomised)} {self.remark}".strip()]
         if len(panels) > len(headings):
             lines.append(f"The table has {len(panels) - len(headings)} more series.")

@@ -6,16 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.pipeline.kinds import KINDS
-from shufflelab.trials import Trials
+from shufflelab.workloads.workload import Workload
 
 
-def make(given: dict[str, Any], job: Namespace) -> dict[str, bytes]:
+def make(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
     """Run the trials."""
-    kind, stored = KINDS[given["kind"]], io.BytesIO()
-    asked = kind.workload(given), Trials(given["seed"], given["name"], given["trials"], job.threads)
-    if job.input:
-        np.savez(stored, **kind.load("measure_file", "measure")(*asked, job.input))
-    else:
-        np.savez(stored, **kind.load("measure", "measure")(*asked))
+    measurements: dict[str, Any] = Workload.from_json(settings).measure(job.threads, job.input)
+    stored = io.BytesIO()
+    np.savez(stored, **measurements)
     return {job.output[0].name: stored.getvalue()}

@@ -1,32 +1,34 @@
 """Set a workload's models beside its measurements, or lay out a study of several."""
 
 from argparse import Namespace
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from shufflelab.pipeline.kinds import KINDS
-from shufflelab.tables import Tables, as_stored, join, summary, to_csv
+from shufflelab.import_graph import deferred
+from shufflelab.tables import to_files
+from shufflelab.workloads.workload import Workload
 
 
-def make(given: dict[str, Any], job: Namespace) -> dict[str, bytes]:
-    """Make the tables."""
-    tables = _of_study(given, job.input) if "study" in given else _of_workload(given, *job.input)
-    return {f"{name}.csv": to_csv(table).encode() for name, table in tables.items()}
+def make(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
+    """Make the tables. Worked examples have no measurements."""
+    if "members" in settings:
+        return make_study(settings, job)
+    measurements = dict(np.load(job.input[0])) if job.input else {}
+    return to_files(Workload.from_json(settings).tabulate(measurements))
 
 
-def _of_study(given: dict[str, Any], measurements: list[Path]) -> Tables:
-    studies, members = import_module("shufflelab.studies.tables"), {}
-    for (label, member), path in zip(given["members"].items(), measurements, strict=True):
-        members[label] = {n: as_stored(n, t) for n, t in _of_workload(member, path).items()}
-    claims = KINDS[member["kind"]].load("claims", "CLAIMS")
-    return studies.tabulate(studies.Study.model_validate(given["study"]), members, claims)
+@deferred
+def make_study(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
+    """Tabulate each member's measurements, and then the study."""
+    from shufflelab.workloads.run import stored_tables
+    from shufflelab.workloads.study import Study
+    from shufflelab.workloads.study_tables import tabulate_study
 
-
-def _of_workload(given: dict[str, Any], measurements: Path | None = None) -> Tables:
-    kind, found = KINDS[given["kind"]], dict(np.load(measurements)) if measurements else {}
-    tables = kind.load("tables", "tabulate")(kind.workload(given), found, given.get("trials", 0))
-    drawn = " ".join(name for name in tables if name not in kind.other_tables)
-    return tables | {"summary": join(tables["summary"], summary(figures=drawn))}
+    members = {label: Workload.from_json(each) for label, each in settings["members"].items()}
+    study = Study(members, settings["of"], tuple(settings["varied"]), settings["points"])
+    stored = {
+        label: stored_tables(member, dict(np.load(path)))
+        for (label, member), path in zip(members.items(), job.input, strict=True)
+    }
+    return to_files(tabulate_study(study, stored))

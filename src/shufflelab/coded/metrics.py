@@ -1,0 +1,58 @@
+"""The numbers that a sweep of a job follows, read off each point's tables."""
+
+from shufflelab.coded.figures import FIGURES, map_time, tradeoff
+from shufflelab.config.job import JobConfig
+from shufflelab.drawing.plot import Trend
+from shufflelab.results.figures import Curves, figure
+from shufflelab.results.metrics import Members, StudySpec
+
+_MOST_NAMED = 5
+
+
+@figure(
+    Trend(
+        "The coded load",
+        "The values sent when each subfile is mapped r times, beside our model at that N.",
+        "values sent",
+        at="r = {}",
+        log_y=True,
+    )
+)
+def coded_load(members: Members[JobConfig]) -> Curves:
+    """The values that the coded shuffle sends at each r, beside our model at the job's own N."""
+    curves = "(series == 'coded' and source != 'model') or series == 'coded_finite'"
+    return _at_each_r(members, tradeoff.name, curves)
+
+
+@figure(
+    Trend(
+        "The overall Map time",
+        "The mean time until every subfile is mapped at r servers.",
+        "mean Map time (seconds)",
+        at="r = {}",
+        log_y=True,
+    )
+)
+def job_time(members: Members[JobConfig]) -> Curves:
+    """The time until the last subfile is mapped, at each r."""
+    return _at_each_r(members, map_time.name, "series == 'time'")
+
+
+def _at_each_r(members: Members[JobConfig], table: str, query: str) -> Curves:
+    for label, member in members.items():
+        rows = member.tables[table].query(query)
+        yield rows.assign(workload=label, at=[f"{r:.0f}" for r in rows.x])
+
+
+def _unequal_shares(members: Members[JobConfig]) -> str:
+    sizes = sorted({(job.servers, job.keys) for job, _ in members.values()})
+    uneven = [f"K = {servers}, Q = {keys}" for servers, keys in sizes if keys % servers]
+    if not uneven:
+        return ""
+    where = "; ".join(uneven[:_MOST_NAMED] + (["and more"] if uneven[_MOST_NAMED:] else []))
+    return f"The loads' models need equal shares of keys, but K does not divide Q at {where}."
+
+
+STUDIES = StudySpec[JobConfig](
+    metrics=(coded_load, job_time), note=_unequal_shares, noted_on=(*FIGURES, coded_load)
+)

@@ -1,0 +1,79 @@
+"""From a job's measurements to its figures' data and its facts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from shufflelab.coded import limits
+from shufflelab.coded.data import JobData, checked_x
+from shufflelab.coded.facts import JobFacts
+from shufflelab.coded.figures import FIGURES
+from shufflelab.config.job import JobConfig
+from shufflelab.results.figures import Tabulation
+from shufflelab.scheme.packing import MOST_CHOICES
+
+_RARE = 1e-9
+
+
+def _facts(job: JobConfig, _data: JobData, trials: int) -> JobFacts:
+    return JobFacts(
+        servers=job.servers,
+        keys=job.keys,
+        subfiles=job.subfiles,
+        assigned=job.assigned,
+        map_rate=job.map_rate,
+        map_time=job.map_time.describe() if job.map_time else "exponential",
+        map_time_variance="finite" if _has_variance(job) else "infinite",
+        trials=trials,
+        convergence_trials=limits.convergence_trials(job, trials),
+        packed_trials=limits.packed_trials(trials),
+        note=" ".join(_notes(job)),
+    )
+
+
+def _has_variance(job: JobConfig) -> bool:
+    if not job.map_time:
+        return True
+    # Where there is none, scipy may give any number. A true one obeys Markov's inequality.
+    law = job.map_time.frozen()
+    with np.errstate(all="ignore"):
+        variance, far_out = law.var(), law.isf(_RARE)
+        return bool(0 <= variance < np.inf and not _RARE * far_out**2 > variance + law.mean() ** 2)
+
+
+def _notes(job: JobConfig) -> Iterator[str]:
+    def all_but(kept: list[int]) -> str:
+        repeats = range(1, min(job.assigned + 1, job.servers))
+        return ", ".join(str(r) for r in repeats if r not in kept)
+
+    if reason := limits.why_no_simulation(job):
+        yield reason
+    else:
+        if left := all_but(limits.converging_repeats(job)):
+            yield (
+                f"At r = {left} a subfile can be held in more than {limits.MOST_SUBSETS:,} ways, "
+                "so those r are not followed to large N."
+            )
+        if left := all_but(limits.packed_repeats(job)):
+            yield (
+                f"The packed load is left out at r = {left}, where its linear program would "
+                f"choose among more than {MOST_CHOICES:,} moves."
+            )
+        if job.map_time and not _has_variance(job):
+            yield (
+                f"{job.map_time.describe()} has no finite variance, so simulated Map times tend "
+                "to fall short of their mean, by more than their intervals show."
+            )
+    if job.keys % job.servers:
+        yield (
+            "K does not divide Q, so some servers reduce one key more than others. The models of "
+            "the loads and bounds assume Q/K keys each: they are drawn, but not judged."
+        )
+
+
+TABULATION = Tabulation[JobConfig, JobData](
+    figures=FIGURES,
+    measured=JobData,
+    unmeasured=lambda job, _trials, x: JobData(job, x=checked_x(x)),
+    facts=_facts,
+)

@@ -1,0 +1,54 @@
+"""What a graph's figures are made from: the data of its stream of destinations, and its degrees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from shufflelab.crawl import model
+from shufflelab.histograms import Degrees
+from shufflelab.streams.data import StreamData
+from shufflelab.streams.model import seen
+
+DIRECTIONS = ("in", "out")
+
+_HALF_AN_INSTANT = 1 / 4000  # of T
+_THIN = 0.01
+"""A bin in which a smaller share of the nodes is found is pooled with its neighbours."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GraphData(StreamData):
+    """Its `stream` is the graph's destinations."""
+
+    graph: Degrees
+
+    @property
+    def mean_degree(self) -> float:
+        """The links for each node."""
+        return self.stream.items / self.stream.population
+
+    def stretches(self) -> tuple[np.ndarray, np.ndarray]:
+        """Pool the late bins, where new nodes run out, so that all their samples can be judged.
+
+        Returns each stretch's first bin, and the bin that stands for it: that of its mean sample.
+        """
+        new = np.diff(seen(self.stream, self.probes.times))
+        enough, starts, held = _THIN * new.sum(), [0], 0.0
+        for index, (found, left) in enumerate(zip(new, new[::-1].cumsum()[::-1], strict=True)):
+            if min(held, left) >= enough:
+                starts, held = [*starts, index], 0.0
+            held += found
+        middles = np.add.reduceat(new * np.arange(len(new)), starts) / np.add.reduceat(new, starts)
+        return np.array(starts), middles.round().astype(int)
+
+    def bins(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return x, and each bin's two ends in turn. A given x has a very narrow bin."""
+        x, t = self.moments()
+        if self.x is None:
+            return self.probes.middles, t.repeat(2)[1:-1]
+        around = np.add.outer(x, [-_HALF_AN_INSTANT, _HALF_AN_INSTANT]).clip(0, 1)
+        return x, around.ravel() * self.stream.items
+
+    def if_giant(self, predicted: np.ndarray) -> np.ndarray:
+        """Blank a frontier's model if the graph lacks the giant component that it assumes."""
+        return predicted if model.has_giant(self.graph) else predicted * np.nan

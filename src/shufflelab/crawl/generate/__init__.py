@@ -1,0 +1,1 @@
+"""The ways to make a graph, and to write one to a file."""

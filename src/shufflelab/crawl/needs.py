@@ -1,0 +1,25 @@
+"""The threads and memory that a graph's trials take, from its size or from its file's."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from shufflelab.config.graph import GraphConfig
+from shufflelab.limits import NETWORKX_BYTES_A_LINK
+from shufflelab.needs import Needs
+from shufflelab.streams.needs import expected_size, of_unstored, policy_bytes
+
+_SIMPLE_BYTES_A_LINK = 100
+
+
+def needs(config: GraphConfig, trials: int, files: Sequence[Path]) -> Needs:
+    """Estimate a graph's needs."""
+    nodes, links = expected_size(config, files)
+    if config.is_unstored:
+        return of_unstored(nodes, bytes_a_key=10)
+    thread_bytes = 24 * links + 100 * nodes + policy_bytes(config, links)
+    if config.simple:
+        thread_bytes += _SIMPLE_BYTES_A_LINK * links
+    if config.generator:
+        thread_bytes += NETWORKX_BYTES_A_LINK * links
+        trials = 1  # networkx holds the GIL
+    return Needs.of_trials(links, trials, 24 * links + 60 * nodes, thread_bytes)

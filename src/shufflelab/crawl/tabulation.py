@@ -1,0 +1,140 @@
+"""From a graph's measurements to its figures' data, its facts and its answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shufflelab.config.graph import GraphConfig
+from shufflelab.crawl import model
+from shufflelab.crawl.data import DIRECTIONS, GraphData
+from shufflelab.crawl.degrees import DegreeSequences
+from shufflelab.crawl.facts import GraphFacts
+from shufflelab.crawl.figures import FIGURES
+from shufflelab.crawl.notes import peak_note, why_no_model
+from shufflelab.histograms import Degrees
+from shufflelab.results.figures import Tabulation
+from shufflelab.streams.answers_table import Answer, answers
+from shufflelab.streams.data import checked_x
+from shufflelab.streams.probes import Probes
+from shufflelab.streams.tabulation import shared_facts
+from shufflelab.tables import Tables
+from shufflelab.trials import Measurement, Trials, section
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def _measured(workload: GraphConfig, measurements: Measurement) -> GraphData:
+    graph = Degrees(**section("degrees", measurements))
+    return GraphData(
+        config=workload,
+        graph=graph,
+        stream=graph.destinations,
+        probes=Probes(**section("probes", measurements)),
+        measurements=measurements,
+    )
+
+
+def _unmeasured(workload: GraphConfig, trials: Trials, x: ArrayLike | None) -> GraphData:
+    """A networkx generator's degrees are the mean over the trials, whose graphs must be made."""
+    if workload.generator:
+        from shufflelab.crawl.networkx_graphs import generated  # loads the compiler
+
+        each = trials.each(lambda trial: generated(workload, trials, trial).degrees())
+        graph, first = Degrees.mean(each), each[0]
+    elif workload.is_unstored:
+        from shufflelab.crawl.unstored import UnstoredGraph
+
+        sequences = DegreeSequences.draw(workload, trials)
+        graph = first = UnstoredGraph(sequences, trials.generator("pairing")).degrees()
+    else:
+        graph = first = Degrees.of(*DegreeSequences.draw(workload, trials).by_node(trials))
+    probes = Probes.of(workload, first.destinations).stretched(graph.destinations.items)
+    return GraphData(
+        config=workload, graph=graph, stream=graph.destinations, probes=probes, x=checked_x(x)
+    )
+
+
+def _facts(workload: GraphConfig, data: GraphData, trials: int) -> GraphFacts:
+    return GraphFacts(
+        origin=_origin(workload),
+        nodes=data.stream.population,
+        simple=workload.simple,
+        constant_degrees=" ".join(_constant_degrees(data.measurements)) or None,
+        **shared_facts(data, trials, *_notes(workload, data.graph)),
+    )
+
+
+def _answers(workload: GraphConfig, data: GraphData, tables: Tables) -> pd.DataFrame:
+    return answers(data, tables, *_single_crawls(workload, data.graph, data.measurements))
+
+
+def _constant_degrees(measurements: Measurement) -> Iterator[str]:
+    """Name the directions in which every destination had the same degree."""
+    if (totals := measurements.get("simulated.degree_totals")) is not None:
+        links, new = (np.diff(measurements[f"simulated.{name}"]) for name in ("times", "seen"))
+        for index, direction in enumerate(DIRECTIONS):
+            degree = totals[0, 0, index, 0] // links[0, 0]
+            if np.array_equal(totals[:, :, index], degree * np.stack([links, new], axis=1)):
+                yield direction
+
+
+def _notes(workload: GraphConfig, graph: Degrees) -> Iterator[str]:
+    stream = graph.destinations
+    if workload.is_unstored:
+        yield "The graph is too large to store, so only BFS is simulated."
+    if workload.in_degree and stream.distinct < stream.population:
+        yield (
+            f"Only {stream.distinct:,} of the {stream.population:,} nodes occur as destinations; "
+            "the others have an in-degree of 0."
+        )
+    if reason := why_no_model(graph, "bfs"):
+        yield reason
+
+
+def _origin(workload: GraphConfig) -> str:
+    if workload.is_file:
+        return workload.file_label
+    if workload.generator:
+        args = ", ".join(f"{key}={value}" for key, value in workload.args.items())
+        return f"networkx's {workload.generator}({args})"
+    into, out = workload.in_degree, workload.out_degree
+    if into is None or out is None:
+        wording = "a histogram of degrees"
+    elif isinstance(out, str):
+        wording = f"I {into.describe()}, " + ("O = I" if out == "same" else "O a shuffle of I")
+    else:
+        wording = f"I {into.describe()}, O {out.describe()}"
+    return wording + (", simple" if workload.simple else "")
+
+
+def _single_crawls(
+    workload: GraphConfig, graph: Degrees, measurements: Measurement
+) -> Iterator[Answer]:
+    if not workload.is_file:
+        return
+    reached = Degrees(**section("reached", measurements))
+    how = "from the start nodes" if workload.start else "with random restarts"
+    if workload.start:
+        crawled = reached.destinations.population
+        share = f"{crawled / graph.nodes.sum():.1%} of the graph"
+        yield f"nodes reached {how}", crawled, np.nan, share
+    for order, peak in section("peak", measurements).items():
+        predicted = model.peak_frontier(reached, order)
+        note = peak_note(reached, order, int(measurements["seed"]), bool(workload.start))
+        question = f"peak frontier of one {order.upper()} crawl {how}"
+        yield question, int(peak), np.nan if predicted is None else predicted, note
+
+
+TABULATION = Tabulation(
+    figures=FIGURES,
+    measured=_measured,
+    unmeasured=_unmeasured,
+    facts=_facts,
+    answers=_answers,
+    groups_series=True,
+)

@@ -1,0 +1,45 @@
+"""The param `code`: what Snakemake does not watch, the source that a job runs and the libraries."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from shufflelab import import_graph
+from shufflelab.pipeline import manifest
+from shufflelab.subject import Subject
+from shufflelab.workloads.subjects import RECORD_MODULES
+
+Code = dict[str, str]
+"""A hash under `source`, and each library's version."""
+
+Part = Callable[..., Any] | None
+"""A field of a subject's record."""
+
+
+def of_step(action: str, subjects: Iterable[Subject[Any]] = (), *parts: Part) -> Code:
+    """Cover an action, these subjects' records, and the parts of them that the action calls."""
+    records = (RECORD_MODULES[subject] for subject in subjects)
+    return _code(action, frozenset([*records, *_modules(parts)]), frozenset())
+
+
+def of_plots(subject: Subject[Any], *parts: Part) -> Code:
+    """Cover the figures that these parts declare, with the drawing code that they defer."""
+    return _code("plot", frozenset([RECORD_MODULES[subject]]), frozenset(_modules(parts)))
+
+
+def of_notebook(source: Path) -> Code:
+    """Cover what a notebook imports. It may run any part of any subject."""
+    modules = [*import_graph.imports(source), *RECORD_MODULES.values()]
+    return _code("notebook", frozenset(), frozenset(modules))
+
+
+def _modules(parts: Iterable[Part]) -> list[str]:
+    return [module for part in parts if part for module in import_graph.modules_behind(part)]
+
+
+@cache
+def _code(action: str, modules: frozenset[str], with_deferred: frozenset[str]) -> Code:
+    paths = import_graph.dependencies(f"shufflelab.pipeline.actions.{action}", *modules)
+    paths |= import_graph.dependencies(*with_deferred, with_deferred=True)
+    return {"source": import_graph.digest(paths)} | manifest.versions(action)

@@ -1,0 +1,124 @@
+"""A figure as its subject declares it: the rows of its table, and how they are drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from shufflelab.tables import Tables, by_series, join, summary
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from shufflelab.results.facts import Facts
+    from shufflelab.trials import Measurement, Trials
+
+Config = TypeVar("Config")
+Data = TypeVar("Data")
+Data_contra = TypeVar("Data_contra", contravariant=True)
+
+Curves = Iterator[pd.DataFrame]
+"""The parts of one figure's table."""
+
+
+class Drawing(Protocol):
+    """Draws a figure from its table alone, under the name of its workload."""
+
+    @property
+    def caption(self) -> str: ...
+
+    @property
+    def draw(self) -> Callable[[pd.DataFrame, str], Figure]: ...
+
+
+@dataclass(frozen=True)
+class FigureSpec(Generic[Data_contra]):
+    """One figure of a subject. `figure` makes one, and explains the fields."""
+
+    name: str
+    curves: Callable[[Data_contra], Iterable[pd.DataFrame]]
+    drawn_as: Drawing | Callable[[], Drawing]
+    applies: Callable[[Any], bool]
+    is_share: bool
+    one_event: Callable[[Any, int], float] | None
+    is_heavy_tailed: bool
+
+    @property
+    def drawing(self) -> Drawing:
+        """What draws its table."""
+        return self.drawn_as() if callable(self.drawn_as) else self.drawn_as
+
+
+def figure(
+    drawn_as: Drawing | Callable[[], Drawing],
+    *,
+    applies: Callable[[Any], bool] = lambda _config: True,
+    is_share: bool = False,
+    one_event: Callable[[Any, int], float] | None = None,
+    is_heavy_tailed: bool = False,
+) -> Callable[[Callable[[Data], Iterable[pd.DataFrame]]], FigureSpec[Data]]:
+    """Declare the figure whose rows the decorated function gives, under that function's name.
+
+    - `drawn_as` is a `Plot`, or a deferred function that loads a drawing of the subject's own.
+    - `applies` tells from a workload's config whether it has this figure.
+    - `is_share` says that the values lie between 0 and 1, so that errors are not relative.
+
+    The other two tell how far a user's file may stray by chance alone:
+
+    - `one_event(facts, points)` is what one more miss, key or pair does to a point.
+    - `is_heavy_tailed` says that a point is a mean, which a single large sample can sway.
+    """
+    return lambda curves: FigureSpec(
+        curves.__name__, curves, drawn_as, applies, is_share, one_event, is_heavy_tailed
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tabulation(Generic[Config, Data]):
+    """How a subject's measurements become tables. `Data` is what its figures' functions take."""
+
+    figures: Sequence[FigureSpec[Data]]
+    measured: Callable[[Config, Measurement], Data]
+    """Unpacks a simulation's arrays."""
+    unmeasured: Callable[[Config, Trials, ArrayLike | None], Data] | None = None
+    """Gives the data of the models alone: at these x, or else at the build's own."""
+    facts: Callable[[Config, Data, int], Facts]
+    """Sums up a workload that had so many trials."""
+    answers: Callable[[Config, Data, Tables], pd.DataFrame] | None = None
+    """Answers the questions that a config asks, for answers.csv."""
+    groups_series: bool = False
+    """Whether a table keeps each series' rows together, and not in the order given."""
+
+    def figures_of(self, config: Config) -> list[FigureSpec[Data]]:
+        """Return the figures that a workload has."""
+        return [spec for spec in self.figures if spec.applies(config)]
+
+    def table_names(self, config: Config) -> list[str]:
+        """Name the tables that `tables` gives."""
+        figures = [spec.name for spec in self.figures_of(config)]
+        return [*figures, "summary", "answers"] if self.answers else [*figures, "summary"]
+
+    def tables(self, config: Config, measurements: Measurement, trials: int) -> Tables:
+        """Set each model beside its measurements."""
+        data = self.measured(config, measurements)
+        tables = {spec.name: self._table(spec, data) for spec in self.figures_of(config)}
+        facts = self.facts(config, data, trials).model_copy(update={"figures": " ".join(tables)})
+        tables["summary"] = summary(**facts.rows())
+        if self.answers:
+            tables["answers"] = self.answers(config, data, tables)
+        return tables
+
+    def model_table(
+        self, config: Config, trials: Trials, spec: FigureSpec[Data], x: ArrayLike | None = None
+    ) -> pd.DataFrame:
+        """Evaluate one figure's models, with nothing simulated."""
+        assert self.unmeasured
+        return self._table(spec, self.unmeasured(config, trials, x))
+
+    def _table(self, spec: FigureSpec[Data], data: Data) -> pd.DataFrame:
+        table = join(*spec.curves(data))
+        return by_series(table) if self.groups_series else table

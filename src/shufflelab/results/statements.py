@@ -1,0 +1,59 @@
+"""A statement of a talk, in plain words, with the claims that it rests on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from shufflelab.findings.evidence import Evidence, Status
+from shufflelab.results.facts import Facts
+from shufflelab.results.figures import FigureSpec
+from shufflelab.verdicts import Claim
+
+
+class Topic(NamedTuple):
+    """The notebook that explains some statements, and the talk that they are from."""
+
+    notebook: str
+    talk: str
+
+
+class Passage(NamedTuple):
+    """The heading that explains a statement, and the series that its small picture needs."""
+
+    heading: str
+    series: Sequence[str] = ()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Statement:
+    """One row of findings.csv. Its status is computed from its claims' verdicts."""
+
+    id: str
+    topic: Topic
+    text: str
+    claims: Sequence[Claim]
+    """None at all, for what cannot be checked; it then has a row if its scope has a workload."""
+    passage: Passage | None = None
+    condition: str = ""
+    scope: Callable[[Facts], bool] = lambda _facts: True
+    """Tells whether a workload bears on it."""
+    counts_sweeps: bool = False
+    """Whether the points of sweeps bear on it too."""
+    measured: Callable[[pd.DataFrame, Evidence], str] = lambda _rows, _evidence: ""
+    """Writes a sentence that quotes numbers, given the statement's verdicts."""
+    at_best: Status = "replicated"
+    """Less, where the claims add a remedy or an assumption of ours to the talk."""
+    figure: FigureSpec[Any] | None = None
+    """By default, that of its first claim."""
+    names_cause: bool = False
+    """Whether the condition already says why it fails where it does."""
+
+    def rows(self, evidence: Evidence) -> pd.DataFrame:
+        """Pick its verdicts."""
+        candidates = evidence.facts if self.counts_sweeps else evidence.tables
+        in_scope = [name for name in candidates if self.scope(evidence.facts[name])]
+        rows = evidence.rows[evidence.rows.workload.isin(in_scope)]
+        names = [claim.name for claim in self.claims]
+        return rows[rows.claim.isin(names)] if names else rows

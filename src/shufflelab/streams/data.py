@@ -1,0 +1,102 @@
+"""What a stream's figures are made from: its frequencies, its probes, and any trials."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shufflelab.errors import InputError
+from shufflelab.histograms import Frequencies, Gaps
+from shufflelab.spans import Span
+from shufflelab.streams.probes import Probes
+from shufflelab.streams.questions import StreamLikeConfig
+from shufflelab.tables import MEASURED, Source
+from shufflelab.trials import Measurement, section
+
+USUAL_PAIR_BYTES = 16
+"""What `disk_io` takes a key and its value to be, if the workload does not say."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StreamData:
+    """With no measurements, a figure has its models alone.
+
+    At the probes, a model's rate is its mean over each bin, since that is what a simulation
+    measures. At a given `x`, it is the formula's value there.
+    """
+
+    config: StreamLikeConfig
+    stream: Frequencies
+    probes: Probes
+    measurements: Measurement = field(default_factory=dict)
+    x: np.ndarray | None = None
+    has_fills: bool = False
+    """No model or shuffle has a place for fills, so a cache then has its recorded curve alone."""
+
+    @property
+    def pair_bytes(self) -> int:
+        """The size of a key and its value."""
+        return self.config.pair_bytes or USUAL_PAIR_BYTES
+
+    @property
+    def warmup(self) -> int:
+        """The first requests, which a miss ratio leaves out."""
+        return int(self.probes.warmup)
+
+    @property
+    def gaps(self) -> Gaps | None:
+        """The gaps between a key's uses, if the stream has an order of its own."""
+        arrays = section("gaps", self.measurements)
+        return Gaps(**arrays) if arrays else None
+
+    def sources(self) -> Iterator[tuple[Source, Measurement]]:
+        """Yield the trials of each source that was measured."""
+        for source in MEASURED:
+            if trials := section(source, self.measurements):
+                yield source, trials
+
+    def cache_sources(self) -> Iterator[tuple[Source, Measurement]]:
+        """Yield those of them that a cache's figure shows."""
+        return (each for each in self.sources() if each[0] == "recorded" or not self.has_fills)
+
+    def moments(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return x, as fractions of the stream, and the times that it stands for."""
+        if self.x is None:
+            return self.probes.edges, self.probes.times
+        if self.x.min() < 0 or self.x.max() > 1:
+            raise InputError("this figure's x is t/T, so it must lie between 0 and 1")
+        return self.x, self.x * self.stream.items
+
+    def sizes(self, usual: np.ndarray) -> np.ndarray:
+        """Return x, as sizes."""
+        if self.x is not None and self.x.min() < 1:
+            raise InputError("this figure's x is a size, so it must be at least 1")
+        return usual if self.x is None else self.x
+
+    def over_bins(
+        self, starts: ArrayLike | None = None, samples_by: Callable | None = None
+    ) -> list[Span]:
+        """Return the spans of the bins; or of stretches of them, from these first bins."""
+        times = self.probes.times
+        edges = (times if starts is None else times[np.append(starts, -1)]) / times[-1]
+        by_share = samples_by and (lambda x: samples_by(x * times[-1]))
+        return [Span(start, stop, by_share) for start, stop in pairwise(edges)]
+
+    def at_edges(self) -> list[Span]:
+        """Return the moments that the bins' edges stand for, which are whole items."""
+        return [Span(x, x) for x in self.probes.times / self.probes.times[-1]]
+
+
+def checked_x(x: ArrayLike | None) -> np.ndarray | None:
+    """Read the x at which a user asks for a model."""
+    if x is None:
+        return None
+    try:
+        numbers = np.array(x, float, ndmin=1)
+    except (TypeError, ValueError):
+        numbers = np.array([])
+    if numbers.ndim > 1 or not numbers.size or not np.isfinite(numbers).all():
+        raise InputError(f"x is {x!r:.60}; give a finite number, or a list of them")
+    return numbers

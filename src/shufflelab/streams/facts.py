@@ -1,0 +1,87 @@
+"""The facts of a stream, and those that a crawl's stream of destinations shares."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from shufflelab.results.facts import Facts
+
+
+class FileAccount(BaseModel):
+    """What became of the rows of a user's file."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)
+
+    rows_read: int
+    rows_dropped: int
+    read_as: str = ""
+    files_joined: str | None = None
+    why_dropped: str | None = None
+    lines_skipped: str | None = None
+
+
+class StreamLikeFacts(Facts):
+    """The facts of a stream of keys, whether those are requests or a crawl's destinations."""
+
+    origin: str
+    """Its law or generator, or its files' names."""
+    account: FileAccount | None = None
+    items: int
+    """T, the length of the stream."""
+    distinct_keys: int
+    """The keys that occur at least once."""
+    top_frequency: int
+    """How often the most frequent key occurs."""
+    warmup: int
+    pair_bytes: int
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_account(cls, stored: dict[str, Any]) -> dict[str, Any]:
+        return {**stored, "account": stored} if "rows_read" in stored else stored
+
+    @property
+    def population(self) -> int:
+        """n: the keys or nodes, with those that never occur."""
+        raise NotImplementedError
+
+    @property
+    def is_file(self) -> bool:
+        """Whether it was read from a user's file."""
+        return self.account is not None
+
+    @property
+    def skew(self) -> float:
+        """The count of the most frequent key."""
+        return self.top_frequency
+
+    def describe(self) -> str:
+        """Name its law, generator or files."""
+        return self.origin
+
+
+class StreamFacts(StreamLikeFacts):
+    """A stream's summary. Inherited facts are repeated to give them their place in the file."""
+
+    kind: Literal["stream"] = "stream"
+    keys: int
+    origin: str
+    account: FileAccount | None = None
+    fills: int | None = None
+    """The rows that put a key in the cache, and are not requests."""
+    keys_with_fills: int | None = None
+    """The distinct keys of requests and fills together."""
+    recorded_trials: Literal["exact"] | None = None
+    note: str | None = None
+    distinct_bytes: int | None = None
+    """The bytes of a cache that holds every key, if the trace has sizes."""
+
+    @property
+    def population(self) -> int:
+        """n: the keys, with those that never occur."""
+        return self.keys
+
+    @property
+    def has_one_order(self) -> bool:
+        """Whether it is a trace."""
+        return self.is_file

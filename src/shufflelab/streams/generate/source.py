@@ -1,0 +1,53 @@
+"""How a stream is made. Every trial, target and saved file gets its keys from a `StreamSource`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from shufflelab.config.stream import StreamConfig
+from shufflelab.histograms import Frequencies
+from shufflelab.limits import is_unstored
+from shufflelab.streams.sampling import frequencies
+from shufflelab.streams.shuffles import shuffled
+from shufflelab.trials import Trials
+
+ORDER = "order"
+"""The purpose of the random numbers that put a trial's keys in order."""
+
+
+@dataclass(frozen=True)
+class StreamSource:
+    """Streams that have the same frequencies, each in an order of its own."""
+
+    frequencies: Frequencies
+    draw: Callable[[np.random.Generator], Iterator[np.ndarray]]
+    """Yields one stream's keys, as uint32, in pieces."""
+
+    @property
+    def is_unstored(self) -> bool:
+        """Whether one stream is too large to keep."""
+        return is_unstored(self.frequencies.population, self.frequencies.items)
+
+    def of_trial(self, trials: Trials, trial: int) -> Iterator[np.ndarray]:
+        """Yield the exact keys that a trial measures."""
+        return self.draw(trials.generator(ORDER, trial))
+
+    def replayable(self, rng: np.random.Generator) -> Callable[[], Iterable[np.ndarray]]:
+        """Draw one stream, and return a function that gives it as often as it is called."""
+        seed = rng.integers(2**63)
+        if self.is_unstored:
+            return lambda: self.draw(np.random.default_rng(seed))
+        chunks = list(self.draw(np.random.default_rng(seed)))
+        return lambda: chunks
+
+
+def shuffles_of(stream: Frequencies) -> StreamSource:
+    """Return the talk's source: these frequencies, with every order equally likely."""
+    return StreamSource(stream, partial(shuffled, stream))
+
+
+def source_of(config: StreamConfig, trials: Trials) -> StreamSource:
+    """Return the source that a generated stream's config asks for."""
+    return shuffles_of(frequencies(config, trials))

@@ -1,0 +1,118 @@
+"""The numbers that a sweep of a stream follows, read off each point's tables."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from shufflelab.arrays import thinned
+from shufflelab.config.sizes import Amount
+from shufflelab.config.stream import StreamConfig
+from shufflelab.drawing.plot import Trend
+from shufflelab.results.facts import Facts
+from shufflelab.results.figures import Curves, figure
+from shufflelab.results.metrics import Members, StudySpec
+from shufflelab.streams.facts import StreamFacts, StreamLikeFacts
+from shufflelab.streams.figures import lru_bytes, lru_size, spill
+from shufflelab.streams.questions import StreamLikeConfig
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@figure(
+    Trend(
+        "LRU miss ratio",
+        "The share of requests that miss in a cache of size C, beside Theorem 3.",
+        "miss ratio",
+        at="C = {}",
+        is_at_cache_sizes=True,
+    )
+)
+def miss_ratio(members: Members[StreamLikeConfig]) -> Curves:
+    """LRU's miss ratio at some cache sizes. A share keeps its name, whatever it comes to."""
+    curves, asked = {}, {}
+    for label, (config, tables) in members.items():
+        caches = config.caches
+        spec, series = (lru_bytes, "requests") if caches.in_bytes else (lru_size, "lru")
+        curves[label] = tables[spec.name][tables[spec.name].series == series]
+        whole = _whole_cache(StreamLikeFacts.read(tables), caches.in_bytes)
+        asked[label] = dict(zip(caches.sizes, caches.of(whole), strict=True))
+    return _at_sizes(curves, asked)
+
+
+@figure(
+    Trend(
+        "Disk spill of a merge sort",
+        "The pairs written in sorted runs with a buffer of m pairs, beside Theorem 4.",
+        "spill L (pairs)",
+        at="m = {}",
+    )
+)
+def spill_pairs(members: Members[StreamLikeConfig]) -> Curves:
+    """The pairs that a sort spills, at some buffer sizes."""
+    curves = {}
+    asked: dict[str, dict[Amount, int]] = {}
+    for label, (config, tables) in members.items():
+        curves[label] = tables[spill.name].query("series == 'spill'")
+        asked[label] = {buffer: buffer for buffer in config.buffers}
+    return _at_sizes(curves, asked)
+
+
+def shared_sizes(grids: Iterable[Iterable[float]], most: int = 3) -> list[int]:
+    """Choose a few round sizes, of those that the most grids have.
+
+    The ends of a grid are dull, since nothing fits or everything does.
+
+    >>> shared_sizes([[1, 10, 20, 100, 1000, 10_000], [1, 10, 20, 100, 1000, 10_000, 20_000]])
+    [10, 100, 1000]
+    """
+    having = Counter(int(size) for grid in grids for size in set(grid))
+    sizes = sorted(size for size, count in having.items() if count == max(having.values()))
+    inner = sizes[1:-1] or sizes
+    powers = [size for size in inner if str(size).rstrip("0") == "1"]
+    return thinned(np.array(powers if len(powers) > 1 else inner), most).tolist()
+
+
+def never_seen(workloads: Mapping[str, Facts]) -> dict[str, tuple[int, int]]:
+    """Find the workloads with keys that never occur: how many, and of how many."""
+    return {
+        label: (facts.population - facts.distinct_keys, facts.population)
+        for label, facts in workloads.items()
+        if isinstance(facts, StreamLikeFacts) and facts.distinct_keys < facts.population
+    }
+
+
+def note_never_seen(opening: str, members: Members[StreamLikeConfig]) -> str:
+    """Count each member's keys that never occur, in a sentence with this opening."""
+    absent = never_seen({label: Facts.read(member.tables) for label, member in members.items()})
+    counts = [f"{some:,} of {keys:,} in {label}" for label, (some, keys) in absent.items()]
+    return f"{opening}: {'; '.join(counts)}." if counts else ""
+
+
+def _whole_cache(facts: StreamLikeFacts, in_bytes: bool) -> int:
+    """Return the size of a cache that holds every key."""
+    if isinstance(facts, StreamFacts):
+        return (facts.distinct_bytes if in_bytes else facts.keys_with_fills) or facts.distinct_keys
+    return facts.distinct_keys
+
+
+def _at_sizes(
+    curves: Mapping[str, pd.DataFrame], asked: Mapping[str, Mapping[Amount, int]]
+) -> Curves:
+    """Read each curve at the sizes asked of it, given as {typed: size}, or else at shared ones."""
+    usual = {size: size for size in shared_sizes(rows.x for rows in curves.values())}
+    for label, rows in curves.items():
+        for typed, size in (asked[label] or usual).items():
+            yield rows[rows.x == size].assign(workload=label, at=str(typed))
+
+
+STUDIES = StudySpec[StreamConfig](
+    metrics=(miss_ratio, spill_pairs),
+    note=partial(note_never_seen, "Some keys never occur"),
+    is_in_bytes=lambda members: any(member.config.caches.in_bytes for member in members.values()),
+)

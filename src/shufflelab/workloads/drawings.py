@@ -1,0 +1,56 @@
+"""Find the drawings of any folder of a build, from its facts alone."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from shufflelab.drawing.plot import Chart, Trend
+from shufflelab.results.facts import Facts, StudyFacts
+from shufflelab.results.figures import Drawing
+from shufflelab.studies.overlay import Overlay
+from shufflelab.subject import Subject
+from shufflelab.workloads.study import MODEL_ERROR
+from shufflelab.workloads.subjects import BY_KIND
+
+_ERRORS = Trend(
+    "How far the formulas are off",
+    "Each claim's error, at the worst point of its curve. A small one is mostly chance.",
+    "error",
+    log_y=True,
+    of_errors=True,
+)
+
+
+def usual_drawings(kind: str) -> dict[str, Drawing]:
+    """Return the drawing of every figure that a workload of this kind can have."""
+    return {spec.name: spec.drawing for spec in BY_KIND[kind].tabulation().figures}
+
+
+def captions_of(subject: Subject[Any]) -> dict[str, str]:
+    """Return the caption of every figure that a subject's workloads or studies can have."""
+    specs = (*subject.tabulation().figures, *subject.studies().metrics)
+    return {spec.name: spec.drawing.caption for spec in specs} | {MODEL_ERROR: _ERRORS.caption}
+
+
+def drawings_of(facts: Facts) -> dict[str, Drawing]:
+    """Return the drawing of each figure that the build drew for a workload or a study."""
+    drawings = (
+        dict(_of_study(facts)) if isinstance(facts, StudyFacts) else usual_drawings(facts.kind)
+    )
+    return {name: drawings[name] for name in facts.figures.split()}
+
+
+def _of_study(facts: StudyFacts) -> Iterator[tuple[str, Drawing]]:
+    subject = BY_KIND[facts.of_kind]
+    study = subject.studies()
+    for spec in (*study.metrics, *subject.tabulation().figures):
+        drawing, remark = spec.drawing, (facts.note or "") if spec in study.noted_on else ""
+        if isinstance(drawing, Chart):
+            drawing = Overlay(drawing, facts.varied, remark)
+        elif isinstance(drawing, Trend):
+            has_unit = drawing.is_at_cache_sizes and facts.cache_unit
+            drawing = replace(
+                drawing, remark=remark, unit=f" {facts.cache_unit}" if has_unit else ""
+            )
+        yield spec.name, drawing
+    yield MODEL_ERROR, _ERRORS

@@ -1,0 +1,137 @@
+"""Turn a config's sweeps and comparisons into studies, or refuse them by name."""
+
+from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
+from itertools import product
+from pathlib import PurePath
+from typing import Any
+
+from shufflelab.config.sweeps import Sweep
+from shufflelab.errors import InputError
+from shufflelab.results.labels import label
+from shufflelab.workloads.settings import Settings
+from shufflelab.workloads.study import Study
+from shufflelab.workloads.workload import Workload
+
+_PRIVATE = ("where", "fill", "start")
+"""The keys whose values quote a file's contents."""
+_OF_FILES = ("path", "degrees")
+Check = Callable[[dict[str, Any]], Settings]
+"""Checks a config, given as its keys and values, or raises an InputError."""
+
+
+def expand(settings: Settings, check: Check) -> dict[str, Study]:
+    """Give every study, by name. A point passes all the checks of any other workload."""
+    studies = {}
+    try:
+        for name, sweep in settings.sweeps.items():
+            where = f"sweeps.{name}"
+            studies[name] = _sweep(sweep, settings, check)
+        for name, members in settings.comparisons.items():
+            where = f"comparisons.{name}"
+            studies[name] = _comparison(members, settings)
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+    return studies
+
+
+def _named(name: str, settings: Settings) -> Workload[Any]:
+    if name in settings.workloads:
+        return settings.workloads[name]
+    known = list(settings.workloads)
+    nearest = get_close_matches(name, known, n=1)
+    cure = f"did you mean {nearest[0]!r}?" if nearest else f"it has {', '.join(known) or 'none'}"
+    raise InputError(f"this config has no workload named {name!r}; {cure}")
+
+
+def _comparison(names: Sequence[str], settings: Settings) -> Study:
+    members = {name: _named(name, settings) for name in names}
+    kind = members[names[0]].subject.kind
+    for name, member in members.items():
+        if (other := member.subject.kind) != kind:
+            raise InputError(
+                f"{names[0]!r} is a {kind} and {name!r} a {other}; compare workloads of one kind"
+            )
+    return Study(members)
+
+
+def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
+    swept, varied = _named(sweep.of, settings), tuple(sweep.vary)
+    if "url" in varied:
+        raise InputError("a url has its own sha256; make each a workload, and compare those")
+    base = swept.config.model_dump(mode="json", exclude_unset=True)
+    names = [_names(key, sweep) for key in varied]
+    points, workloads = {}, {}
+    for places in product(*(range(len(values)) for values in sweep.vary.values())):
+        given, typed = base, [sweep.vary[key][at] for key, at in zip(varied, places, strict=True)]
+        try:
+            # A whole mapping goes in before a key inside it.
+            for path, value in sorted(zip(varied, typed, strict=True), key=lambda p: len(p[0])):
+                given = _with(given, path.split("."), value)
+            config = {"seed": settings.seed, "trials": settings.trials}
+            workload = check(config | {swept.subject.section: {sweep.of: given}}).workloads[
+                sweep.of
+            ]
+        except InputError as error:
+            raise InputError(f"at {label(varied, list(map(_text, typed)))}: {error}") from None
+        understood = workload.config.model_dump(mode="json")
+        values = tuple(
+            own[at] if own else _value(key, value, understood)
+            for key, value, own, at in zip(varied, typed, names, places, strict=True)
+        )
+        if (name := label(varied, values)) in points:
+            raise InputError(f"the point {name} comes twice; give each value once")
+        points[name], workloads[name] = values, workload
+    return Study(workloads, sweep.of, varied, points)
+
+
+def _names(key: str, sweep: Sweep) -> Sequence[str]:
+    """Give a key's values their names; or numbers, if they are private or only folders differ."""
+    values = sweep.vary[key]
+    typed, public = set(map(_text, values)), {_text(_without_folders(key, v)) for v in values}
+    is_numbered = key.split(".")[0] in _PRIVATE or len(public) < len(typed)
+    if len(typed) < len(values) and (is_numbered or key in sweep.names_by_key):
+        raise InputError(f"a value of {key} comes twice; give each value once")
+    numbers = [str(number + 1) for number in range(len(values))]
+    return sweep.names_by_key.get(key) or (numbers if is_numbered else ())
+
+
+def _without_folders(key: str, value: Any) -> Any:
+    """Keep only the names of any files in a value, since their folders may be private."""
+    if isinstance(value, Mapping):
+        return {inner: _without_folders(inner, held) for inner, held in value.items()}
+    files = [value] if isinstance(value, str) else value
+    is_files = isinstance(files, list) and all(isinstance(file, str) for file in files)
+    if key.split(".")[-1] in _OF_FILES and is_files:
+        return " + ".join(PurePath(file).name for file in files)
+    return value
+
+
+def _with(settings: Any, path: Sequence[str], value: Any, within: str = "") -> Any:
+    if not path:
+        return value
+    if not isinstance(settings, Mapping | None):
+        raise InputError(f"{within} is {_text(settings)}, which has no key {path[0]!r} inside it")
+    settings = dict(settings or {})
+    if path[0] == "path":  # a histogram's file has been read into its counts
+        settings.pop("counts", None)
+    return {**settings, path[0]: _with(settings.get(path[0]), path[1:], value, path[0])}
+
+
+def _value(path: str, typed: Any, understood: Any) -> str:
+    """Spell a value: a number as it was understood, so that 10k is 10000; all else as typed."""
+    for key in path.split("."):
+        understood = understood.get(key) if isinstance(understood, dict) else None
+    if isinstance(understood, int | float):
+        return _text(understood)
+    return _text(_without_folders(path, typed))
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key}: {_text(inner)}" for key, inner in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_text, value))}]"
+    if isinstance(value, bool | None):
+        return str(value).lower()
+    return f"{value:.15g}" if isinstance(value, float) else str(value)

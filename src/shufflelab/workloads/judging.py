@@ -1,0 +1,27 @@
+"""The tables that sum a build up: every claim's verdicts, and every statement's status."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from shufflelab.findings.evidence import Evidence
+from shufflelab.findings.table import findings
+from shufflelab.results.facts import Facts
+from shufflelab.tables import Tables, join
+from shufflelab.verdicts import judge
+from shufflelab.workloads.subjects import BY_KIND
+
+
+def judge_all(
+    workloads: Mapping[str, Tables], sweeps: Mapping[str, Tables]
+) -> dict[str, pd.DataFrame]:
+    """Return the tables `claims`, `findings` and `workloads`, from stored tables alone."""
+    kinds = {name: Facts.read(tables).kind for name, tables in workloads.items()}
+    claims = join(*(judge(BY_KIND[kinds[name]].claims(), name, workloads[name]) for name in kinds))
+    present = (subject for kind, subject in BY_KIND.items() if kind in kinds.values())
+    statements = dict.fromkeys(each for subject in present for each in subject.statements())
+    return {
+        "claims": claims,
+        "findings": findings(statements, Evidence(claims, workloads, sweeps)),
+        "workloads": pd.DataFrame({"workload": list(kinds), "kind": list(kinds.values())}),
+    }

@@ -1,0 +1,91 @@
+"""Read a config file, or refuse it with the key, the cause and the cure."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from shufflelab.config.messages import explain
+from shufflelab.config.parsing import parse
+from shufflelab.errors import InputError
+from shufflelab.readers.options import files_in
+from shufflelab.workloads.expand import expand
+from shufflelab.workloads.settings import Settings
+from shufflelab.workloads.workload import Workload
+
+MOST_WORK = 10**12
+"""Trials times items, for one workload or sweep: days of computing."""
+
+# An address in the wrong place is quoted back, and may hold a password or a token.
+_ADDRESS = re.compile(r"(\w+://)(?:[^\s'\"]*@)?([\w.-]+)[^\s'\"]*")
+
+
+def load(
+    path: Path, overrides: Mapping[str, Any] | None = None, must_exist: bool = True
+) -> Settings:
+    """Read and check a config, and expand its studies. `overrides` replace its top-level keys.
+
+    Without `must_exist`, a workload's `path` may be one that is yet to be made.
+    """
+    given, inputs = parse(path) | dict(overrides or {}), [path]
+
+    def check(keys: dict[str, Any]) -> Settings:
+        settings = checked(path.parent, keys, must_exist)
+        inputs.extend(settings.inputs)
+        return settings
+
+    try:
+        settings = check(given)
+        settings.studies.update(expand(settings, check))
+        _check_sweeps_work(settings)
+    except InputError as error:
+        raise InputError(f"{path}: " + _ADDRESS.sub(r"\1\2/…", str(error))) from None
+    settings.inputs[:] = inputs
+    return settings
+
+
+def _check_workload(workload: Workload[Any]) -> None:
+    items = workload.subject.work(workload.config)
+    if workload.trials * items > MOST_WORK:
+        raise InputError(
+            f"{workload.trials:,} trials of {items:,} items are past the limit of "
+            f"{MOST_WORK:,} in all; give it `trials: {MOST_WORK // items}` or fewer"
+        )
+    workload.subject.check(workload.config, workload.seeded())
+
+
+def _check_sweeps_work(settings: Settings) -> None:
+    for name in settings.sweeps:
+        points = settings.studies[name].members.values()
+        if (work := sum(p.trials * p.subject.work(p.config) for p in points)) > MOST_WORK:
+            raise InputError(
+                f"sweeps.{name}: its points' trials come to {work:,} items, past the limit of "
+                f"{MOST_WORK:,} in all; lower trials, or drop some values"
+            )
+
+
+def _histogram(of: str, path: Path) -> Any:
+    from shufflelab.readers import histograms  # it brings the compiler, which few configs need
+
+    return (histograms.read_degrees if of == "degrees" else histograms.read_frequencies)(path)
+
+
+def checked(folder: Path, given: dict[str, Any], must_exist: bool = True) -> Settings:
+    """Check a config's keys and values. Its paths start at the folder."""
+    inputs: list[Path] = []
+    context = {"folder": folder, "must_exist": must_exist, "inputs": inputs}
+    context |= {of: partial(_histogram, of) for of in ("frequencies", "degrees")}
+    try:
+        settings = Settings.model_validate(given, context=context)
+    except ValidationError as error:
+        raise InputError(explain(error, Settings)) from None
+    settings.inputs.extend(file for path in inputs for file in files_in(path))
+    for name, workload in settings.workloads.items():
+        try:
+            _check_workload(workload)
+        except InputError as error:
+            raise InputError(f"{workload.subject.section}.{name}: {error}") from None
+    return settings

@@ -1,0 +1,58 @@
+"""A study looks across workloads: it is a sweep of one workload's settings, or a comparison."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from shufflelab.subject import Subject
+from shufflelab.workloads.workload import Workload
+
+if TYPE_CHECKING:
+    from shufflelab.results.figures import FigureSpec
+
+MODEL_ERROR = "model_error"
+"""The metric that every sweep has: each claim's error."""
+
+
+@dataclass(frozen=True)
+class Study:
+    """A sweep or a comparison."""
+
+    members: Mapping[str, Workload[Any]]
+    """By their labels in the column `workload`."""
+    of: str | None = None
+    """The workload that a sweep varies, whose random numbers every point draws."""
+    varied: tuple[str, ...] = ()
+    points: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each member of a sweep, its value of each varied key."""
+
+    @property
+    def kind(self) -> str:
+        """`sweep` or `comparison`."""
+        return "sweep" if self.of else "comparison"
+
+    @property
+    def subject(self) -> Subject[Any]:
+        """That of all its members."""
+        return next(iter(self.members.values())).subject
+
+    @property
+    def metrics(self) -> list[FigureSpec[Any]]:
+        """The subject's own numbers that it follows."""
+        return list(self.subject.studies().metrics) if self.of else []
+
+    @property
+    def figure_names(self) -> list[str]:
+        """Its metrics, and then each figure that any member has."""
+        metrics = [*(metric.name for metric in self.metrics), MODEL_ERROR] if self.of else []
+        overlaid = (spec.name for member in self.members.values() for spec in member.figures)
+        return [*metrics, *dict.fromkeys(overlaid)]
+
+    @property
+    def table_names(self) -> list[str]:
+        """The names of its tables."""
+        answers = ["answers"] if self.subject.tabulation().answers else []
+        of_a_sweep = ["points", "verdicts"] if self.of else []
+        return [*self.figure_names, *answers, *of_a_sweep, "workloads", "summary"]

@@ -1,0 +1,75 @@
+"""A study's tables, made of its members' stored tables and nothing else."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shufflelab.results.facts import StudyFacts
+from shufflelab.results.metrics import Member, Members
+from shufflelab.tables import Tables, join, summary, summary_text
+from shufflelab.verdicts import AS_RECORDED, judge
+from shufflelab.workloads.study import MODEL_ERROR, Study
+
+_METRIC_COLUMNS = ["metric", "at", "source", "value", "low", "high"]
+
+
+def tabulate_study(study: Study, stored: Mapping[str, Tables]) -> Tables:
+    """Lay out every table that `Study.table_names` names, from each member's, by its label."""
+    members = {label: Member(study.members[label].config, stored[label]) for label in stored}
+    names = dict.fromkeys(name for tables in stored.values() for name in tables)
+    made = {name: _stacked(name, stored) for name in names if name != "summary"}
+    described = pd.DataFrame({"workload": label} | summary_text(stored[label]) for label in stored)
+    made["workloads"] = described.drop(columns=["kind", "figures"])
+    if study.of:
+        made |= _across_points(study, members)
+    return made | {"summary": summary(**_facts(study, members).rows())}
+
+
+def _facts(study: Study, members: Members[Any]) -> StudyFacts:
+    spec = study.subject.studies()
+    first_key, second_key = [*study.varied, None, None][:2]
+    return StudyFacts(
+        kind="sweep" if study.of else "comparison",
+        of_kind=study.subject.kind,
+        of=study.of,
+        first_key=first_key,
+        second_key=second_key,
+        cache_unit="bytes" if study.of and spec.is_in_bytes(members) else None,
+        note=spec.note(members),
+        figures=" ".join(study.figure_names),
+    )
+
+
+def _stacked(name: str, stored: Mapping[str, Tables]) -> pd.DataFrame:
+    parts = (
+        tables[name].assign(workload=label) for label, tables in stored.items() if name in tables
+    )
+    stacked = _joined(parts)
+    return stacked[["workload", *stacked.columns.drop("workload")]]
+
+
+def _joined(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """Leave empty parts out, since their columns have no types."""
+    parts = list(parts)
+    return join(*([part for part in parts if len(part)] or parts))
+
+
+def _across_points(study: Study, members: Members[Any]) -> dict[str, pd.DataFrame]:
+    claims = study.subject.claims()
+    verdicts = join(*(judge(claims, label, member.tables) for label, member in members.items()))
+    metrics = {metric.name: _joined(metric.curves(members)) for metric in study.metrics}
+    made = {}
+    for name, rows in (metrics | {MODEL_ERROR: _errors(verdicts)}).items():
+        rows = rows.assign(metric=name)
+        for place, key in enumerate(study.varied):
+            rows[key] = [study.points[label][place] for label in rows.workload]
+        made[name] = rows[[*study.varied, *_METRIC_COLUMNS]]
+    return made | {"points": join(*made.values()), "verdicts": verdicts}
+
+
+def _errors(verdicts: pd.DataFrame) -> pd.DataFrame:
+    source = np.where(verdicts.claim.str.endswith(AS_RECORDED), "recorded", "simulated")
+    low = verdicts.low.where(verdicts.high.notna())  # with one trial there is no interval
+    return verdicts.assign(at=verdicts.claim, source=source, value=verdicts.error, low=low)

@@ -1,0 +1,100 @@
+"""One workload, ready to run. The rules, the API and the tests all measure and tabulate here."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic
+
+from shufflelab.errors import InputError
+from shufflelab.subject import Config, Subject
+from shufflelab.trials import Measurement, Trials
+from shufflelab.workloads.subjects import BY_KIND
+
+if TYPE_CHECKING:
+    from shufflelab.results.figures import FigureSpec
+    from shufflelab.tables import Tables
+
+
+@dataclass(frozen=True)
+class Workload(Generic[Config]):
+    """An entry of a config, with all else that its results depend on."""
+
+    name: str
+    """With the seed, it fixes the random numbers. A sweep's points share their workload's."""
+    subject: Subject[Config]
+    config: Config
+    seed: int = 0
+    trials: int = 0
+    folder: Path = Path()
+    """Where the paths in its config start."""
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Workload[Any]:
+        """Undo `to_json`."""
+        subject, folder = BY_KIND[stored["kind"]], Path(stored["folder"])
+        config = subject.config.model_validate(stored["settings"], context={"folder": folder})
+        return cls(stored["name"], subject, config, stored["seed"], stored["trials"], folder)
+
+    def to_json(self) -> dict[str, Any]:
+        """Describe it in plain data, with no key that is at its default."""
+        return {
+            "name": self.name,
+            "kind": self.subject.kind,
+            "settings": self.config.model_dump(
+                mode="json", exclude_defaults=True, exclude={"trials"}
+            ),
+            "folder": str(self.folder),
+            "seed": self.seed,
+            "trials": self.trials,
+        }
+
+    @property
+    def figures(self) -> list[FigureSpec[Any]]:
+        """The figures that it has."""
+        return self.subject.tabulation().figures_of(self.config)
+
+    @property
+    def table_names(self) -> list[str]:
+        """The names of its tables."""
+        return self.subject.tabulation().table_names(self.config)
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether each trial makes data that can be saved."""
+        return bool(self.subject.save) and not self.config.is_file
+
+    def seeded(self, threads: int = 1) -> Trials:
+        """Return its trials' source of random numbers."""
+        return Trials(self.seed, self.name, self.trials, threads)
+
+    def measure(self, threads: int = 1, files: Sequence[Path] = ()) -> Measurement:
+        """Run the trials: on these files, or else on any that its config names."""
+        if not self.config.is_file:
+            return self.subject.measure(self.config, self.seeded(threads))
+        assert self.subject.measure_file
+        files = files or self.config.local_files(self.folder)
+        return self.subject.measure_file(self.config, self.seeded(threads), files)
+
+    def tabulate(self, measurements: Measurement) -> Tables:
+        """Set the models beside what `measure` gave."""
+        return self.subject.tabulation().tables(self.config, measurements, self.trials)
+
+    def save(self, trial: int, path: Path, inputs: Sequence[Path] = ()) -> None:
+        """Write one trial's exact data, and never onto one of the config's `inputs`."""
+        self.check_trial(trial)
+        assert self.subject.save
+        self.subject.save(self.config, self.seeded(), trial, path, inputs)
+
+    def check_trial(self, trial: int) -> None:
+        """Refuse a workload that generates nothing, or a trial that it does not have."""
+        if not self.is_generated:
+            raise InputError(
+                f"{self.name} is not a generated stream or graph, so there is nothing to write"
+            )
+        if not 0 <= trial < self.trials:
+            raise InputError(
+                f"{self.name} has the trials 0 to {self.trials - 1}, and no trial {trial}; "
+                "choose one of those, or raise trials"
+            )
