@@ -5,15 +5,15 @@ from peers import fingerprint, random_links
 from timing import timed
 
 import shufflelab
-from shufflelab.arrays import spread
+from shufflelab.base.arrays import spread
+from shufflelab.base.histograms import Frequencies
+from shufflelab.base.trials import Trials
 from shufflelab.coded import simulate
-from shufflelab.config.graph import GraphConfig
+from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.graphs import Digraph, configuration_model
 from shufflelab.crawl.measure import measure
-from shufflelab.histograms import Frequencies
 from shufflelab.streams import model
-from shufflelab.trials import Trials
 
 
 def lru_curve(path: str, size: int) -> tuple[float, int]:

@@ -15,15 +15,15 @@ import pyarrow as pa
 from timing import timed
 
 import shufflelab
+from shufflelab.base.histograms import Frequencies
 from shufflelab.coded import simulate as coded
-from shufflelab.crawl import simple_graphs
 from shufflelab.crawl.crawler import crawl
+from shufflelab.crawl.generate import simple_graphs
 from shufflelab.crawl.graphs import configuration_model
-from shufflelab.histograms import Frequencies
 from shufflelab.readers.graphs import read_graph
 from shufflelab.readers.options import GraphOptions, TraceOptions
 from shufflelab.readers.traces import read_trace
-from shufflelab.streams.shuffles import keyed_shuffle, shuffle
+from shufflelab.streams.generate.shuffles import keyed_shuffle, shuffle
 
 Work = Callable[[], object]
 _COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {

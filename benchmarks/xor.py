@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from shufflelab.scheme.packets import lay_out, without
-from shufflelab.scheme.server import Server
+from shufflelab.coded.scheme.packets import lay_out, without
+from shufflelab.coded.scheme.server import Server
 
 SEGMENT_BYTES = (64 << 10, 1 << 20, 16 << 20)
 REPEATS = (2, 3, 5)

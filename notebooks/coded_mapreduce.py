@@ -17,10 +17,10 @@
 
 # %%
 from shufflelab.coded.statements import TALK_S_LOADS
-from shufflelab.notebooks.pictures import show
-from shufflelab.notebooks.results import Results
-from shufflelab.notebooks.studies import show_sweeps, what_it_is
-from shufflelab.notebooks.text import say, table
+from shufflelab.report.pictures import show
+from shufflelab.report.results import Results
+from shufflelab.report.studies import show_sweeps, what_it_is
+from shufflelab.report.text import say, table
 
 results = Results("../figures")
 examples, jobs = results.of_kind("examples"), results.of_kind("job")

@@ -23,11 +23,11 @@
 # hollow markers are means over the trials.
 
 # %%
-from shufflelab.notebooks.own_data import own_data, show_workloads
-from shufflelab.notebooks.pictures import show
-from shufflelab.notebooks.results import Results, real_data, together
-from shufflelab.notebooks.studies import show_breakdown, show_sweeps
-from shufflelab.notebooks.text import in_words, say, table
+from shufflelab.report.own_data import own_data, show_workloads
+from shufflelab.report.pictures import show
+from shufflelab.report.results import Results, real_data, together
+from shufflelab.report.studies import show_breakdown, show_sweeps
+from shufflelab.report.text import in_words, say, table
 
 results = Results("../figures")
 graphs = results.of_kind("graph")

@@ -14,17 +14,17 @@
 # [streams](streams.ipynb) and [crawls](crawls.ipynb).
 
 # %%
-from shufflelab.notebooks.checks import every_claim, show_all_checks, show_tolerances, tally
-from shufflelab.notebooks.findings import (
+from shufflelab.report.checks import every_claim, show_all_checks, show_tolerances, tally
+from shufflelab.report.findings import (
     show_findings,
     show_further_findings,
     show_real_traces,
     show_statuses,
 )
-from shufflelab.notebooks.own_data import two_questions, what_was_read
-from shufflelab.notebooks.results import Results, real_data
-from shufflelab.notebooks.studies import what_it_is, where_shown
-from shufflelab.notebooks.text import say, table
+from shufflelab.report.own_data import two_questions, what_was_read
+from shufflelab.report.results import Results, real_data
+from shufflelab.report.studies import what_it_is, where_shown
+from shufflelab.report.text import say, table
 
 results = Results("../figures")
 show_statuses(results)

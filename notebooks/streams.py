@@ -19,11 +19,11 @@
 # the figures, lines are formulas and hollow markers are means over the trials.
 
 # %%
-from shufflelab.notebooks.own_data import own_data, show_miss_ratio_gaps, show_workloads
-from shufflelab.notebooks.pictures import show
-from shufflelab.notebooks.results import Results, real_data
-from shufflelab.notebooks.studies import show_sweeps
-from shufflelab.notebooks.text import say, table
+from shufflelab.report.own_data import own_data, show_miss_ratio_gaps, show_workloads
+from shufflelab.report.pictures import show
+from shufflelab.report.results import Results, real_data
+from shufflelab.report.studies import show_sweeps
+from shufflelab.report.text import say, table
 
 results = Results("../figures")
 streams, views = results.of_kind("stream"), results.views("stream")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from shufflelab import import_graph
+from shufflelab.base import import_graph
 
 MODELS = [
     "coded.model",
@@ -19,8 +19,8 @@ SIMULATIONS = [
     "coded.measure",
     "streams.measure_file",
     "crawl.measure_file",
-    "scheme.exchange",
-    "engine.api",
+    "coded.scheme.exchange",
+    "api.mapreduce",
 ]
 
 
@@ -39,20 +39,20 @@ def test_no_simulation_uses_a_model_or_a_drawing(simulation):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_model_uses_nothing_but_models_and_histograms(model):
-    assert used_by(model) <= {*MODELS, "histograms", "streams.__init__"}
+    assert used_by(model) <= {*MODELS, "base.histograms", "streams.__init__"}
 
 
 def test_imports_are_followed_through_other_modules():
-    assert {"streams.distances", "intrinsics"} <= used_by("crawl.measure")
+    assert {"streams.distances", "base.intrinsics"} <= used_by("crawl.measure")
 
 
 def test_compiled_code_is_not_stale_after_an_edit_of_a_function_that_it_calls(tmp_path):
     package = tmp_path / "shufflelab"
-    package.mkdir()
-    for name in ("compiled.py", "import_graph.py"):
+    (package / "base").mkdir(parents=True)
+    for name in ("base/__init__.py", "base/compiled.py", "base/import_graph.py"):
         (package / name).write_bytes((import_graph.PACKAGE / name).read_bytes())
     (package / "__init__.py").touch()
-    heading = "from shufflelab.compiled import compiled\n"
+    heading = "from shufflelab.base.compiled import compiled\n"
     (package / "outer.py").write_text(
         f"{heading}from shufflelab.inner import g\n@compiled\ndef f(): return g()\n"
     )

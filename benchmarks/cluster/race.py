@@ -21,10 +21,10 @@ from typing import Any
 import numpy as np
 
 from shufflelab import map_reduce
-from shufflelab.engine import launch, phases
-from shufflelab.engine.jobs.sort import Sort
-from shufflelab.engine.report import Report
-from shufflelab.engine.settings import Race
+from shufflelab.coded.engine import launch, phases
+from shufflelab.coded.engine.jobs.sort import Sort
+from shufflelab.coded.engine.report import Report
+from shufflelab.coded.engine.settings import Race
 
 RUNS = 3
 SERVERS, ASSIGNED, RECORD_BYTES = 10, 7, 24_000_000

@@ -7,8 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from race import ASSIGNED, RECORD_BYTES, SERVERS
 
-from shufflelab import files, tables
+from shufflelab.base import files
 from shufflelab.drawing.style import BLACK, BLUE, GREEN, save
+from shufflelab.results import tables
 
 HERE = Path(__file__).parent
 

@@ -3,8 +3,8 @@
 import pandas as pd
 from experiment import CALIBRATION, DATA, NETWORKS, SERVERS
 
-from shufflelab.config.cluster import Cluster
-from shufflelab.plan.model import coding_passes, predict
+from shufflelab.coded.plan.cluster import Cluster
+from shufflelab.coded.plan.model import coding_passes, predict
 
 WAY = ["network", "scheme", "repeat", "multicast"]
 WIRE_TOLERANCE, LEAST_SPEED_UP, PLAN_TOLERANCE = 0.10, 3.4, 0.20

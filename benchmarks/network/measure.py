@@ -21,7 +21,8 @@ import pandas as pd
 from experiment import CALIBRATION, DATA, NETWORKS, SERVERS, UNLIMITED, Way, ways
 from testbed import INTERFACE, Network, Testbed, built, obstacle
 
-from shufflelab import files, tables
+from shufflelab.base import files
+from shufflelab.results import tables
 
 RECORD, KEY = 100, 10
 

@@ -10,8 +10,9 @@ import pandas as pd
 from charts import CHARTS
 from compare import calibrate, choices, compare, targets
 
-from shufflelab import files, tables
+from shufflelab.base import files
 from shufflelab.drawing.style import render
+from shufflelab.results import tables
 
 
 def publish(measured: Path, folder: Path) -> None:

@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from shufflelab.units import parse_rate
+from shufflelab.base.units import parse_rate
 
 INTERFACE = "eth0"
 # Left alone, MPI sees one machine and goes through shared memory.

@@ -5,19 +5,19 @@ The names here are the Python API. Each is imported on first use, so the command
 
 from typing import TYPE_CHECKING, Any
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 
 if TYPE_CHECKING:
-    from shufflelab.api import (
+    from shufflelab.api.constructors import graph, job, stream
+    from shufflelab.api.mapreduce import map_reduce
+    from shufflelab.api.questions import (
         crawl_frontier,
         lru_curve,
         smallest_buffer,
         smallest_cache,
         spill_curve,
     )
-    from shufflelab.engine.api import map_reduce
-    from shufflelab.engine.settings import Multicast
-    from shufflelab.objects import graph, job, stream
+    from shufflelab.coded.engine.settings import Multicast
 
 __all__ = [
     "InputError",
@@ -39,11 +39,11 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'shufflelab' has no attribute {name!r}")
     home: Any
     if name in ("Multicast", "map_reduce"):
-        from shufflelab.engine import api as home
+        from shufflelab.api import mapreduce as home
     elif name in ("graph", "job", "stream"):
-        from shufflelab import objects as home
+        from shufflelab.api import constructors as home
     else:
-        from shufflelab import api as home
+        from shufflelab.api import questions as home
     return getattr(home, name)
 
 

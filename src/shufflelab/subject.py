@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from shufflelab.base.import_graph import deferred
+from shufflelab.base.needs import Needs
 from shufflelab.config.workload import WorkloadConfig
-from shufflelab.import_graph import deferred
-from shufflelab.needs import Needs
 
 if TYPE_CHECKING:
+    from shufflelab.base.trials import Measurement, Trials
     from shufflelab.results.facts import Facts
     from shufflelab.results.figures import Tabulation
     from shufflelab.results.metrics import StudySpec
     from shufflelab.results.statements import Statement
-    from shufflelab.trials import Measurement, Trials
-    from shufflelab.verdicts import Claim
+    from shufflelab.results.verdicts import Claim
 
 Config = TypeVar("Config", bound=WorkloadConfig)
 

@@ -5,7 +5,7 @@ import plain
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from workloads import Run
+from running import Run
 
 WRITTEN = "op,key / SET,a / GET,a / SET,b / GET,b"
 FILL = "--column", "key", "--fill", "op=SET"

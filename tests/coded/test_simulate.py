@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_ind
 
+from shufflelab.coded.scheme.exchange import exchange
 from shufflelab.coded.simulate import assign, draw_holdings, run_maps, shuffle
 from shufflelab.coded.subsets import numbers, subsets
-from shufflelab.scheme.exchange import exchange
 
 
 @st.composite

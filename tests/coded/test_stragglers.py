@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from shufflelab.tables import curve
+from shufflelab.results.tables import curve
 from shufflelab.workloads.load import load
 from shufflelab.workloads.run import run
 

@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from pydantic import ValidationError
+from running import workload_of
 from scipy import stats
-from workloads import workload_of
 
 import shufflelab
+from shufflelab.base.errors import InputError
+from shufflelab.coded.config import JobConfig
 from shufflelab.coded.facts import JobFacts
+from shufflelab.coded.scheme import packing
 from shufflelab.coded.simulate import assign, packed, run_maps, shuffle
-from shufflelab.config.job import JobConfig
-from shufflelab.errors import InputError
-from shufflelab.scheme import packing
-from shufflelab.tables import as_stored, curve
+from shufflelab.results.tables import as_stored, curve
 
 JOB = {"servers": 6, "keys": 6, "subfiles": 200, "assigned": 4}
 

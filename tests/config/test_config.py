@@ -4,8 +4,8 @@ import jsonschema
 import pytest
 from ruamel.yaml import YAML
 
+from shufflelab.base.errors import InputError
 from shufflelab.config.schema import schema
-from shufflelab.errors import InputError
 from shufflelab.pipeline.layout import workflow_root
 from shufflelab.workloads.load import load
 

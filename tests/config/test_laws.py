@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
+from shufflelab.base.errors import InputError
 from shufflelab.config import laws
-from shufflelab.errors import InputError
-from shufflelab.streams import sampling
+from shufflelab.streams.generate import sampling
 
 WITH_A_MEAN = [
     {"law": "constant"},

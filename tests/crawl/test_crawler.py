@@ -7,18 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare, ttest_ind
 
-from shufflelab.config.graph import GraphConfig
+from shufflelab.base.histograms import Degrees, Frequencies
+from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.crawler import crawl
-from shufflelab.crawl.degrees import DegreeSequences
+from shufflelab.crawl.generate.degrees import DegreeSequences
+from shufflelab.crawl.generate.unstored import UnstoredCrawl, UnstoredGraph
 from shufflelab.crawl.graphs import Digraph, configuration_model
 from shufflelab.crawl.orders import ORDERS
 from shufflelab.crawl.simulate import observe_crawls
-from shufflelab.crawl.unstored import UnstoredCrawl, UnstoredGraph
-from shufflelab.histograms import Degrees, Frequencies
 from shufflelab.streams.distances import LruStack
-from shufflelab.streams.permutation import permuted_range
+from shufflelab.streams.generate.permutation import permuted_range
+from shufflelab.streams.generate.shuffles import keyed_shuffle
 from shufflelab.streams.probes import Probes
-from shufflelab.streams.shuffles import keyed_shuffle
 
 nodes = st.integers(0, 11)
 link_lists = st.lists(st.tuples(nodes, nodes), min_size=1, max_size=40)

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from shufflelab.crawl import link_set, simple_graphs
+from shufflelab.base.errors import InputError
+from shufflelab.base.histograms import Frequencies
+from shufflelab.crawl.generate import link_set, simple_graphs
+from shufflelab.crawl.generate.realisable import check_room, has_simple_graph
 from shufflelab.crawl.graphs import configuration_model
-from shufflelab.crawl.realisable import check_room, has_simple_graph
-from shufflelab.errors import InputError
-from shufflelab.histograms import Frequencies
 
 link_lists = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=1, max_size=30)
 

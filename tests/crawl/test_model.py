@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from shufflelab.base.histograms import Degrees
 from shufflelab.config.laws import Binomial, Constant, Zipf
 from shufflelab.crawl import model
-from shufflelab.histograms import Degrees
-from shufflelab.streams.sampling import draw
+from shufflelab.streams.generate.sampling import draw
 
 RNG = np.random.default_rng(0)
 IN = RNG.integers(0, 9, 300)

@@ -7,10 +7,10 @@ import pytest
 from matplotlib import pyplot
 from matplotlib.figure import Figure
 
-from shufflelab import tables
+from shufflelab.base.errors import InputError
 from shufflelab.drawing.painting import draw_on
 from shufflelab.drawing.style import render, save
-from shufflelab.errors import InputError
+from shufflelab.results import tables
 from shufflelab.workloads.drawings import usual_drawings
 
 SHIPPED = Path(__file__).parents[2] / "figures"

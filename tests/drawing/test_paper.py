@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from PIL import Image
 from pydantic import ValidationError
 
-from shufflelab import tables
 from shufflelab.config.figures import Figures
 from shufflelab.drawing.marks import Pen
 from shufflelab.drawing.plot import Plot, Series
 from shufflelab.drawing.style import USUAL, house_style, render
+from shufflelab.results import tables
 from shufflelab.results.facts import Facts
 from shufflelab.workloads.drawings import drawings_of
 

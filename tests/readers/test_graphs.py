@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.graphs import read_graph
 from shufflelab.readers.graphs.memory import graph_of
 from shufflelab.readers.options import GraphOptions

@@ -1,6 +1,6 @@
 import pytest
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.histograms import read_degrees, read_frequencies
 
 

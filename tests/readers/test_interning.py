@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.traces import memory, trace_of
 from shufflelab.readers.values import interning
 from shufflelab.readers.values.columns import Texts

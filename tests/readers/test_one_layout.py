@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.files import opening
 from shufflelab.readers.graphs import read_graph
 from shufflelab.readers.options import GraphOptions, TraceOptions

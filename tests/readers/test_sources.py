@@ -16,7 +16,7 @@ import pyarrow as pa
 import pytest
 from tqdm import tqdm
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.files import text
 from shufflelab.readers.options import TraceOptions, carries_sizes
 from shufflelab.readers.traces import read_trace, trace_of

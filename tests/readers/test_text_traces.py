@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 
 pytestmark = pytest.mark.usefixtures("any_block_size")
 TEN_NUMBERS = "".join(f"{n}\n" for n in range(10))

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare, ttest_ind
 
-from shufflelab.histograms import Frequencies
-from shufflelab.streams.permutation import draw_key, permuted, permuted_range
+from shufflelab.base.histograms import Frequencies
+from shufflelab.streams.generate.permutation import draw_key, permuted, permuted_range
+from shufflelab.streams.generate.shuffles import keyed_shuffle, shuffled
 from shufflelab.streams.probes import Probes
-from shufflelab.streams.shuffles import keyed_shuffle, shuffled
 from shufflelab.streams.simulate import observe
 
 

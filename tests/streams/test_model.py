@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.optimize import brentq
 from scipy.stats import binom
 
-from shufflelab.histograms import Frequencies
+from shufflelab.base.histograms import Frequencies
 from shufflelab.streams import from_histogram, model, sized_model
 
 COUNTS = np.array([40, 9, 9, 3, 2, 1, 1, 1, 0])

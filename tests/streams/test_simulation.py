@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shufflelab.chunks import Chunk
-from shufflelab.histograms import Frequencies
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.histograms import Frequencies
 from shufflelab.streams import locality, sized_lru
 from shufflelab.streams.distances import COLD, LruStack
 from shufflelab.streams.gaps import GapCounter
+from shufflelab.streams.generate.shuffles import shuffled
 from shufflelab.streams.probes import Probes
-from shufflelab.streams.shuffles import shuffled
 from shufflelab.streams.simulate import observe
 
 traces = st.lists(st.integers(0, 25), min_size=1, max_size=300)

@@ -7,7 +7,7 @@ import gc as _gc
 
 _gc.set_threshold(200_000)  # what follows makes many objects, and little garbage
 
-from shufflelab.cli.console import Console as _Console
+from shufflelab.pipeline.console import Console as _Console
 from shufflelab.pipeline.layout import workflow_root as _workflow_root
 from shufflelab.pipeline.rules import Rules as _Rules
 

@@ -8,9 +8,9 @@ import importlib
 import os
 import sys
 
+from shufflelab.base.errors import InputError
+from shufflelab.base.files import explained
 from shufflelab.cli.common import Once
-from shufflelab.errors import InputError
-from shufflelab.files import explained
 
 COMMANDS = {
     "init": "write a commented config.yaml here",

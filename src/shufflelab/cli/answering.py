@@ -8,10 +8,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from shufflelab import outputs
+from shufflelab.base import outputs
+from shufflelab.base.errors import InputError
+from shufflelab.base.units import parse_count, split_commas
 from shufflelab.cli.common import argument
-from shufflelab.errors import InputError
-from shufflelab.units import parse_count, split_commas
 
 _THOUSANDS = r"0\d+\D*|\d{3}(\.\d+)? ?[kmgtp]i?b?"
 _MANY_BYTES = r"[\d.]+ ?[mgtp]i?b"
@@ -48,7 +48,7 @@ def add_seed_flag(parser: argparse.ArgumentParser, use: str) -> None:
 
 def seed_of(options: argparse.Namespace, is_random: bool, cure: str) -> int:
     """Give the seed. Refuse one that would change nothing."""
-    from shufflelab.trials import DEFAULT_SEED
+    from shufflelab.base.trials import DEFAULT_SEED
 
     if options.seed is not None and not is_random:
         raise InputError(f"nothing here is random, so --seed does nothing; remove it, or {cure}")

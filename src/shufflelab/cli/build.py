@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Run the workflow."""
-    from shufflelab.cli.launch import snakemake
+    from shufflelab.pipeline.launch import snakemake
 
     further, config = options.further, Path("config.yaml")
     for place, word in enumerate(further):

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 from typing import Any, TypeVar
 
-from shufflelab.errors import InputError
-from shufflelab.units import parse_size, split_commas
+from shufflelab.base.errors import InputError
+from shufflelab.base.units import parse_size, split_commas
 
 Value = TypeVar("Value")
 _ANSWERS = ("size", "buffer", "model_size", "model_buffer")

@@ -3,10 +3,10 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from shufflelab.base.errors import InputError
+from shufflelab.base.units import split_commas
 from shufflelab.cli import answering, reading
 from shufflelab.cli.common import print_table, report
-from shufflelab.errors import InputError
-from shufflelab.units import split_commas
 
 if TYPE_CHECKING:
     from shufflelab.readers.graphs.links import EdgeList

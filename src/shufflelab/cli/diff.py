@@ -16,9 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Exit with 0 if the tables in figures/ are those of the commit, and 1 if not."""
-    from shufflelab import outputs
-    from shufflelab.changes.compare import changes, tally
-    from shufflelab.changes.stored import committed, on_disk, tables_in
+    from shufflelab.base import outputs
+    from shufflelab.pipeline.changes.compare import changes, tally
+    from shufflelab.pipeline.changes.stored import committed, on_disk, tables_in
 
     new = on_disk(Path())
     found = changes(committed(Path(), options.revision), new)
@@ -26,7 +26,7 @@ def run(options: argparse.Namespace) -> int:
         print(change.name, *change.lines, sep="\n  ")
     print(tally(found, options.revision))
     if options.html:
-        from shufflelab.changes.page import page
+        from shufflelab.pipeline.changes.page import page
 
         with outputs.writing(options.html, [*tables_in(Path()), Path("config.yaml")]) as scratch:
             scratch.write_bytes(page(found, options.revision, new).encode())

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+from shufflelab.base.errors import InputError
+from shufflelab.base.units import format_bytes, parse_count
 from shufflelab.cli.common import argument, report
-from shufflelab.errors import InputError
-from shufflelab.units import format_bytes, parse_count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from shufflelab.base.errors import InputError
 from shufflelab.cli.common import report
-from shufflelab.errors import InputError
 
 # They hold downloads, logs, and settings as typed.
 _NOT_FOR_GIT = (b".snakemake/", b"results/shufflelab/", b"results/kept/", b"results/generated/")
@@ -16,7 +16,7 @@ def add_arguments(_parser: argparse.ArgumentParser) -> None:
 
 def run(_options: argparse.Namespace) -> None:
     """Write the shipped config here, with a schema for editors and a .gitignore."""
-    from shufflelab.shipped import workflow_root
+    from shufflelab.base.shipped import workflow_root
 
     config, schema = Path("config.yaml"), Path("config.schema.json")
     text = (

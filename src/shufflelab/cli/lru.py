@@ -4,11 +4,11 @@ import argparse
 from contextlib import nullcontext
 from typing import Any
 
+from shufflelab.base.errors import InputError
+from shufflelab.base.units import format_bytes, parse_share
 from shufflelab.cli import answering, reading
 from shufflelab.cli.common import argument, each, print_table, report, with_unreachable
 from shufflelab.config.sizes import CacheSizes, parse_amount, parse_cache_size
-from shufflelab.errors import InputError
-from shufflelab.units import format_bytes, parse_share
 
 Columns = dict[str, Any]
 
@@ -101,7 +101,7 @@ def _from_trace(
     options: argparse.Namespace, others: tuple[str, ...], seed: int
 ) -> tuple[Columns, Columns, bool]:
     """Give the table to print, the one to draw, and whether their sizes are bytes."""
-    from shufflelab.arrays import round_sizes
+    from shufflelab.base.arrays import round_sizes
     from shufflelab.streams import from_trace
     from shufflelab.streams.recording import Recording
 

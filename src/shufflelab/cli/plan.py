@@ -4,14 +4,14 @@ import argparse
 from math import comb
 from typing import TYPE_CHECKING
 
+from shufflelab.base.errors import InputError
+from shufflelab.base.units import format_bytes, parse_count
 from shufflelab.cli.common import add_csv_flag, argument, print_table, report
-from shufflelab.engine import limits
-from shufflelab.errors import InputError
-from shufflelab.units import format_bytes, parse_count
+from shufflelab.coded.engine import limits
 
 if TYPE_CHECKING:
-    from shufflelab.config.cluster import Cluster
-    from shufflelab.plan.model import Prediction
+    from shufflelab.coded.plan.cluster import Cluster
+    from shufflelab.coded.plan.model import Prediction
 
 _NOTES = {"storage": "too much to store", "groups": "too many groups", None: ""}
 _UNPRINTABLE = 10**15
@@ -58,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Print the predictions."""
-    from shufflelab.plan.model import best, predict_all
+    from shufflelab.coded.plan.model import best, predict_all
 
     servers = options.servers
     limits.check(servers, repeat=1, in_this_process=1)
@@ -81,7 +81,7 @@ def run(options: argparse.Namespace) -> None:
 def _cluster(options: argparse.Namespace) -> "Cluster":
     from pydantic import ValidationError
 
-    from shufflelab.config.cluster import Cluster
+    from shufflelab.coded.plan.cluster import Cluster
 
     given = {name: getattr(options, name) for name in Cluster.model_fields}
     try:

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from shufflelab.base.histograms import Degrees
 from shufflelab.crawl import figures as crawl_figures
 from shufflelab.crawl import model
 from shufflelab.crawl.crawler import Crawl
 from shufflelab.drawing.plot import Plot
 from shufflelab.drawing.style import save
-from shufflelab.histograms import Degrees
 from shufflelab.results.figures import Drawing
+from shufflelab.results.tables import Source, join, rows
 from shufflelab.streams import figures
-from shufflelab.tables import Source, join, rows
 
 _MODELS = {"model": None, "che": "che", "locality": "locality"}
 _POINTS = 60

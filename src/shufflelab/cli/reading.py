@@ -5,16 +5,16 @@ from argparse import SUPPRESS
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from shufflelab.base.errors import InputError
+from shufflelab.base.units import parse_size, split_commas
 from shufflelab.cli.common import add_csv_flag, argument, report
-from shufflelab.errors import InputError
 from shufflelab.readers.account import Account
 from shufflelab.readers.options import GraphOptions, Options, TraceOptions, conditions, setting
-from shufflelab.units import parse_size, split_commas
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from shufflelab.histograms import Frequencies
+    from shufflelab.base.histograms import Frequencies
     from shufflelab.readers.graphs.links import EdgeList
     from shufflelab.readers.traces import Trace
 
@@ -79,7 +79,7 @@ def open_trace(options: argparse.Namespace) -> "Trace":
 
 def open_histogram(options: argparse.Namespace) -> "Frequencies":
     """Read a histogram in place of a trace."""
-    from shufflelab.histograms import Frequencies
+    from shufflelab.base.histograms import Frequencies
     from shufflelab.readers.histograms import read_frequencies
 
     if len(options.files) > 1:

@@ -7,14 +7,21 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from shufflelab.base.errors import InputError
+from shufflelab.base.units import parse_bytes, parse_count, parse_rate
 from shufflelab.cli.common import add_csv_flag, argument, print_table, report
-from shufflelab.engine.report import PHASES, RACE_COLUMNS, Report
-from shufflelab.engine.settings import ADDRESS, LARGEST_MESSAGE, SCHEMES, SEED, Multicast, Race
-from shufflelab.errors import InputError
-from shufflelab.units import parse_bytes, parse_count, parse_rate
+from shufflelab.coded.engine.report import PHASES, RACE_COLUMNS, Report
+from shufflelab.coded.engine.settings import (
+    ADDRESS,
+    LARGEST_MESSAGE,
+    SCHEMES,
+    SEED,
+    Multicast,
+    Race,
+)
 
 if TYPE_CHECKING:
-    from shufflelab.engine.jobs import Job
+    from shufflelab.coded.engine.jobs import Job
 
 # Repairs above this share of the payload mean a faulty set-up, not the odd lost datagram.
 _WORRYING_REPAIRS = 0.25
@@ -80,7 +87,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Run the job, and print a row for each scheme."""
-    from shufflelab.engine.launch import launched_rank
+    from shufflelab.coded.engine.launch import launched_rank
 
     try:
         _run(options)
@@ -95,7 +102,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from shufflelab.engine import launch, output, phases
+    from shufflelab.coded.engine import launch, output, phases
 
     multicast = _multicast(options)
     assigned = options.repeat if options.assigned is None else options.assigned
@@ -115,10 +122,12 @@ def _run(options: argparse.Namespace) -> None:
 
 def _job(name: str) -> "Job":
     if name == "sort":
-        from shufflelab.engine.jobs.sort import Sort
+        from shufflelab.coded.engine.jobs.sort import Sort
 
         return Sort()
-    from shufflelab.engine.jobs.wordcount import WordCount  # loads numba, which a sort can skip
+    from shufflelab.coded.engine.jobs.wordcount import (
+        WordCount,  # loads numba, which a sort can skip
+    )
 
     return WordCount()
 

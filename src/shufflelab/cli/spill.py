@@ -3,11 +3,11 @@
 import argparse
 from typing import Any
 
+from shufflelab.base.errors import InputError
+from shufflelab.base.units import parse_size
 from shufflelab.cli import answering, reading
 from shufflelab.cli.common import argument, print_table, report, with_unreachable
 from shufflelab.config.sizes import buffer_pairs, parse_buffer_size, parse_merge_factor
-from shufflelab.errors import InputError
-from shufflelab.units import parse_size
 
 Columns = dict[str, Any]
 
@@ -106,6 +106,6 @@ def _from_trace(
 
 def _through(found: list[int | None], items: int) -> list[int]:
     """Give the buffers of a whole curve that passes through those found."""
-    from shufflelab.arrays import round_sizes
+    from shufflelab.base.arrays import round_sizes
 
     return [*round_sizes(items).tolist(), *filter(None, found)]

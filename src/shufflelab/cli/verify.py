@@ -4,8 +4,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from shufflelab.base.errors import InputError
 from shufflelab.cli.common import add_cores_flag, report
-from shufflelab.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Exit with 0 if the stored build is what the config and the code give, and 1 if not."""
-    from shufflelab.cli.launch import snakemake
     from shufflelab.pipeline import manifest
+    from shufflelab.pipeline.launch import snakemake
     from shufflelab.pipeline.layout import MANIFEST
     from shufflelab.pipeline.verify import Verification
 

@@ -20,8 +20,8 @@ from shufflelab.coded.figures import (
     tradeoff,
 )
 from shufflelab.results.model_error import Error, beside_model, curve_error, curve_gap, worst_point
-from shufflelab.tables import Tables, curve, join
-from shufflelab.verdicts import EXACT, Check, Claim, Tolerance
+from shufflelab.results.tables import Tables, curve, join
+from shufflelab.results.verdicts import EXACT, Check, Claim, Tolerance
 
 LIMIT = Tolerance(0.02, "limits of the load, and gains", is_relative=True)
 MAP_TIME = Tolerance(0.03, "Map times", is_relative=True)

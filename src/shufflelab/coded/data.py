@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from shufflelab.base.errors import InputError
+from shufflelab.base.trials import Measurement
+from shufflelab.coded.config import JobConfig
 from shufflelab.coded.finite import FiniteShuffle
 from shufflelab.coded.loads import Loads
 from shufflelab.coded.model import Shuffle
-from shufflelab.config.job import JobConfig
-from shufflelab.errors import InputError
-from shufflelab.tables import mean_rows, rows
-from shufflelab.trials import Measurement
+from shufflelab.results.tables import mean_rows, rows
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,18 +12,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from shufflelab.arrays import thinned
+from shufflelab.base.arrays import thinned
+from shufflelab.base.import_graph import deferred
 from shufflelab.coded import limits
 from shufflelab.coded.data import JobData, model_rows, time_rows
 from shufflelab.coded.finite import FiniteShuffle
 from shufflelab.coded.loads import Loads
 from shufflelab.coded.model import GAP_CEILING, MapPhase, Shuffle, coding_gain, repetition_gain
+from shufflelab.coded.plan.tables import run_time_table
 from shufflelab.coded.quantiles import exceeded
 from shufflelab.drawing.plot import Plot, Series
-from shufflelab.import_graph import deferred
-from shufflelab.plan.tables import run_time_table
 from shufflelab.results.figures import Curves, Drawing, figure
-from shufflelab.tables import mean_rows, rows
+from shufflelab.results.tables import mean_rows, rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -218,7 +218,7 @@ def gains_by_servers(data: JobData) -> Curves:
 
 @deferred
 def _against_time(title: str, caption: str, x_label: str) -> Drawing:
-    from shufflelab.drawing.load_against_time import LoadAgainstTime
+    from shufflelab.coded.load_against_time import LoadAgainstTime
 
     return LoadAgainstTime(title, f"{caption} {_ASSUMED}", x_label, _LOAD)
 
@@ -358,7 +358,7 @@ def optimality(data: JobData) -> Curves:
 
 @deferred
 def _stacked_times() -> Drawing:
-    from shufflelab.plan.figures import RUN_TIME
+    from shufflelab.coded.plan.chart import RUN_TIME
 
     return RUN_TIME
 

@@ -4,8 +4,8 @@ from math import comb
 
 import numpy as np
 
-from shufflelab.config.job import JobConfig
-from shufflelab.scheme import packing
+from shufflelab.coded.config import JobConfig
+from shufflelab.coded.scheme import packing
 
 MOST_SUBSETS = 1_000_000
 MOST_MAPS = 100_000_000

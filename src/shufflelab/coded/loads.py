@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from shufflelab.trials import Measurement, prefixed, section
+from shufflelab.base.trials import Measurement, prefixed, section
 
 
 class Loads(NamedTuple):

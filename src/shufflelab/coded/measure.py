@@ -5,11 +5,11 @@ from math import comb
 
 import numpy as np
 
+from shufflelab.base.trials import Measurement, Trials, prefixed
 from shufflelab.coded import limits
+from shufflelab.coded.config import JobConfig
 from shufflelab.coded.loads import Loads
 from shufflelab.coded.simulate import MapTimes, assign, draw_holdings, packed, run_maps, shuffle
-from shufflelab.config.job import JobConfig
-from shufflelab.trials import Measurement, Trials, prefixed
 
 
 def measure(job: JobConfig, trials: Trials) -> Measurement:

@@ -1,7 +1,7 @@
 """The numbers that a sweep of a job follows, read off each point's tables."""
 
+from shufflelab.coded.config import JobConfig
 from shufflelab.coded.figures import FIGURES, map_time, tradeoff
-from shufflelab.config.job import JobConfig
 from shufflelab.drawing.plot import Trend
 from shufflelab.results.figures import Curves, figure
 from shufflelab.results.metrics import Members, StudySpec

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import comb
 from pathlib import Path
 
+from shufflelab.base.needs import Needs
+from shufflelab.coded.config import JobConfig
 from shufflelab.coded.limits import why_no_simulation
-from shufflelab.config.job import JobConfig
-from shufflelab.needs import Needs
 
 _FIXED_BYTES = 60 * 2**20
 _MAPS_A_GROUP = 2000

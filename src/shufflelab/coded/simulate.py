@@ -10,10 +10,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from shufflelab.base.compiled import compiled
 from shufflelab.coded.loads import Loads
+from shufflelab.coded.scheme import packing
 from shufflelab.coded.subsets import binomials, numbers, subsets
-from shufflelab.compiled import compiled
-from shufflelab.scheme import packing
 
 Assignment = Literal["batches", "random"]
 MapTimes = Callable[[np.random.Generator, tuple[int, ...]], np.ndarray]

@@ -3,11 +3,11 @@
 import pandas as pd
 
 from shufflelab.coded import claims, figures
+from shufflelab.coded.examples import claims as examples
 from shufflelab.coded.facts import JobFacts
-from shufflelab.examples import claims as examples
-from shufflelab.findings.evidence import Evidence
+from shufflelab.results.evidence import Evidence
 from shufflelab.results.statements import Passage, Statement, Topic
-from shufflelab.tables import curve
+from shufflelab.results.tables import curve
 
 TOPIC = Topic("coded_mapreduce", "Coded MapReduce")
 TALK_S_LOADS = ["coded", "uncoded", "conventional", "limit"]

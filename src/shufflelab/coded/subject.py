@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from shufflelab.base.import_graph import deferred
+from shufflelab.base.trials import Measurement, Trials
+from shufflelab.coded.config import JobConfig
+from shufflelab.coded.examples.facts import ExampleFacts
 from shufflelab.coded.facts import JobFacts
 from shufflelab.coded.needs import maps, needs
-from shufflelab.config.job import JobConfig
 from shufflelab.config.workload import WorkloadConfig
-from shufflelab.examples.facts import ExampleFacts
-from shufflelab.import_graph import deferred
 from shufflelab.subject import Notebook, Subject
-from shufflelab.trials import Measurement, Trials
 
 if TYPE_CHECKING:
     from shufflelab.results.figures import Tabulation
     from shufflelab.results.metrics import StudySpec
     from shufflelab.results.statements import Statement
-    from shufflelab.verdicts import Claim
+    from shufflelab.results.verdicts import Claim
 
 
 @deferred
@@ -58,14 +58,14 @@ def _studies() -> StudySpec[JobConfig]:
 
 @deferred
 def _examples_tabulation() -> Tabulation[WorkloadConfig, Any]:
-    from shufflelab.examples.figures import TABULATION
+    from shufflelab.coded.examples.figures import TABULATION
 
     return TABULATION
 
 
 @deferred
 def _examples_claims() -> Sequence[Claim]:
-    from shufflelab.examples.claims import CLAIMS
+    from shufflelab.coded.examples.claims import CLAIMS
 
     return CLAIMS
 

@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from shufflelab.compiled import compiled
+from shufflelab.base.compiled import compiled
 
 
 @lru_cache(maxsize=8)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from shufflelab.coded import limits
+from shufflelab.coded.config import JobConfig
 from shufflelab.coded.data import JobData, checked_x
 from shufflelab.coded.facts import JobFacts
 from shufflelab.coded.figures import FIGURES
-from shufflelab.config.job import JobConfig
+from shufflelab.coded.scheme.packing import MOST_CHOICES
 from shufflelab.results.figures import Tabulation
-from shufflelab.scheme.packing import MOST_CHOICES
 
 _RARE = 1e-9
 

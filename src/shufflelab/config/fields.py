@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from shufflelab import units
+from shufflelab.base import units
 from shufflelab.config import sizes
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from ruamel.yaml import YAML, MappingNode, Node, ScalarNode, YAMLError
 from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 
 MOST_LEVELS = 20
 MOST_REPEATED = 1_000_000

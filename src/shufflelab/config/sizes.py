@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from shufflelab import units
-from shufflelab.errors import InputError
+from shufflelab.base import units
+from shufflelab.base.errors import InputError
 
 Unit = Literal["objects", "bytes"]
 Amount = int | str

@@ -19,10 +19,10 @@ from shufflelab.crawl.figures import (
 )
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.model_error import Error, curve_gap
+from shufflelab.results.tables import Source, Tables, curve
+from shufflelab.results.verdicts import Tolerance
 from shufflelab.streams import claims as stream
 from shufflelab.streams.claims import RATE, Theorem, few_keys, theorem
-from shufflelab.tables import Source, Tables, curve
-from shufflelab.verdicts import Tolerance
 
 DEGREE = Tolerance(0.05, "mean degrees", is_relative=True)
 DISTRIBUTION = Tolerance(0.02, "cumulative distributions")

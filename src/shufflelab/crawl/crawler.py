@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shufflelab.compiled import compiled
+from shufflelab.base.compiled import compiled
+from shufflelab.base.intrinsics import prefetch
 from shufflelab.crawl.graphs import Digraph
 from shufflelab.crawl.orders import ORDERS
-from shufflelab.intrinsics import prefetch
 
 
 class Timeline(NamedTuple):

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shufflelab.base.histograms import Degrees
 from shufflelab.crawl import model
-from shufflelab.histograms import Degrees
 from shufflelab.streams.data import StreamData
 from shufflelab.streams.model import seen
 

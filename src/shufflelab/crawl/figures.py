@@ -5,16 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from shufflelab.config.graph import GraphConfig
+from shufflelab.base.trials import section
 from shufflelab.crawl import model
+from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.data import DIRECTIONS, GraphData
 from shufflelab.crawl.probes import SAMPLED_SHARE, degrees_up_to
 from shufflelab.drawing.plot import Plot, Series, with_any_other
 from shufflelab.results.figures import Curves, FigureSpec, figure
+from shufflelab.results.tables import mean_rows, ratio_rows, rows, share_rows, spanning
 from shufflelab.streams.figures import ITEMS, OF_ANY_STREAM, one_key
 from shufflelab.streams.model import seen
-from shufflelab.tables import mean_rows, ratio_rows, rows, share_rows, spanning
-from shufflelab.trials import section
 
 LINKS = "time t/T (share of the links followed)"
 READ_LITERALLY = "frn_as_transcribed"

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from shufflelab.base.errors import InputError
+from shufflelab.base.histograms import Degrees
 from shufflelab.crawl import model
-from shufflelab.errors import InputError
-from shufflelab.histograms import Degrees
 
 
 def degrees(in_degree: np.ndarray, out_degree: np.ndarray, nodes: np.ndarray) -> Degrees:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shufflelab.compiled import compiled
-from shufflelab.histograms import Degrees
-from shufflelab.streams.shuffles import shuffle
+from shufflelab.base.compiled import compiled
+from shufflelab.base.histograms import Degrees
+from shufflelab.streams.generate.shuffles import shuffle
 
 
 class Digraph(NamedTuple):

@@ -6,21 +6,21 @@ from functools import partial
 
 import numpy as np
 
-from shufflelab.config.graph import GraphConfig
-from shufflelab.crawl.degrees import DegreeSequences
+from shufflelab.base.histograms import Degrees
+from shufflelab.base.trials import Measurement, Trials, prefixed, stacked
+from shufflelab.crawl.config import GraphConfig
+from shufflelab.crawl.generate.degrees import DegreeSequences
+from shufflelab.crawl.generate.networkx_graphs import generated
 from shufflelab.crawl.generate.source import links_of_trial, random_wiring
+from shufflelab.crawl.generate.unstored import UnstoredCrawl, UnstoredGraph
 from shufflelab.crawl.graphs import Digraph
-from shufflelab.crawl.networkx_graphs import generated
 from shufflelab.crawl.probes import probes_for_each
 from shufflelab.crawl.simulate import observe_crawls
-from shufflelab.crawl.unstored import UnstoredCrawl, UnstoredGraph
-from shufflelab.histograms import Degrees
 from shufflelab.streams.distances import with_distances
 from shufflelab.streams.generate.source import shuffles_of
 from shufflelab.streams.measure import meet_targets
 from shufflelab.streams.probes import Probes
 from shufflelab.streams.simulate import Observer
-from shufflelab.trials import Measurement, Trials, prefixed, stacked
 
 
 def measure(workload: GraphConfig, trials: Trials) -> Measurement:

@@ -5,18 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from shufflelab.config.graph import GraphConfig
+from shufflelab.base.errors import InputError
+from shufflelab.base.histograms import Frequencies
+from shufflelab.base.trials import Measurement, Trials, prefixed
+from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.graphs import Digraph
 from shufflelab.crawl.measure import measure_degrees
 from shufflelab.crawl.reach import degrees_reached, reach
 from shufflelab.crawl.simulate import orders_of
-from shufflelab.errors import InputError
-from shufflelab.histograms import Frequencies
 from shufflelab.readers.graphs import read_graph
+from shufflelab.streams.generate.shuffles import in_chunks
 from shufflelab.streams.measure import meet_targets
-from shufflelab.streams.shuffles import in_chunks
-from shufflelab.trials import Measurement, Trials, prefixed
 
 
 def measure(workload: GraphConfig, trials: Trials, files: Sequence[Path]) -> Measurement:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from shufflelab.config.graph import GraphConfig
+from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.figures import READ_LITERALLY, frontier
 from shufflelab.drawing.plot import Trend
 from shufflelab.results.figures import Curves, figure

@@ -15,7 +15,7 @@ Source: Ahmed and Loguinov, INFOCOM 2015, doi:10.1109/INFOCOM.2015.7218542.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shufflelab.histograms import Degrees
+from shufflelab.base.histograms import Degrees
 from shufflelab.streams.model import seen, time_to_see
 
 _STEPS = 4000

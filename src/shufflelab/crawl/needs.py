@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from shufflelab.config.graph import GraphConfig
-from shufflelab.limits import NETWORKX_BYTES_A_LINK
-from shufflelab.needs import Needs
+from shufflelab.base.limits import NETWORKX_BYTES_A_LINK
+from shufflelab.base.needs import Needs
+from shufflelab.crawl.config import GraphConfig
 from shufflelab.streams.needs import expected_size, of_unstored, policy_bytes
 
 _SIMPLE_BYTES_A_LINK = 100

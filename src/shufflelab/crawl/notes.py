@@ -1,7 +1,7 @@
 """What a reader must be told beside a frontier's size."""
 
+from shufflelab.base.histograms import Degrees
 from shufflelab.crawl import model
-from shufflelab.histograms import Degrees
 
 
 def why_no_model(graph: Degrees, order: str) -> str:

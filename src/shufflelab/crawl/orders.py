@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shufflelab.compiled import compiled
-from shufflelab.errors import InputError
-from shufflelab.intrinsics import prefetch
+from shufflelab.base.compiled import compiled
+from shufflelab.base.errors import InputError
+from shufflelab.base.intrinsics import prefetch
 
 
 @compiled

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from shufflelab.arrays import grid
-from shufflelab.errors import InputError
+from shufflelab.base.arrays import grid
+from shufflelab.base.errors import InputError
 from shufflelab.streams.probes import Probes
 
 SAMPLED_SHARE = 0.1

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from shufflelab.compiled import compiled
+from shufflelab.base.compiled import compiled
+from shufflelab.base.histograms import Degrees
 from shufflelab.crawl.crawler import Crawl, crawl
 from shufflelab.crawl.graphs import Digraph
-from shufflelab.histograms import Degrees
 
 
 def reach(graph: Digraph, starts: Sequence[int], order: str, seed: int) -> Crawl:

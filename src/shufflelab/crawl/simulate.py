@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from shufflelab.compiled import compiled
-from shufflelab.config.graph import GraphConfig
+from shufflelab.base.compiled import compiled
+from shufflelab.base.trials import Measurement, spawned_seed
+from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.graphs import Digraph
 from shufflelab.crawl.orders import OF_THE_TALK
 from shufflelab.crawl.probes import DEGREES, SAMPLED_SHARE
+from shufflelab.streams.generate.shuffles import in_chunks
 from shufflelab.streams.probes import Probes
-from shufflelab.streams.shuffles import in_chunks
 from shufflelab.streams.simulate import observe, observe_policies
-from shufflelab.trials import Measurement, spawned_seed
 
 
 def orders_of(workload: GraphConfig) -> list[str]:

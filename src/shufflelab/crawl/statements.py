@@ -4,7 +4,7 @@ import pandas as pd
 
 from shufflelab.crawl import claims, figures
 from shufflelab.crawl.facts import GraphFacts
-from shufflelab.findings.evidence import Evidence, name_list, worst
+from shufflelab.results.evidence import Evidence, name_list, worst
 from shufflelab.results.facts import Facts
 from shufflelab.results.statements import Passage, Statement, Topic
 from shufflelab.streams import claims as stream

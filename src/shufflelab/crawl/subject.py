@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from shufflelab.config.graph import GraphConfig
-from shufflelab.crawl.degrees import check_possible
+from shufflelab.base.import_graph import deferred
+from shufflelab.base.trials import Measurement, Trials
+from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.facts import GraphFacts
+from shufflelab.crawl.generate.degrees import check_possible
 from shufflelab.crawl.needs import needs
-from shufflelab.import_graph import deferred
 from shufflelab.subject import Notebook, Subject
-from shufflelab.trials import Measurement, Trials
 
 if TYPE_CHECKING:
     from shufflelab.results.figures import Tabulation
     from shufflelab.results.metrics import StudySpec
     from shufflelab.results.statements import Statement
-    from shufflelab.verdicts import Claim
+    from shufflelab.results.verdicts import Claim
 
 
 @deferred
@@ -39,7 +39,7 @@ def _measure_file(config: GraphConfig, trials: Trials, files: Sequence[Path]) ->
 def _save(
     config: GraphConfig, trials: Trials, trial: int, path: Path, inputs: Sequence[Path]
 ) -> None:
-    from shufflelab.generating.graphs import save
+    from shufflelab.crawl.generate.formats import save
 
     save(config, trials, trial, path, inputs)
 

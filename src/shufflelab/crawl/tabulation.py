@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shufflelab.config.graph import GraphConfig
+from shufflelab.base.histograms import Degrees
+from shufflelab.base.trials import Measurement, Trials, section
 from shufflelab.crawl import model
+from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.data import DIRECTIONS, GraphData
-from shufflelab.crawl.degrees import DegreeSequences
 from shufflelab.crawl.facts import GraphFacts
 from shufflelab.crawl.figures import FIGURES
+from shufflelab.crawl.generate.degrees import DegreeSequences
 from shufflelab.crawl.notes import peak_note, why_no_model
-from shufflelab.histograms import Degrees
 from shufflelab.results.figures import Tabulation
+from shufflelab.results.tables import Tables
 from shufflelab.streams.answers_table import Answer, answers
 from shufflelab.streams.data import checked_x
 from shufflelab.streams.probes import Probes
 from shufflelab.streams.tabulation import shared_facts
-from shufflelab.tables import Tables
-from shufflelab.trials import Measurement, Trials, section
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,12 +42,12 @@ def _measured(workload: GraphConfig, measurements: Measurement) -> GraphData:
 def _unmeasured(workload: GraphConfig, trials: Trials, x: ArrayLike | None) -> GraphData:
     """A networkx generator's degrees are the mean over the trials, whose graphs must be made."""
     if workload.generator:
-        from shufflelab.crawl.networkx_graphs import generated  # loads the compiler
+        from shufflelab.crawl.generate.networkx_graphs import generated  # loads the compiler
 
         each = trials.each(lambda trial: generated(workload, trials, trial).degrees())
         graph, first = Degrees.mean(each), each[0]
     elif workload.is_unstored:
-        from shufflelab.crawl.unstored import UnstoredGraph
+        from shufflelab.crawl.generate.unstored import UnstoredGraph
 
         sequences = DegreeSequences.draw(workload, trials)
         graph = first = UnstoredGraph(sequences, trials.generator("pairing")).degrees()

@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
+from shufflelab.base.errors import InputError
 from shufflelab.drawing.marks import Pen, how_to_read
 from shufflelab.drawing.plot import Chart, Plot, Series
 from shufflelab.drawing.scales import scale_x, scale_y
 from shufflelab.drawing.sheet import Key, Sheet
 from shufflelab.drawing.style import house_style
-from shufflelab.errors import InputError
 from shufflelab.results.figures import Drawing
 
 _ENTRY = "shufflelab entry"

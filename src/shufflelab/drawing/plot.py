@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from shufflelab.import_graph import deferred
+from shufflelab.base.import_graph import deferred
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -145,6 +145,6 @@ class Trend:
     @deferred
     def draw(self, table: pd.DataFrame, study: str) -> Figure:
         """Draw the table."""
-        from shufflelab.studies.trend import draw_trend
+        from shufflelab.drawing.trend import draw_trend
 
         return draw_trend(self, table, study)

@@ -14,9 +14,9 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from shufflelab import outputs
+from shufflelab.base import outputs
+from shufflelab.base.errors import InputError
 from shufflelab.config.figures import DPI, FORMATS, HEIGHT, WIDTH, Figures, Format
-from shufflelab.errors import InputError
 
 if TYPE_CHECKING:
     from shufflelab.results.figures import Drawing

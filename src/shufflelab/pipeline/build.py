@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from shufflelab import files
-from shufflelab.errors import InputError
+from shufflelab.base import files
+from shufflelab.base.errors import InputError
 from shufflelab.pipeline import layout, notebooks, ownership, targets
 from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS, RESULTS, path_for_snakemake, path_on_disk
 from shufflelab.workloads.load import load

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from shufflelab import import_graph
+from shufflelab.base import import_graph
 from shufflelab.pipeline import manifest
 from shufflelab.subject import Subject
 from shufflelab.workloads.subjects import RECORD_MODULES

@@ -6,7 +6,9 @@ import re
 import shutil
 from pathlib import Path
 
-from shufflelab.shipped import workflow_root as workflow_root  # users' Snakefiles import it here
+from shufflelab.base.shipped import (
+    workflow_root as workflow_root,  # users' Snakefiles import it here
+)
 
 FIGURES, NOTEBOOKS = Path("figures"), Path("notebooks")
 CLAIMS, FINDINGS = FIGURES / "claims.csv", FIGURES / "findings.csv"

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 
 FORMAT = 1
 GENERATOR = "shufflelab"

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from shufflelab import import_graph
+from shufflelab.base import import_graph
+from shufflelab.base.shipped import workflow_root
 from shufflelab.pipeline import ownership
 from shufflelab.pipeline.layout import NOTEBOOKS, safe_name
-from shufflelab.shipped import workflow_root
 from shufflelab.workloads.subjects import SUBJECTS
 
 OUR_NOTEBOOKS = ("overview", *(subject.notebook.name for subject in SUBJECTS if subject.notebook))

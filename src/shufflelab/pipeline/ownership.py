@@ -12,8 +12,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from shufflelab import files
-from shufflelab.errors import InputError
+from shufflelab.base import files
+from shufflelab.base.errors import InputError
 from shufflelab.pipeline import manifest
 from shufflelab.pipeline.layout import DOWNLOADS, FIGURES, KEPT, MANIFEST, RESULTS, UNLISTED
 

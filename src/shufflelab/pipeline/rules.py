@@ -14,10 +14,11 @@ from typing import Any, NamedTuple
 
 from snakemake.io import ancient
 
-from shufflelab import files
+from shufflelab.base import files
+from shufflelab.base.errors import InputError
+from shufflelab.base.needs import IMPORTS_MB
+from shufflelab.base.shipped import REAL_TRACES, workflow_root
 from shufflelab.config.workload import no_such_file
-from shufflelab.errors import InputError
-from shufflelab.needs import IMPORTS_MB
 from shufflelab.pipeline import code, manifest, ownership
 from shufflelab.pipeline.build import Build, refusing
 from shufflelab.pipeline.layout import (
@@ -31,7 +32,6 @@ from shufflelab.pipeline.layout import (
 from shufflelab.pipeline.notebooks import is_our_notebook
 from shufflelab.pipeline.targets import FolderPlan, Simulation
 from shufflelab.readers.options import files_in
-from shufflelab.shipped import REAL_TRACES, workflow_root
 from shufflelab.workloads.drawings import captions_of
 
 

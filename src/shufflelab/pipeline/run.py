@@ -11,11 +11,11 @@ from importlib import import_module
 from pathlib import Path
 from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
 
-from shufflelab import files
-from shufflelab.errors import InputError
+from shufflelab.base import files
+from shufflelab.base.errors import InputError
+from shufflelab.base.units import format_bytes
 from shufflelab.pipeline import ownership
 from shufflelab.pipeline.layout import RESULTS, path_on_disk
-from shufflelab.units import format_bytes
 
 STARTED = "started\n"
 """The first line of a log. Without it, whatever failed came before this program."""

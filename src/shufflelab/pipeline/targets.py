@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from shufflelab.base.needs import Needs
 from shufflelab.config.workload import FileConfig, WorkloadConfig
-from shufflelab.needs import Needs
 from shufflelab.pipeline import code, manifest, ownership
 from shufflelab.pipeline.actions.tabulate import make_study
 from shufflelab.pipeline.layout import DOWNLOADS, safe_name, wildcard

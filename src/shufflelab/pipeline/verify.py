@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from shufflelab.changes.compare import compare_table
-from shufflelab.files import checksum
+from shufflelab.base.files import checksum
 from shufflelab.pipeline import manifest
+from shufflelab.pipeline.changes.compare import compare_table
 from shufflelab.pipeline.layout import FIGURES, MANIFEST
 
 # Other code may give the same results, and other software is allowed for.

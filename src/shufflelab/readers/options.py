@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
-from shufflelab.errors import InputError
-from shufflelab.units import split_commas
+from shufflelab.base.errors import InputError
+from shufflelab.base.units import split_commas
 
 SPACES = " "
 """As a delimiter: any run of spaces and tabs."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, get_args
 from pydantic import BaseModel, ConfigDict
 
 if TYPE_CHECKING:
-    from shufflelab.tables import Tables
+    from shufflelab.results.tables import Tables
 
 
 class Facts(BaseModel):

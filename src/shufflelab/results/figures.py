@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from shufflelab.tables import Tables, by_series, join, summary
+from shufflelab.results.tables import Tables, by_series, join, summary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from shufflelab.base.trials import Measurement, Trials
     from shufflelab.results.facts import Facts
-    from shufflelab.trials import Measurement, Trials
 
 Config = TypeVar("Config")
 Data = TypeVar("Data")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from shufflelab.results.figures import FigureSpec
-from shufflelab.tables import Tables
+from shufflelab.results.tables import Tables
 
 Config = TypeVar("Config")
 Config_co = TypeVar("Config_co", covariant=True)

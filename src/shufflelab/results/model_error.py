@@ -10,10 +10,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from shufflelab import single_shuffle
+from shufflelab.results import single_shuffle
 from shufflelab.results.facts import Facts
 from shufflelab.results.figures import FigureSpec
-from shufflelab.tables import CONFIDENCE, Source, Tables, student_quantile
+from shufflelab.results.tables import CONFIDENCE, Source, Tables, student_quantile
 
 
 class Error(NamedTuple):

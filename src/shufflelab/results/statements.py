@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from shufflelab.findings.evidence import Evidence, Status
+from shufflelab.results.evidence import Evidence, Status
 from shufflelab.results.facts import Facts
 from shufflelab.results.figures import FigureSpec
-from shufflelab.verdicts import Claim
+from shufflelab.results.verdicts import Claim
 
 
 class Topic(NamedTuple):

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from shufflelab.base.trials import Measurement, section
+from shufflelab.results.tables import Source, Tables, curve, format_number
 from shufflelab.streams import merging
 from shufflelab.streams.data import StreamData
 from shufflelab.streams.questions import StreamLikeConfig
-from shufflelab.tables import Source, Tables, curve, format_number
-from shufflelab.trials import Measurement, section
 
 Answer = tuple[str, float | str, float, str]
 COLUMNS = ["question", "answer", "model", "note"]

@@ -9,10 +9,10 @@ import numpy as np
 
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.model_error import Error, beside_model, curve_gap, worst_point
+from shufflelab.results.tables import Source, Tables, curve
+from shufflelab.results.verdicts import AS_RECORDED, Cause, Claim, Tolerance
 from shufflelab.streams.facts import StreamLikeFacts
 from shufflelab.streams.figures import disk_io, lru_size, lru_time, seen, spill, uniqueness
-from shufflelab.tables import Source, Tables, curve
-from shufflelab.verdicts import AS_RECORDED, Cause, Claim, Tolerance
 
 RATE = Tolerance(0.01, "chances, and shares of all keys or nodes")
 DISK = Tolerance(0.03, "spill and disk I/O", is_relative=True)

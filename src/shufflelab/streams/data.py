@@ -7,13 +7,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shufflelab.errors import InputError
-from shufflelab.histograms import Frequencies, Gaps
-from shufflelab.spans import Span
+from shufflelab.base.errors import InputError
+from shufflelab.base.histograms import Frequencies, Gaps
+from shufflelab.base.trials import Measurement, section
+from shufflelab.results.spans import Span
+from shufflelab.results.tables import MEASURED, Source
 from shufflelab.streams.probes import Probes
 from shufflelab.streams.questions import StreamLikeConfig
-from shufflelab.tables import MEASURED, Source
-from shufflelab.trials import Measurement, section
 
 USUAL_PAIR_BYTES = 16
 """What `disk_io` takes a key and its value to be, if the workload does not say."""

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from shufflelab.ahead import read_ahead
-from shufflelab.arrays import grown
-from shufflelab.chunks import Chunk
-from shufflelab.compiled import compiled
-from shufflelab.intrinsics import LANES, increment_before, popcount, prefetch
+from shufflelab.base.ahead import read_ahead
+from shufflelab.base.arrays import grown
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.compiled import compiled
+from shufflelab.base.intrinsics import LANES, increment_before, popcount, prefetch
 
 COLD = np.iinfo(np.uint32).max
 _MOST_SLOTS = COLD - 64

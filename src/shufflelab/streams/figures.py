@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from shufflelab.base.trials import section
 from shufflelab.drawing.plot import Plot, Series, with_any_other
 from shufflelab.results.figures import Curves, figure
+from shufflelab.results.tables import MEASURED, mean_rows, rows, share_rows, spanning
 from shufflelab.streams import locality, model, sized_model
 from shufflelab.streams.data import StreamData
 from shufflelab.streams.facts import StreamLikeFacts
 from shufflelab.streams.merging import disk_pairs
-from shufflelab.tables import MEASURED, mean_rows, rows, share_rows, spanning
-from shufflelab.trials import section
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.arrays import round_sizes, spread
+from shufflelab.base.arrays import round_sizes, spread
+from shufflelab.base.errors import InputError
+from shufflelab.base.histograms import Frequencies
 from shufflelab.config.sizes import Amount, CacheSizes, warmup_requests
-from shufflelab.errors import InputError
-from shufflelab.histograms import Frequencies
 from shufflelab.streams import merging, model
 
 Columns = dict[str, Any]

@@ -11,12 +11,13 @@ from typing import IO, Any
 
 import numpy as np
 
-from shufflelab.ahead import read_ahead
-from shufflelab.arrays import round_sizes
-from shufflelab.chunks import Chunk
+from shufflelab.base.ahead import read_ahead
+from shufflelab.base.arrays import round_sizes
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.errors import InputError
+from shufflelab.base.histograms import Frequencies
+from shufflelab.base.trials import DEFAULT_SEED
 from shufflelab.config.sizes import Amount, CacheSizes, warmup_requests
-from shufflelab.errors import InputError
-from shufflelab.histograms import Frequencies
 from shufflelab.readers.traces import Trace
 from shufflelab.streams import (
     from_histogram,
@@ -35,7 +36,6 @@ from shufflelab.streams.lru import MissCurve
 from shufflelab.streams.recording import Recording
 from shufflelab.streams.spill import Spill
 from shufflelab.streams.tally import KeyCounts
-from shufflelab.trials import DEFAULT_SEED
 
 
 def lru(

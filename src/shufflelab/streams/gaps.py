@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from shufflelab.arrays import grown
-from shufflelab.compiled import compiled
-from shufflelab.histograms import Gaps
-from shufflelab.intrinsics import prefetch
+from shufflelab.base.arrays import grown
+from shufflelab.base.compiled import compiled
+from shufflelab.base.histograms import Gaps
+from shufflelab.base.intrinsics import prefetch
 
 # A bin is a double's exponent and so many bits of its fraction: exact up to 4096, then 0.05% wide.
 _BITS = 11

@@ -7,7 +7,7 @@ cache literature calls the average footprint.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shufflelab.histograms import Frequencies, Gaps
+from shufflelab.base.histograms import Frequencies, Gaps
 
 
 def footprint(stream: Frequencies, gaps: Gaps, t: ArrayLike) -> np.ndarray:

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from shufflelab.chunks import Chunk
-from shufflelab.config.stream import StreamConfig
-from shufflelab.histograms import Frequencies
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.histograms import Frequencies
+from shufflelab.base.trials import Measurement, Trials, prefixed, spawned_seed
+from shufflelab.base.units import parse_size
 from shufflelab.streams import smallest
+from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.generate.source import ORDER, StreamSource, source_of
 from shufflelab.streams.probes import Probes
 from shufflelab.streams.questions import StreamLikeConfig
 from shufflelab.streams.simulate import observe, observe_policies
-from shufflelab.trials import Measurement, Trials, prefixed, spawned_seed
-from shufflelab.units import parse_size
 
 
 def measure(workload: StreamConfig, trials: Trials) -> Measurement:

@@ -5,18 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from shufflelab.arrays import grid
-from shufflelab.chunks import Chunk
-from shufflelab.config.stream import StreamConfig
+from shufflelab.base.arrays import grid
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.trials import Measurement, Trials, prefixed, stacked
 from shufflelab.readers.traces import read_trace
 from shufflelab.streams import sized_lru, smallest
+from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.gaps import GapCounter
 from shufflelab.streams.generate.source import shuffles_of
 from shufflelab.streams.measure import as_columns, measure_trials, meet_targets
 from shufflelab.streams.probes import Probes
 from shufflelab.streams.recording import Recording
 from shufflelab.streams.simulate import observe, observe_policies, observe_with_fills
-from shufflelab.trials import Measurement, Trials, prefixed, stacked
 
 
 def measure(workload: StreamConfig, trials: Trials, files: Sequence[Path]) -> Measurement:

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from shufflelab.arrays import thinned
+from shufflelab.base.arrays import thinned
 from shufflelab.config.sizes import Amount
-from shufflelab.config.stream import StreamConfig
 from shufflelab.drawing.plot import Trend
 from shufflelab.results.facts import Facts
 from shufflelab.results.figures import Curves, figure
 from shufflelab.results.metrics import Members, StudySpec
+from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.facts import StreamFacts, StreamLikeFacts
 from shufflelab.streams.figures import lru_bytes, lru_size, spill
 from shufflelab.streams.questions import StreamLikeConfig

@@ -15,7 +15,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shufflelab.histograms import Frequencies
+from shufflelab.base.histograms import Frequencies
 
 # e^-40 is lost in a sum of doubles, so larger frequencies need not be visited.
 _NEGLIGIBLE = 40

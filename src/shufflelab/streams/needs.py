@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from shufflelab.config.stream import StreamConfig
-from shufflelab.limits import LARGEST_STORED, is_unstored
-from shufflelab.needs import IMPORTS_MB, Needs
+from shufflelab.base.limits import LARGEST_STORED, is_unstored
+from shufflelab.base.needs import IMPORTS_MB, Needs
 from shufflelab.readers.options import files_in
+from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.questions import StreamLikeConfig
 
 _COMPRESSED = {".gz", ".xz", ".bz2", ".zst", ".parquet"}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shufflelab.compiled import compiled
-from shufflelab.errors import InputError
-from shufflelab.intrinsics import highest_bit, prefetch
+from shufflelab.base.compiled import compiled
+from shufflelab.base.errors import InputError
+from shufflelab.base.intrinsics import highest_bit, prefetch
 
 _NEVER = 0
 _AHEAD = 16

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shufflelab.arrays import grid, round_down, thinned
+from shufflelab.base.arrays import grid, round_down, thinned
+from shufflelab.base.histograms import Frequencies
 from shufflelab.config.sizes import warmup_requests
-from shufflelab.histograms import Frequencies
 from shufflelab.streams.questions import StreamLikeConfig
 
 BINS = 50

@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import field_validator, model_validator
 
+from shufflelab.base.limits import LARGEST_STORED, MOST_ITEMS, MOST_KEYS, MOST_SEARCHED, is_unstored
 from shufflelab.config.fields import (
     Amount,
     BufferSize,
@@ -17,7 +18,6 @@ from shufflelab.config.fields import (
 )
 from shufflelab.config.sizes import CacheSizes, buffer_pairs, warmup_requests
 from shufflelab.config.workload import FileConfig
-from shufflelab.limits import LARGEST_STORED, MOST_ITEMS, MOST_KEYS, MOST_SEARCHED, is_unstored
 
 
 class StreamLikeConfig(FileConfig):

@@ -9,8 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from shufflelab.chunks import Chunk
-from shufflelab.streams.shuffles import CHUNK
+from shufflelab.base.chunks import Chunk
+from shufflelab.streams.generate.shuffles import CHUNK
 from shufflelab.streams.tally import KeyCounts, Tally
 
 

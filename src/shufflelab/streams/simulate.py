@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from shufflelab.chunks import Chunk
-from shufflelab.compiled import compiled
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.compiled import compiled
+from shufflelab.base.trials import Measurement, prefixed
 from shufflelab.streams import policies
 from shufflelab.streams.distances import COLD, request_distances, with_distances
 from shufflelab.streams.lru import MissCurve
 from shufflelab.streams.probes import Probes
 from shufflelab.streams.spill import Spill
-from shufflelab.trials import Measurement, prefixed
 
 
 class Observer:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shufflelab.chunks import Chunk
-from shufflelab.compiled import compiled
-from shufflelab.intrinsics import prefetch
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.compiled import compiled
+from shufflelab.base.intrinsics import prefetch
 
 _OLDER, _NEWER, _BYTES, _ABSENT = 0, 1, 2, -1
 _USED, _REQUESTS, _MISSES, _MISSED_BYTES = range(4)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shufflelab.histograms import Frequencies
+from shufflelab.base.histograms import Frequencies
 from shufflelab.streams import model
 
 

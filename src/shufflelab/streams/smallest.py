@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shufflelab.arrays import round_sizes
-from shufflelab.chunks import Chunk
+from shufflelab.base.arrays import round_sizes
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.histograms import Frequencies
 from shufflelab.config.sizes import warmup_requests, whole_part
-from shufflelab.histograms import Frequencies
 from shufflelab.streams import merging, sized_lru
 from shufflelab.streams.distances import request_distances, with_distances
 from shufflelab.streams.lru import MissCurve

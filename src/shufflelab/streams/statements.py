@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from shufflelab.findings.evidence import Evidence, worst
+from shufflelab.results.evidence import Evidence, worst
 from shufflelab.results.facts import Facts
 from shufflelab.results.statements import Passage, Statement, Topic
+from shufflelab.results.tables import curve
+from shufflelab.results.verdicts import AS_RECORDED
 from shufflelab.streams import claims, figures
 from shufflelab.streams.facts import StreamFacts
-from shufflelab.tables import curve
-from shufflelab.verdicts import AS_RECORDED
 
 TOPIC = Topic("streams", "Randomized streams")
 REAL_TRACES = Passage("Real traces: is a trace a shuffle?", ["lru", "locality"])

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from shufflelab.config.stream import StreamConfig
-from shufflelab.import_graph import deferred
+from shufflelab.base.import_graph import deferred
+from shufflelab.base.trials import Measurement, Trials
+from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.facts import StreamFacts
 from shufflelab.streams.needs import needs
 from shufflelab.subject import Notebook, Subject
-from shufflelab.trials import Measurement, Trials
 
 if TYPE_CHECKING:
     from shufflelab.results.figures import Tabulation
     from shufflelab.results.metrics import StudySpec
     from shufflelab.results.statements import Statement
-    from shufflelab.verdicts import Claim
+    from shufflelab.results.verdicts import Claim
 
 
 @deferred
@@ -38,7 +38,7 @@ def _measure_file(config: StreamConfig, trials: Trials, files: Sequence[Path]) -
 def _save(
     config: StreamConfig, trials: Trials, trial: int, path: Path, inputs: Sequence[Path]
 ) -> None:
-    from shufflelab.generating.streams import save
+    from shufflelab.streams.generate.formats import save
 
     save(config, trials, trial, path, inputs)
 

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from shufflelab.config.stream import StreamConfig
-from shufflelab.histograms import Frequencies
+from shufflelab.base.histograms import Frequencies
+from shufflelab.base.trials import Measurement, Trials, section
 from shufflelab.results.figures import Tabulation
+from shufflelab.results.tables import Tables
 from shufflelab.streams.answers_table import answers
+from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.data import StreamData, checked_x
 from shufflelab.streams.facts import StreamFacts
 from shufflelab.streams.figures import FIGURES
+from shufflelab.streams.generate.sampling import frequencies
 from shufflelab.streams.probes import Probes
-from shufflelab.streams.sampling import frequencies
-from shufflelab.tables import Tables
-from shufflelab.trials import Measurement, Trials, section
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from shufflelab.arrays import grown
-from shufflelab.chunks import Chunk
-from shufflelab.compiled import compiled
-from shufflelab.histograms import Frequencies
-from shufflelab.intrinsics import prefetch
+from shufflelab.base.arrays import grown
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.compiled import compiled
+from shufflelab.base.histograms import Frequencies
+from shufflelab.base.intrinsics import prefetch
 
 
 class Tally:

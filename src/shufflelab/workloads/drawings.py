@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from shufflelab.drawing.overlay import Overlay
 from shufflelab.drawing.plot import Chart, Trend
 from shufflelab.results.facts import Facts, StudyFacts
 from shufflelab.results.figures import Drawing
-from shufflelab.studies.overlay import Overlay
 from shufflelab.subject import Subject
 from shufflelab.workloads.study import MODEL_ERROR
 from shufflelab.workloads.subjects import BY_KIND

@@ -6,8 +6,8 @@ from itertools import product
 from pathlib import PurePath
 from typing import Any
 
+from shufflelab.base.errors import InputError
 from shufflelab.config.sweeps import Sweep
-from shufflelab.errors import InputError
 from shufflelab.results.labels import label
 from shufflelab.workloads.settings import Settings
 from shufflelab.workloads.study import Study

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from shufflelab.findings.evidence import Evidence
-from shufflelab.findings.table import findings
+from shufflelab.results.evidence import Evidence
 from shufflelab.results.facts import Facts
-from shufflelab.tables import Tables, join
-from shufflelab.verdicts import judge
+from shufflelab.results.findings import findings
+from shufflelab.results.tables import Tables, join
+from shufflelab.results.verdicts import judge
 from shufflelab.workloads.subjects import BY_KIND
 
 

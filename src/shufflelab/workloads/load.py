@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from shufflelab.base.errors import InputError
 from shufflelab.config.messages import explain
 from shufflelab.config.parsing import parse
-from shufflelab.errors import InputError
 from shufflelab.readers.options import files_in
 from shufflelab.workloads.expand import expand
 from shufflelab.workloads.settings import Settings

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from shufflelab.tables import Tables, as_stored
-from shufflelab.trials import Measurement
+from shufflelab.base.trials import Measurement
+from shufflelab.results.tables import Tables, as_stored
 from shufflelab.workloads.workload import Workload
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from shufflelab.results.facts import StudyFacts
 from shufflelab.results.metrics import Member, Members
-from shufflelab.tables import Tables, join, summary, summary_text
-from shufflelab.verdicts import AS_RECORDED, judge
+from shufflelab.results.tables import Tables, join, summary, summary_text
+from shufflelab.results.verdicts import AS_RECORDED, judge
 from shufflelab.workloads.study import MODEL_ERROR, Study
 
 _METRIC_COLUMNS = ["metric", "at", "source", "value", "low", "high"]

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
+from shufflelab.base.trials import Measurement, Trials
 from shufflelab.subject import Config, Subject
-from shufflelab.trials import Measurement, Trials
 from shufflelab.workloads.subjects import BY_KIND
 
 if TYPE_CHECKING:
     from shufflelab.results.figures import FigureSpec
-    from shufflelab.tables import Tables
+    from shufflelab.results.tables import Tables
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,19 @@ from functools import partial
 
 import numpy as np
 
-from shufflelab.config.graph import GraphConfig
-from shufflelab.crawl import simple_graphs
+from shufflelab.base.trials import Trials
+from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.crawler import crawl
-from shufflelab.crawl.degrees import DegreeSequences
+from shufflelab.crawl.generate import simple_graphs
+from shufflelab.crawl.generate.degrees import DegreeSequences
+from shufflelab.crawl.generate.networkx_graphs import generated
+from shufflelab.crawl.generate.realisable import check_simple
+from shufflelab.crawl.generate.renumber import renumbered
+from shufflelab.crawl.generate.unstored import UnstoredCrawl, UnstoredGraph
 from shufflelab.crawl.graphs import Digraph, configuration_model
-from shufflelab.crawl.networkx_graphs import generated
-from shufflelab.crawl.realisable import check_simple
-from shufflelab.crawl.renumber import renumbered
-from shufflelab.crawl.unstored import UnstoredCrawl, UnstoredGraph
 from shufflelab.streams.distances import with_distances
+from shufflelab.streams.generate.shuffles import in_chunks
 from shufflelab.streams.generate.source import shuffles_of
-from shufflelab.streams.shuffles import in_chunks
-from shufflelab.trials import Trials
 
 Wiring = Callable[[np.random.Generator], Digraph]
 Pieces = Iterator[tuple[np.ndarray, np.ndarray]]

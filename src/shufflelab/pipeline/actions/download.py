@@ -14,8 +14,8 @@ from urllib.parse import quote, unquote, urlsplit
 
 import tenacity
 
-from shufflelab.errors import InputError
-from shufflelab.files import checksum, is_out_of_room, replacing
+from shufflelab.base.errors import InputError
+from shufflelab.base.files import checksum, is_out_of_room, replacing
 
 LONGEST_WAIT = 60
 """In seconds, whatever a server asks for."""

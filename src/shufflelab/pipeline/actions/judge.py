@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pandas as pd
 
-from shufflelab import tables
+from shufflelab.results import tables
 from shufflelab.workloads.judging import judge_all
 
 

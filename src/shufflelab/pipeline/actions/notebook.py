@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from shufflelab.errors import InputError
-from shufflelab.notebooks.render import render
+from shufflelab.base.errors import InputError
 from shufflelab.pipeline.ownership import SIGNATURE
+from shufflelab.report.render import render
 
 
 def make(is_the_user_s: bool, job: Namespace) -> dict[str, bytes]:

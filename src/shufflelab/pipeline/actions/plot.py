@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from shufflelab import tables
 from shufflelab.config.figures import Figures
 from shufflelab.drawing.style import render
+from shufflelab.results import tables
 from shufflelab.results.facts import Facts
 from shufflelab.workloads.drawings import drawings_of
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.import_graph import deferred
-from shufflelab.tables import to_files
+from shufflelab.base.import_graph import deferred
+from shufflelab.results.tables import to_files
 from shufflelab.workloads.workload import Workload
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.account import Account
 from shufflelab.readers.files import compression
 from shufflelab.readers.options import Options, files_in

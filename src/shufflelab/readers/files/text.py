@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.options import setting
 from shufflelab.readers.values.columns import Texts

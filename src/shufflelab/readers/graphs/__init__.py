@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.account import Account
 from shufflelab.readers.files.opening import Input, each_opened, files_of, name_of
 from shufflelab.readers.graphs import adjacency, edges, gml, graphml, libraries, matrix_market

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.graphs import edge_text
 from shufflelab.readers.graphs.links import EdgeList, end_columns

@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 import numpy as np
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.graphs.links import EdgeList, by_name
 from shufflelab.readers.options import setting

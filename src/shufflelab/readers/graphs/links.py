@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.account import Account
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.tables.table import plain_name, quoted

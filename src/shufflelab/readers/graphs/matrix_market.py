@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.files.text import blocks_of
 from shufflelab.readers.graphs.links import EdgeList, by_number, check_declared

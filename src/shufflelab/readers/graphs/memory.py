@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.graphs.links import EdgeList, end_columns
 from shufflelab.readers.values.interning import Interner
 from shufflelab.readers.values.numbering import Numbering

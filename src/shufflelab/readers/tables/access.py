@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from shufflelab.compiled import compiled
+from shufflelab.base.compiled import compiled
 from shufflelab.readers.tables import http
 from shufflelab.readers.tables.splitting import Rows
 from shufflelab.readers.values.columns import Texts

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.files.text import LONGEST_LINE, Block, Text
 from shufflelab.readers.options import setting
 from shufflelab.readers.tables.headers import is_column_name

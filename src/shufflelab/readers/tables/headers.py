@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.files.text import Text
 from shufflelab.readers.options import setting
 from shufflelab.readers.tables.table import quoted

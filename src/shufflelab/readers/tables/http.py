@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shufflelab.compiled import compiled
+from shufflelab.base.compiled import compiled
 from shufflelab.readers.tables.splitting import Rows
 from shufflelab.readers.values.columns import Texts
 

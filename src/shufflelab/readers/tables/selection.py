@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.account import Account
 from shufflelab.readers.options import Options, setting
 from shufflelab.readers.tables.table import Batch, Table, first_few, plain_name, quoted

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shufflelab.compiled import compiled
+from shufflelab.base.compiled import compiled
 from shufflelab.readers.files.text import Block
 from shufflelab.readers.values.columns import Texts, text_at
 

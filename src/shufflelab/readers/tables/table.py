@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.options import SPACES, setting
 from shufflelab.readers.values.amounts import AS_WRITTEN, BAD, LARGEST, amounts

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.ahead import read_ahead
-from shufflelab.chunks import Chunk
-from shufflelab.errors import InputError
+from shufflelab.base.ahead import read_ahead
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.errors import InputError
 from shufflelab.readers.account import Account
 from shufflelab.readers.files.opening import each_opened, files_of, name_of
 from shufflelab.readers.options import TraceOptions, carries_sizes, setting

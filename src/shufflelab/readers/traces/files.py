@@ -6,7 +6,7 @@ from itertools import chain, groupby
 
 import numpy as np
 
-from shufflelab.chunks import Chunk
+from shufflelab.base.chunks import Chunk
 from shufflelab.readers.account import Account
 from shufflelab.readers.options import TraceOptions
 from shufflelab.readers.tables.table import Table

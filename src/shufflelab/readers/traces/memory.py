@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.chunks import Chunk
-from shufflelab.errors import InputError
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.errors import InputError
 from shufflelab.readers.tables.table import BATCH_ROWS, quoted
 from shufflelab.readers.traces.sizes import LastSizes
 from shufflelab.readers.values.amounts import AS_WRITTEN, BAD, amounts

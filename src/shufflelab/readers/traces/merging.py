@@ -11,7 +11,7 @@ from typing import IO
 
 import numpy as np
 
-from shufflelab.compiled import compiled
+from shufflelab.base.compiled import compiled
 from shufflelab.readers.tables.table import BATCH_ROWS
 from shufflelab.readers.traces.rows import Rows
 

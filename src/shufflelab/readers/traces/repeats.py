@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from shufflelab.chunks import Chunk
-from shufflelab.limits import MOST_ITEMS
+from shufflelab.base.chunks import Chunk
+from shufflelab.base.limits import MOST_ITEMS
 from shufflelab.readers.options import TraceOptions, setting
 from shufflelab.readers.tables.table import BATCH_ROWS, Batch
 from shufflelab.readers.values.interning import KeyInterner

@@ -6,8 +6,8 @@ response, such as a 304 that counts its headers, shows only that the object is a
 
 import numpy as np
 
-from shufflelab.arrays import grown
-from shufflelab.compiled import compiled
+from shufflelab.base.arrays import grown
+from shufflelab.base.compiled import compiled
 
 
 class LastSizes:

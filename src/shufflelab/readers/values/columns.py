@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from shufflelab.compiled import compiled
-from shufflelab.errors import InputError
+from shufflelab.base.compiled import compiled
+from shufflelab.base.errors import InputError
 
 
 @dataclass(frozen=True)

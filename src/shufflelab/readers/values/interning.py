@@ -17,10 +17,10 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from shufflelab.compiled import compiled
-from shufflelab.errors import InputError
-from shufflelab.intrinsics import prefetch
-from shufflelab.limits import MOST_KEYS
+from shufflelab.base.compiled import compiled
+from shufflelab.base.errors import InputError
+from shufflelab.base.intrinsics import prefetch
+from shufflelab.base.limits import MOST_KEYS
 from shufflelab.readers.values.columns import Column, Texts
 
 NUMBER, _LONG = 9, 10

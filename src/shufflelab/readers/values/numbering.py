@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.errors import InputError
+from shufflelab.base.errors import InputError
 
 
 class Numbering(defaultdict[Any, int]):

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from shufflelab.compiled import compiled
+from shufflelab.base.compiled import compiled
 from shufflelab.readers.values.columns import Column, Texts, equal, from_numpy
 
 _ANY_TEXT = -1

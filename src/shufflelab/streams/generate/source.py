@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from shufflelab.config.stream import StreamConfig
-from shufflelab.histograms import Frequencies
-from shufflelab.limits import is_unstored
-from shufflelab.streams.sampling import frequencies
-from shufflelab.streams.shuffles import shuffled
-from shufflelab.trials import Trials
+from shufflelab.base.histograms import Frequencies
+from shufflelab.base.limits import is_unstored
+from shufflelab.base.trials import Trials
+from shufflelab.streams.config import StreamConfig
+from shufflelab.streams.generate.sampling import frequencies
+from shufflelab.streams.generate.shuffles import shuffled
 
 ORDER = "order"
 """The purpose of the random numbers that put a trial's keys in order."""

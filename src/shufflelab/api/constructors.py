@@ -1,0 +1,319 @@
+"""A workload as a Python object: its formulas, its simulation, its plots and its verdicts."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from shufflelab.api.objects import GraphWorkload, JobWorkload, StreamWorkload
+from shufflelab.base.errors import InputError
+from shufflelab.base.trials import DEFAULT_SEED
+
+LawSettings = Mapping[str, Any]
+"""As in a config: {"law": "zipf", "exponent": 0.8, "mean": 10}."""
+
+
+def stream(
+    *,
+    keys: int | None = None,
+    frequency: LawSettings | None = None,
+    name: str = "stream",
+    seed: int = DEFAULT_SEED,
+    **more: Any,
+) -> StreamWorkload:
+    """Define a stream of keys, to predict and simulate a cache or a merge sort on it.
+
+    Give either `keys` and `frequency`, to generate a stream, or the `path` of a trace. Each key
+    occurs a fixed number of times, and each *trial* of the simulation shuffles the stream anew.
+    Nothing is simulated until a method needs it.
+
+    Parameters
+    ----------
+    keys : int, optional
+        The number of keys to generate. A histogram sets this itself.
+    frequency : dict, optional
+        How often each key occurs, such as {"law": "zipf", "exponent": 0.8, "mean": 10}. Every law
+        but "histogram" takes `mean`, the mean count of a key. By `law`, the counts are:
+
+        - "constant": all equal, or within 1.
+        - "binomial", "poisson": as if each item picked its key at random.
+        - "zipf": in proportion to rank^(−`exponent`).
+        - "pareto": in proportion to random Pareto weights, of shape `exponent` (default 1.5).
+        - "scipy": in proportion to random weights from the `scipy.stats` distribution `name`,
+          with its `args`.
+        - "histogram": as in `counts`, a dict of {count: number of keys}, or in the file `path`.
+    name : str, default "stream"
+        The label in plots and tables. It must be valid as the name of a folder.
+    seed : int, default 2015
+        The random seed. The random numbers depend on `seed` and `name` alone, so with those of a
+        workload in config.yaml, the results equal those of `shufflelab build`.
+    **more
+        Any of the settings below, which are a stream's keys in config.yaml.
+
+    Other Parameters
+    ----------------
+    trials : int, default 200
+        The number of trials, unless a method is given another.
+    cache_sizes : int, str or a list of them
+        Sizes of an LRU (least recently used) cache to report in `table("answers")`: 100, "10k",
+        "10%" of the keys, or "1GiB" if the trace has sizes.
+    cache_unit : {"objects", "bytes"}
+        What cache sizes count. By default bytes, if `size_column` is set or a size has a unit.
+    target_miss_ratio : float or list of float
+        Report the smallest cache with at most this miss ratio.
+    warmup : int or str, default 0
+        How many first requests, or what share such as "20%", to leave out of the miss ratio.
+    policies : str or list of str
+        Eviction policies to simulate beside LRU: "fifo", "random", "optimal".
+    buffer_sizes : int, str or a list of them
+        Sizes of a merge sort's buffer to report: in (key, value) pairs, or such as "64MiB".
+    pair_bytes : int
+        The bytes of one pair. A buffer in bytes needs it, and so does `target_disk_io`.
+    target_disk_io : int, str or a list of them
+        Report the smallest buffer with at most so many bytes of disk I/O.
+    merge_factor : int
+        The most sorted runs that one merge can take. It needs `pair_bytes`, and either
+        `buffer_sizes` or `target_disk_io`.
+    path : str, Path or a list of them
+        Your trace, relative to the current directory: a file, several files, or a folder of
+        Parquet parts. It is measured in its recorded order as well as shuffled.
+    format, encoding, delimiter, quote, header, comments, skip_bad_rows
+        How to parse the file. For these and the rest, see docs/formats.md.
+    column, where, fill, count_column, time_column
+        The key's columns, the rows to keep, the rows that are writes and not requests, the
+        column that repeats a row, and the column by which several files are merged.
+    size_column, size_unit, status_column, offset_column, offset_unit, block_size
+        Where to find each request's bytes and HTTP status, or the range of blocks that it reads.
+
+    Returns
+    -------
+    StreamWorkload
+        Its `figures` lists the names of its figures. For one of them, `model` evaluates the
+        formulas, `table` adds the simulation, `plot` draws both, and `judge` tests a formula of
+        your own. `claims` tests the talk's claims.
+        `generate` and `save` return or write one trial's keys, unless the stream has a `path`.
+
+    Raises
+    ------
+    InputError
+        If a setting is unknown, invalid or in conflict with another, or `path` does not exist;
+        if `keys` is the data and not a number; or if `url` or `sha256` is given, since only a
+        build downloads files.
+
+    See Also
+    --------
+    lru_curve, spill_curve : Measure keys that are already in memory.
+
+    Examples
+    --------
+    If each key occurs twice, half of the stream holds three quarters of the keys.
+
+    >>> import shufflelab
+    >>> flat = shufflelab.stream(keys=100, frequency={"law": "constant", "mean": 2})
+    >>> flat.figures
+    ['uniqueness', 'seen', 'lru_time', 'lru_size', 'spill', 'disk_io']
+    >>> flat.model("seen", x=[0.5]).value.tolist()
+    [0.75]
+    """
+    _refuse_data("keys", keys, "lru_curve or spill_curve")
+    return StreamWorkload(name, seed, {"keys": keys, "frequency": frequency, **more})
+
+
+def graph(
+    *,
+    nodes: int | None = None,
+    in_degree: LawSettings | None = None,
+    out_degree: LawSettings | Literal["same", "shuffled"] | None = None,
+    name: str = "graph",
+    seed: int = DEFAULT_SEED,
+    **more: Any,
+) -> GraphWorkload:
+    """Define a directed graph, to predict and simulate a crawl of it.
+
+    Give one of: `nodes`, `in_degree` and `out_degree`; `degrees`; `generator`; or `path`. Each
+    *trial* of the simulation wires a random graph with those degrees, and crawls it. The crawl's
+    *frontier* is the nodes found and not yet visited. The targets of the links that it follows
+    form a stream of keys, so a graph has a stream's figures too.
+
+    Parameters
+    ----------
+    nodes : int, optional
+        The number of nodes to generate. A histogram sets this itself.
+    in_degree : dict, optional
+        The distribution of in-degrees, such as {"law": "zipf", "exponent": 0.8, "mean": 10}.
+        `help(shufflelab.stream)` lists the laws, under `frequency`.
+    out_degree : dict, "same" or "shuffled", optional
+        A law with the same total as `in_degree`, drawn independently of it. With "same", each
+        node's out-degree is its in-degree; with "shuffled", the in-degrees are permuted.
+    name : str, default "graph"
+        The label in plots and tables. It must be valid as the name of a folder.
+    seed : int, default 2015
+        The random seed. The random numbers depend on `seed` and `name` alone, so with those of a
+        workload in config.yaml, the results equal those of `shufflelab build`.
+    **more
+        Any of the settings below, which are a graph's keys in config.yaml.
+
+    Other Parameters
+    ----------------
+    trials : int, default 200
+        The number of trials, unless a method is given another.
+    degrees : list, str or Path
+        Rows of [in-degree, out-degree, number of nodes], or a file of them.
+    generator : str
+        The name of a networkx graph generator, which makes a fresh graph for each trial. That
+        graph is crawled as well as a random one with its degrees.
+    args : dict
+        The generator's arguments, such as {"n": 10_000, "m": 5}.
+    simple : bool, default False
+        Whether to forbid self-loops and repeated links in the random graphs.
+    orders : str or list of str
+        Crawl orders to simulate beside "bfs" (the frontier's oldest node first) and "frn" (a
+        random node). The only other is "lifo" (the newest).
+    path : str or Path
+        Your graph's file, relative to the current directory. It is crawled as well as the random
+        graphs with its degrees.
+    start : node or list of nodes
+        Where the crawl of the file begins. By default, at a random node.
+    undirected : bool, default False
+        Whether to follow each of the file's links both ways.
+    format, encoding, delimiter, quote, header, comments, skip_bad_rows, column, where
+        How to parse the file, which columns are the source and the target, and which rows to
+        keep. See docs/formats.md.
+    cache_sizes, target_miss_ratio, warmup, policies
+        Questions about a cache of the links' targets, as for `stream`. Sizes count nodes.
+    buffer_sizes, pair_bytes, target_disk_io, merge_factor
+        Questions about a merge sort of the links' targets, as for `stream`.
+
+    Returns
+    -------
+    GraphWorkload
+        Its `figures` lists the names of its figures. For one of them, `model` evaluates the
+        formulas, `table` adds the simulation, `plot` draws both, and `judge` tests a formula of
+        your own. `claims` tests the talk's claims.
+        `generate` and `save` return or write one trial's links, unless the graph has a `path`.
+
+    Raises
+    ------
+    InputError
+        If a setting is unknown, invalid or in conflict with another, or `path` does not exist;
+        if the in-degrees and the out-degrees have different sums; if `nodes` is the data and not
+        a number; or if `url` or `sha256` is given, since only a build downloads files.
+
+    See Also
+    --------
+    crawl_frontier : Crawl a graph that is already in memory.
+
+    Examples
+    --------
+    Each of 100 nodes has two links in and two out. Half of the links reach three quarters of them.
+
+    >>> import shufflelab
+    >>> two = {"law": "constant", "mean": 2}
+    >>> regular = shufflelab.graph(nodes=100, in_degree=two, out_degree="same")
+    >>> regular.model("seen", x=[0.5]).value.tolist()
+    [0.75]
+    >>> regular.generate().shape
+    (200, 2)
+    """
+    _refuse_data("nodes", nodes, "crawl_frontier")
+    keys = {"nodes": nodes, "in_degree": in_degree, "out_degree": out_degree}
+    return GraphWorkload(name, seed, keys | more)
+
+
+def job(
+    *,
+    servers: int | None = None,
+    keys: int | None = None,
+    subfiles: int | None = None,
+    assigned: int | None = None,
+    name: str = "job",
+    seed: int = DEFAULT_SEED,
+    **more: Any,
+) -> JobWorkload:
+    """Define a Coded MapReduce job, to predict and simulate its traffic and its Map time.
+
+    The input is cut into *subfiles*, and each is mapped by r servers, giving one value for each
+    key. In the *shuffle*, each server gets the values of the keys that it reduces, over one shared
+    multicast link. The *load* is the number of values sent. A larger r costs more Map work, but
+    lets one coded packet serve r servers. r is not a parameter: it is the x of most figures.
+
+    Parameters
+    ----------
+    servers : int
+        K, the number of servers, from 2 to 1,000. Required, as are the next three.
+    keys : int
+        Q, the number of keys to reduce, which are shared among the servers.
+    subfiles : int
+        N, the number of subfiles.
+    assigned : int
+        p, the number of servers that each subfile is assigned to, from 1 to K. The first r of them
+        to finish mapping it keep it. The simulation covers every r from 1 to p.
+    name : str, default "job"
+        The label in plots and tables. It must be valid as the name of a folder.
+    seed : int, default 2015
+        The random seed. The random numbers depend on `seed` and `name` alone, so with those of a
+        workload in config.yaml, the results equal those of `shufflelab build`.
+    **more
+        Any of the settings below, which are a job's keys in config.yaml.
+
+    Other Parameters
+    ----------------
+    trials : int, default 200
+        How many times the job is simulated, unless a method is given another number.
+    map_rate : float, default 500
+        μ, the number of subfiles that one server maps in a unit of time.
+    map_time : dict
+        The distribution of one map's time: any of `scipy.stats` that has a finite mean and is
+        never negative, such as {"name": "pareto", "args": {"b": 2.5}}. It is scaled to the mean
+        that `map_rate` sets. By default, exponential.
+    cluster : dict
+        The data and the hardware of the figure "run_time", such as {"data": "12GB", "link":
+        "100Mbit/s"}. docs/cluster.md explains its keys:
+
+        - The data: `data`, `intermediate`, `storage`.
+        - The servers: `map_speed`, `reduce_speed`, `coding_speed`, `unicast_speed`,
+          `multicast_speed`, `step_seconds`, `startup_seconds`.
+        - The network: `link`, `shared_link`, `multicast`.
+
+    Returns
+    -------
+    JobWorkload
+        Its `figures` lists the names of its figures. For one of them, `model` evaluates the
+        formulas, `table` adds the simulation, `plot` draws both, and `judge` tests a formula of
+        your own. `claims` tests the talk's claims.
+
+    Raises
+    ------
+    InputError
+        If a setting is missing, unknown or invalid, or `assigned` is more than `servers`.
+
+    See Also
+    --------
+    map_reduce : Run a real job, with your own map and reduce functions.
+
+    References
+    ----------
+    Li, Maddah-Ali and Avestimehr, "Coded MapReduce", 2015.
+
+    Examples
+    --------
+    Mapping each subfile twice cuts this job's load from 12 values to 6, and coding halves that.
+
+    >>> import shufflelab
+    >>> small = shufflelab.job(servers=3, keys=3, subfiles=6, assigned=2)
+    >>> load = small.model("tradeoff", x=[2]).set_index("series").value
+    >>> load[["conventional", "uncoded", "coded"]].tolist()
+    [12.0, 6.0, 3.0]
+    """
+    sizes = {"servers": servers, "keys": keys, "subfiles": subfiles, "assigned": assigned}
+    return JobWorkload(name, seed, sizes | more)
+
+
+def _refuse_data(key: str, value: object, functions: str) -> None:
+    if (
+        isinstance(value, Iterable)
+        and not isinstance(value, str)
+        and getattr(value, "shape", None) != ()
+    ):
+        raise InputError(
+            f"{key} is how many {key} to generate, not the data itself; "
+            f"pass data in memory to shufflelab.{functions}, or name a file as path"
+        )

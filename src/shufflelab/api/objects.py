@@ -1,0 +1,447 @@
+"""The objects that `stream`, `graph` and `job` give. They call what the build's rules call."""
+
+import os
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from shufflelab.api.judging import Formula, Verdict, judge_formula, measured_curve
+from shufflelab.base import files
+from shufflelab.base.errors import InputError
+from shufflelab.base.html import template
+from shufflelab.base.limits import is_unstored
+from shufflelab.base.units import parse_count
+from shufflelab.coded import subject as jobs
+from shufflelab.crawl import subject as graphs
+from shufflelab.crawl.generate.source import links_of_trial
+from shufflelab.results import verdicts
+from shufflelab.results.figures import FigureSpec
+from shufflelab.results.tables import MEASURED, Source, Tables, as_stored
+from shufflelab.streams import subject as streams
+from shufflelab.streams.generate.source import source_of
+from shufflelab.subject import Subject
+from shufflelab.workloads.load import checked
+from shufflelab.workloads.run import run
+from shufflelab.workloads.settings import Settings
+from shufflelab.workloads.workload import Workload
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_THREADS = 4
+
+_CARD = template("""\
+<table class="tex2jax_ignore mathjax_ignore"><caption>{{ kind }} <b>{{ name }}</b></caption>
+{%- for key, value in rows %}<tr><th>{{ key }}</th><td>{{ value }}</td></tr>{% endfor -%}
+</table>""")
+
+
+class InteractiveWorkload:
+    """One entry of a config. `trials` is its own, or else 200, unless a call gives another."""
+
+    _SUBJECT: ClassVar[Subject[Any]]
+
+    def __init__(self, name: str, seed: int, keys: Mapping[str, Any]) -> None:
+        self.name, self.seed = str(name), seed
+        self.keys = _as_typed({key: value for key, value in keys.items() if value is not None})
+        if "url" in self.keys or "sha256" in self.keys:
+            raise InputError("only a build downloads a url; give the file as a path")
+        self._folder = Path.cwd()
+        self._figures = {spec.name: spec for spec in self._workload().figures}
+        self._simulated: dict[int, Tables] = {}
+        self._simulated_from: list[tuple] = []
+
+    @property
+    def figures(self) -> list[str]:
+        """The names of its figures, which the other methods take.
+
+        Examples
+        --------
+        >>> import shufflelab
+        >>> flat = shufflelab.stream(keys=100, frequency={"law": "constant", "mean": 2})
+        >>> flat.figures
+        ['uniqueness', 'seen', 'lru_time', 'lru_size', 'spill', 'disk_io']
+        """
+        return list(self._figures)
+
+    def model(self, figure: str, x: ArrayLike | None = None) -> pd.DataFrame:
+        """Evaluate a figure's formulas, without simulating.
+
+        Parameters
+        ----------
+        figure : str
+            One of `figures`.
+        x : number or list of numbers, optional
+            Places on the figure's horizontal axis. By default, those of a build, which are
+            the only ones for a file.
+
+        Returns
+        -------
+        DataFrame
+            The rows of `table` whose source is "model".
+
+        Raises
+        ------
+        InputError
+            If there is no such figure, or `x` is off its axis.
+
+        Examples
+        --------
+        >>> import shufflelab
+        >>> flat = shufflelab.stream(keys=100, frequency={"law": "constant", "mean": 2})
+        >>> flat.model("seen", x=[0.5, 1]).value.tolist()
+        [0.75, 1.0]
+        """
+        spec, workload = self._figure(figure), self._workload()
+        if not workload.config.is_file:
+            tabulation = workload.subject.tabulation()
+            table = tabulation.model_table(workload.config, workload.seeded(_threads()), spec, x)
+            return as_stored(figure, table) if x is None else table
+        if x is not None:
+            raise InputError(
+                "a file's model is at its table's x; add to cache_sizes or buffer_sizes"
+            )
+        table = self.table(figure, trials=1).query("source == 'model'")
+        if table.empty and self.keys.get("fill"):
+            raise InputError(
+                f"the model of {figure} has no place for fills; use table(), or no fill"
+            )
+        return table.reset_index(drop=True)
+
+    def table(self, figure: str, trials: int | None = None) -> pd.DataFrame:
+        """Simulate, and return a table as a build writes it. A later call reuses the simulation.
+
+        Parameters
+        ----------
+        figure : str
+            One of `figures`; or "summary", for the workload's facts; or, for a stream or a
+            graph, "answers", for the sizes and targets that it asks about.
+        trials : int, optional
+            How many random trials to average over. By default, the workload's own.
+
+        Returns
+        -------
+        DataFrame
+            For a figure, a row for each point: its `series`, its `source` ("model",
+            "simulated" or "recorded"), `x`, `value`, and the 95% interval `low` to `high`.
+
+        Raises
+        ------
+        InputError
+            If there is no such table, or a file cannot be read.
+
+        Examples
+        --------
+        >>> import shufflelab
+        >>> flat = shufflelab.stream(keys=100, frequency={"law": "constant", "mean": 2})
+        >>> flat.table("seen", trials=5).query("x == 1")[["source", "value"]].values.tolist()
+        [['model', 1.0], ['simulated', 1.0]]
+        """
+        self._check_name(figure, self._workload().table_names)
+        return self._tables(trials)[figure].drop(columns="span", errors="ignore")
+
+    def plot(
+        self,
+        figure: str,
+        ax: "Axes | None" = None,
+        series: str | Sequence[str] | None = None,
+        trials: int | None = None,
+    ) -> "Axes":
+        """Draw a figure: formulas as lines, and measurements as markers with intervals.
+
+        Parameters
+        ----------
+        figure : str
+            One of `figures`.
+        ax : matplotlib Axes, optional
+            Your axes. Each call adds to them, in the next colours. By default, new ones.
+        series : str or list of str, optional
+            The series of the figure's table to draw. By default, the usual ones.
+        trials : int, optional
+            As in `table`. With 0, the formulas are drawn alone.
+
+        Returns
+        -------
+        matplotlib Axes
+
+        Raises
+        ------
+        InputError
+            If there is no such figure or series.
+
+        Examples
+        --------
+        >>> from matplotlib.figure import Figure
+        >>> import shufflelab
+        >>> flat = shufflelab.stream(keys=100, frequency={"law": "constant", "mean": 2})
+        >>> flat.plot("seen", ax=Figure().subplots(), trials=5).get_ylabel()
+        'keys seen / n'
+        """
+        from shufflelab.drawing.painting import draw_on
+
+        drawing = self._figure(figure).drawing
+        table = self.model(figure) if trials == 0 else self.table(figure, trials)
+        return draw_on(drawing, table, self.name, ax, series)
+
+    def judge(
+        self,
+        figure: str,
+        series: str,
+        formula: Formula,
+        tolerance: float = 0.01,
+        *,
+        relative: bool = False,
+        trials: int | None = None,
+        source: Source = "simulated",
+        x: tuple[float, float] | None = None,
+    ) -> Verdict:
+        """Hold a formula of yours against a measured curve, by the rules of claims.csv.
+
+        Parameters
+        ----------
+        figure, series : str
+            The figure, and the series of its table that the formula predicts.
+        formula : function
+            Takes x, as a number or an array, and gives the predicted value.
+        tolerance : float
+            The largest error, at the curve's worst point, with which the formula holds.
+        relative : bool
+            Whether the error is a share of the formula's value.
+        trials : int, optional
+            As in `table`.
+        source : "simulated" or "recorded"
+            With "recorded", the curve is of your file's own order, or a generator's own graphs.
+        x : (low, high), optional
+            Judge only the points in this range.
+
+        Returns
+        -------
+        Verdict
+            Its `verdict` is "holds", "fails", or "inconclusive" if chance could explain either.
+            `error` is the worst gap, `low` and `high` bound it at 95%, and `at` is its x.
+
+        Raises
+        ------
+        InputError
+            If there is no such curve, or the formula gives no finite number on it.
+
+        Examples
+        --------
+        >>> import shufflelab
+        >>> flat = shufflelab.stream(keys=100, frequency={"law": "constant", "mean": 2})
+        >>> flat.judge("seen", "seen", lambda x: x, trials=20).verdict
+        'fails'
+        """
+        spec = self._figure(figure)
+        if not callable(formula):
+            raise InputError(f"the formula is {formula!r:.60}; pass a function of x")
+        if not isinstance(tolerance, Real) or not tolerance >= 0:
+            raise InputError(f"the tolerance is {tolerance!r}; it must be a number, at least 0")
+        if source not in MEASURED:
+            raise InputError(f"the source is {source!r}; it must be 'simulated' or 'recorded'")
+        tables = self._tables(trials)
+        measured = measured_curve(tables[figure], series, source, x)
+        return judge_formula(tables, spec, measured, formula, tolerance, relative)
+
+    def claims(self, trials: int | None = None) -> pd.DataFrame:
+        """Judge the talk's claims, and ours, on this workload.
+
+        Parameters
+        ----------
+        trials : int, optional
+            As in `table`.
+
+        Returns
+        -------
+        DataFrame
+            Its rows of claims.csv: each `claim`, with its `verdict`, `error` and `tolerance`.
+
+        Raises
+        ------
+        InputError
+            If a file cannot be read.
+
+        Examples
+        --------
+        >>> import shufflelab
+        >>> flat = shufflelab.stream(keys=100, frequency={"law": "constant", "mean": 2})
+        >>> flat.claims(trials=5).claim.tolist()[:2]
+        ['Theorem 1: uniqueness', 'Theorem 2: seen set']
+        """
+        return verdicts.judge(self._SUBJECT.claims(), self.name, self._tables(trials))
+
+    def __repr__(self) -> str:
+        keys = "".join(f"{key}={value!r}, " for key, value in self.keys.items())
+        return f"shufflelab.{self._SUBJECT.kind}({keys}name={self.name!r}, seed={self.seed})"
+
+    def _repr_html_(self) -> str:
+        shown = {**self.keys, "seed": self.seed, "figures": self.figures}
+        rows = [(key, _shown(value)) for key, value in shown.items()]
+        return _CARD.render(kind=self._SUBJECT.kind, name=self.name, rows=rows)
+
+    def _figure(self, name: str) -> FigureSpec[Any]:
+        self._check_name(name, self.figures)
+        return self._figures[name]
+
+    def _check_name(self, name: str, choices: list[str]) -> None:
+        if name not in choices:
+            raise InputError(f"{self.name} has no figure {name!r}; it has {', '.join(choices)}")
+
+    def _settings(self, trials: int | None = None) -> Settings:
+        """Check the keys as a config's are, with this number of trials."""
+        keys = self.keys | ({} if trials is None else {"trials": str(trials)})
+        config = {"seed": str(self.seed), self._SUBJECT.section: {self.name: keys}}
+        return checked(self._folder, config)
+
+    def _workload(self) -> Workload[Any]:
+        return self._settings().workloads[self.name]
+
+    def _tables(self, trials: int | None) -> Tables:
+        settings = self._settings(trials)
+        workload = settings.workloads[self.name]
+        if (versions := list(map(files.version, settings.inputs))) != self._simulated_from:
+            self._simulated, self._simulated_from = {}, versions
+        if workload.trials not in self._simulated:
+            self._simulated[workload.trials] = run(workload, _threads())
+        return self._simulated[workload.trials]
+
+
+class JobWorkload(InteractiveWorkload):
+    """A Coded MapReduce job."""
+
+    _SUBJECT = jobs.SUBJECT
+
+
+class _Generated(InteractiveWorkload):
+    def save(self, path: str | os.PathLike[str], trial: int = 0) -> None:
+        """Write the exact data that one trial measures, as `shufflelab generate` does.
+
+        Parameters
+        ----------
+        path : str or Path
+            The file to write. Its extension gives the format, as in zipf.txt or hubs.gml.gz.
+        trial : int
+            Which trial, counted from 0.
+
+        Raises
+        ------
+        InputError
+            If the workload is read from a file, has no such trial, or the format is unknown.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> import shufflelab
+        >>> flat = shufflelab.stream(keys=100, frequency={"law": "constant", "mean": 2})
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     flat.save(path := pathlib.Path(folder, "flat.txt"))
+        ...     len(path.read_text().splitlines())
+        200
+        """
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"{path!r:.60} is not a path")
+        settings = self._settings()
+        settings.workloads[self.name].save(parse_count(str(trial)), Path(path), settings.inputs)
+
+    def _in_memory(self, trial: int) -> tuple[Workload[Any], int]:
+        workload, trial = self._workload(), parse_count(str(trial))
+        workload.check_trial(trial)
+        if is_unstored(*workload.config.size):
+            raise InputError(f"{self.name} is too large to hold in memory; call save() with a path")
+        return workload, trial
+
+
+class StreamWorkload(_Generated):
+    """A stream of keys."""
+
+    _SUBJECT = streams.SUBJECT
+
+    def generate(self, trial: int = 0) -> np.ndarray:
+        """Return the exact keys that one trial measures.
+
+        Parameters
+        ----------
+        trial : int
+            Which trial, counted from 0.
+
+        Returns
+        -------
+        ndarray
+            The keys, numbered from 0, in the stream's order.
+
+        Raises
+        ------
+        InputError
+            If the stream is read from a file, has no such trial, or is too large for memory.
+
+        Examples
+        --------
+        >>> import shufflelab
+        >>> flat = shufflelab.stream(keys=100, frequency={"law": "constant", "mean": 2})
+        >>> flat.generate().tolist().count(7)
+        2
+        """
+        workload, trial = self._in_memory(trial)
+        trials = workload.seeded()
+        return np.concatenate(list(source_of(workload.config, trials).of_trial(trials, trial)))
+
+
+class GraphWorkload(_Generated):
+    """A directed graph to crawl."""
+
+    _SUBJECT = graphs.SUBJECT
+
+    def generate(self, trial: int = 0) -> np.ndarray:
+        """Return the exact links that one trial crawls.
+
+        Parameters
+        ----------
+        trial : int
+            Which trial, counted from 0.
+
+        Returns
+        -------
+        ndarray
+            A row of source and target for each link, in the order that a breadth-first crawl
+            follows them. Nodes are numbered from 0 as they first appear.
+
+        Raises
+        ------
+        InputError
+            If the graph is read from a file, has no such trial, or is too large for memory.
+
+        Examples
+        --------
+        >>> import shufflelab
+        >>> law = dict(law="constant", mean=3)
+        >>> shufflelab.graph(nodes=10, in_degree=law, out_degree="same").generate().shape
+        (30, 2)
+        """
+        workload, trial = self._in_memory(trial)
+        _, links = links_of_trial(workload.config, workload.seeded(), trial)
+        return np.concatenate([np.column_stack(piece) for piece in links])
+
+
+def _threads() -> int:
+    return min(os.cpu_count() or 1, _MOST_THREADS)
+
+
+def _as_typed(value: Any) -> Any:
+    """Give a value as a config's loader would: text, in lists and mappings."""
+    if hasattr(value, "items"):
+        return {str(key): _as_typed(inner) for key, inner in value.items()}
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, list | tuple | range):
+        return [_as_typed(inner) for inner in value]
+    return value if value is None else str(value)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_shown(inner)}" for key, inner in value.items())
+    return ", ".join(map(_shown, value)) if isinstance(value, list) else str(value)

@@ -1,0 +1,55 @@
+"""Compile hot loops, with a disk cache that cannot go stale."""
+
+import os
+import pickle
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core.caching import FunctionCache
+
+from shufflelab.base import import_graph
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Cache(FunctionCache):
+    """Takes a file that was cut short, as by a crash or a full disk, for no file."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except (pickle.UnpicklingError, EOFError):
+            self.flush()
+            return None
+
+
+def compiled(function: Function) -> Function:
+    """Compile a function on first use. It releases the GIL, so threads run it in parallel."""
+    # numba reads this setting as it decorates; other programs' functions keep their own.
+    theirs = numba.config.CACHE_DIR  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = folder = _cache_folder(function.__module__)  # type: ignore[attr-defined]
+    try:
+        dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
+        if folder:
+            dispatcher._cache = _Cache(function)  # all that cache=True does, with numba's own class
+        return cast(Function, dispatcher)
+    finally:
+        numba.config.CACHE_DIR = theirs  # type: ignore[attr-defined]
+
+
+@cache
+def _cache_folder(module: str) -> str:
+    """Give "" if it cannot be written, since numba would then write inside the package."""
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("shufflelab")
+    folder = Path(root, import_graph.digest(import_graph.dependencies(module))[:16])
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return ""
+    return str(folder)

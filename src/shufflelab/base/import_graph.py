@@ -1,0 +1,84 @@
+"""Which of the package's source files a module depends on.
+
+Neither Snakemake nor numba's cache watches imported code, so both are keyed by this.
+"""
+
+import hashlib
+import inspect
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+PACKAGE = Path(__file__).parents[1]
+
+# Every process asks at its start, and parsing the files would take it many times as long.
+_IMPORT = re.compile(r"^[ \t]*(?:from ([\w.]+) )?import (\([^)]*|.*)", re.M)
+_FOR_TYPES_ONLY = re.compile(r"^if TYPE_CHECKING:\n(?:[ \t].*\n|\n)*", re.M)
+_DEFERRED = re.compile(r"^([ \t]*)@deferred\n\1def .*\n(?:\1[ \t)].*\n|\n)*", re.M)
+
+
+def deferred(function: Function) -> Function:
+    """Mark a function whose imports count only for the build steps that call it.
+
+    So one record can refer to a simulation, a model and a drawing, while an edit of one of them
+    reruns only its own step. It must stand directly above the `def`.
+    """
+    return function
+
+
+def digest(paths: Iterable[Path]) -> str:
+    """Hash source files of the package."""
+    total = hashlib.sha256()
+    for path in sorted(paths):
+        total.update(path.relative_to(PACKAGE).as_posix().encode() + b"\0" + path.read_bytes())
+    return total.hexdigest()
+
+
+def dependencies(*modules: str, with_deferred: bool = False) -> set[Path]:
+    """Find the modules' files and those they import, without running any."""
+    paths: set[Path] = set()
+    waiting = list(modules)
+    while waiting:
+        path = _file_of(waiting.pop())
+        if path and path not in paths:
+            paths.add(path)
+            waiting += imports(path, with_deferred)
+    return paths
+
+
+@cache
+def imports(path: Path, with_deferred: bool = False) -> list[str]:
+    """Name the modules that a source file, or a notebook's source, imports."""
+    source = _FOR_TYPES_ONLY.sub("", path.read_text("utf-8", errors="replace"))
+    return _imports_in(source if with_deferred else _DEFERRED.sub("", source))
+
+
+@cache
+def modules_behind(function: Callable[..., Any]) -> list[str]:
+    """Name the modules that a call depends on: a deferred function's imports, or else its own."""
+    source = inspect.getsource(function)
+    return _imports_in(source) if _DEFERRED.match(source) else [function.__module__]
+
+
+def _imports_in(source: str) -> list[str]:
+    modules = []
+    for module, names in _IMPORT.findall(source):
+        for name in re.findall(r"(?:^|[(,])\s*([\w.]+)", re.sub("#.*", "", names)):
+            modules += [module, f"{module}.{name}"] if module else [name]
+            # The package's own names, such as shufflelab.stream, lead on from its __init__.
+            if (module or name) == PACKAGE.name and not _file_of(modules[-1]):
+                modules.append(f"{PACKAGE.name}.__init__")
+    return modules
+
+
+@cache
+def _file_of(module: str) -> Path | None:
+    top, *parts = module.split(".")
+    if top != PACKAGE.name or not parts:
+        return None
+    stem = PACKAGE.joinpath(*parts)
+    return next((p for p in (stem.with_suffix(".py"), stem / "__init__.py") if p.is_file()), None)

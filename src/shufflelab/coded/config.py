@@ -1,0 +1,58 @@
+"""A Coded MapReduce job."""
+
+import math
+from typing import Self
+
+from pydantic import Field, field_validator, model_validator
+
+from shufflelab.coded.plan.cluster import Cluster
+from shufflelab.config.distribution import Distribution
+from shufflelab.config.fields import Positive, Real
+from shufflelab.config.workload import WorkloadConfig
+
+_RARE = 1e-4
+
+
+class JobConfig(WorkloadConfig):
+    """A MapReduce job on servers that share one multicast link."""
+
+    servers: Positive = Field(ge=2, le=1000)
+    """K, the number of servers."""
+    keys: Positive = Field(le=10**9)
+    """Q, the number of output keys."""
+    subfiles: Positive = Field(le=10**12)
+    """N, the number of pieces of the input."""
+    assigned: Positive
+    """p: each subfile is assigned to p servers, and mapped by the first r of them to finish."""
+    map_rate: Real = Field(500, gt=0)
+    """μ: subfiles that one server maps in a unit of time."""
+    map_time: Distribution | None = None
+    """The law of one map's time, scaled to the mean that μ sets. By default, exponential."""
+    cluster: Cluster = Cluster.model_validate({})
+    """The data and the hardware, for the figure `run_time`."""
+
+    @field_validator("map_time")
+    @classmethod
+    def _can_be_scaled(cls, given: Distribution | None) -> Distribution | None:
+        if given is None:
+            return None
+        law = given.frozen()
+        mean = law.mean()
+        if mean == 0:
+            raise ValueError(f"{given.describe()} is always 0, and a map must take some time")
+        # Markov's inequality. For some laws, scipy gives a number where no mean exists.
+        if not (0 < mean < math.inf and law.isf(_RARE) * _RARE <= mean):
+            raise ValueError(
+                f"{given.describe()} has no finite mean, so it cannot be scaled to map_rate, and "
+                "the mean Map time would be infinite; choose a lighter tail, or cut it off"
+            )
+        return given
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.assigned > self.servers:
+            raise ValueError(
+                f"assigned ({self.assigned}) is more than servers ({self.servers}); "
+                "a subfile cannot go to more servers than there are"
+            )
+        return self

@@ -1,0 +1,46 @@
+"""Pack a run's values across groups, where that is worth its time."""
+
+from collections.abc import Sequence
+
+from shufflelab.coded.engine.worker import Worker
+from shufflelab.coded.engine.world import World
+from shufflelab.coded.scheme.packing import MOST_CHOICES, Move, Sizes, best_moves, choices, load
+
+
+def agree_on_moves(
+    world: World, workers: Sequence[Worker], repeat: int, forced: bool
+) -> list[Move]:
+    """Have server 0 plan for all, since solvers on different hosts may differ."""
+    if not 0 < choices(world.servers, repeat) <= MOST_CHOICES:
+        return []
+    known = world.gather([worker.sizes() for worker in workers])
+    sizes = {holders: row for own in known for holders, row in sorted(own.items())}
+    wanted = world.leads and (forced or pays(sizes, world.servers, repeat, world.link))
+    return world.broadcast(_in_whole_bytes(sizes) if wanted else [])
+
+
+def pays(sizes: Sizes, servers: int, repeat: int, link: float | None) -> bool:
+    """Tell whether the padding would take longer to send than the program takes to solve.
+
+    With no link, as in one process, the payload is all that a shuffle is judged by.
+    """
+    lacking = sum(sum(row) - sum(row[k] for k in holders) for holders, row in sizes.items())
+    padding = load(sizes) - lacking / repeat
+    return padding > (link or 0) * solving_seconds(choices(servers, repeat))
+
+
+def solving_seconds(moves: int) -> float:
+    """Estimate the time to load the solver and run it, as fitted on one Arm core."""
+    return 0.3 + (moves / 10_000) ** 1.7
+
+
+def _in_whole_bytes(sizes: Sizes) -> list[Move]:
+    left = {holders: list(row) for holders, row in sizes.items()}
+    moves = []
+    for move in best_moves(sizes):
+        # The solver's rounding can ask for a little more than there is.
+        if amount := min(round(move.amount), left[move.holders][move.receiver]):
+            left[move.holders][move.receiver] -= amount
+            moves.append(move._replace(amount=amount))
+    # With values of a few bytes, rounding can undo the gain.
+    return moves if load(sizes, moves) < load(sizes) else []

@@ -1,0 +1,78 @@
+"""The servers of a job, as one process sees them: all of them here, or only one."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shufflelab.coded.engine.worker import Mail, Packet
+from shufflelab.coded.scheme.packets import Servers
+
+
+class Delivery(NamedTuple):
+    """The packets that each of this process's servers got, and what this process sent."""
+
+    inboxes: list[list[Packet]]
+    sent_bytes: int
+    """Payload handed to the network, counting each copy and repair."""
+    repaired_bytes: int = 0
+
+
+class World:
+    """All the servers in this process, on an ideal multicast link. `MpiWorld` holds just one.
+
+    Every process must make the same calls in the same order. Arguments and results have an
+    entry for each of `ranks`.
+    """
+
+    def __init__(self, servers: int) -> None:
+        self.servers = servers
+        self.ranks: Sequence[int] = range(servers)
+        self.link: float | None = None
+        """The bytes of payload that it carries in a second, if there is a real one."""
+
+    @property
+    def leads(self) -> bool:
+        """Tell whether this process holds server 0, which reports."""
+        return self.ranks[0] == 0
+
+    def all_to_all(self, rows: Sequence[Sequence[Any]]) -> list[list[Any]]:
+        """Send row[k] to server k, and give what each server was sent, by sender."""
+        return [list(column) for column in zip(*rows, strict=True)]
+
+    def race(
+        self,
+        rivals: Sequence[Servers],
+        repeat: int,
+        run: Callable[[int, int], None],
+        rng: np.random.Generator,
+    ) -> list[Servers]:
+        """Have servers of rivals[n] call run(rank, n), and give the first r to finish, for each n.
+
+        Here they are drawn, and the others never start.
+        """
+        holders = [tuple(sorted(rng.permutation(own)[:repeat].tolist())) for own in rivals]
+        for subfile, winners in enumerate(holders):
+            for rank in winners:
+                run(rank, subfile)
+        return holders
+
+    def deliver(self, mails: Sequence[Mail]) -> Delivery:
+        """Carry the packets."""
+        inboxes: list[list[Packet]] = [[] for _ in mails]
+        packets = [packet for mail in mails for packet in mail.outgoing]
+        for packet in packets:
+            for receiver in packet[0].receivers:
+                inboxes[receiver].append(packet)
+        return Delivery(inboxes, sum(layout.length for layout, _ in packets))
+
+    def barrier(self) -> None:
+        """Wait for every server."""
+
+    def gather(self, items: Sequence[Any]) -> list[Any]:
+        """Give the leading process every server's item, and the others none."""
+        return list(items)
+
+    def broadcast(self, item: Any) -> Any:
+        """Give every process the leading one's item."""
+        return item

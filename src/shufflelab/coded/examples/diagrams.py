@@ -1,0 +1,207 @@
+"""The diagrams of the worked examples."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import networkx as nx
+import pandas as pd
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from shufflelab.coded.examples.cards import MARGIN, Card, Line, Look, draw_cards, small, unbroken
+from shufflelab.coded.examples.cuts import counted_bound, heard_per_shuffle, repeats
+from shufflelab.drawing.sheet import Frame, Key, inches, wrapped
+from shufflelab.drawing.style import BLUE, COLOURS, GREEN, GREY, VERMILION
+
+_SHUFFLES = (GREY, BLUE, VERMILION, GREEN)
+_NETWORKS = {
+    "server": "Coded caching (Maddah-Ali and Niesen, 2014)",
+    "devices": "Device to device (Ji, Caire and Molisch, 2014)",
+}
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """A figure with no axes to read."""
+
+    title: str
+    caption: str
+
+
+class Cluster(Diagram):
+    """Servers on one link, with what each maps, sends and reduces. One panel for each scheme."""
+
+    def draw(self, table: pd.DataFrame, _workload: str) -> Figure:
+        """Draw the table."""
+        panels = {}
+        for name, steps in table.groupby("scheme", sort=False):
+            r = (steps.step == "map").sum() // steps.value[steps.step == "map"].max()
+            sent = steps.value[steps.step == "send"].sum()
+            heading = f"{str(name).capitalize()}, r = {r}: {sent} values cross the link"
+            panels[heading] = [_server(own) for _, own in steps.groupby("server")]
+        return draw_cards(self.title, panels)
+
+
+def _items(steps: pd.DataFrame, step: str) -> list[str]:
+    return steps.item[steps.step == step].tolist()
+
+
+def _sends(items: list[str]) -> list[Line]:
+    lines = items if any("⊕" in item for item in items) else [unbroken(items) or "nothing"]
+    return [Line("sends", "label"), *(Line(line, "sent") for line in lines)]
+
+
+def _server(steps: pd.DataFrame) -> Card:
+    return [
+        [Line(f"Server {steps.server.iloc[0]} counts {unbroken(_items(steps, 'reduce'))}", "name")],
+        [Line("maps", "label"), *map(Line, _items(steps, "map"))],
+        _sends(_items(steps, "send")),
+    ]
+
+
+class Decoding(Diagram):
+    """Each packet in bits: its sender's XOR, and the XOR by which each receiver undoes it."""
+
+    def draw(self, table: pd.DataFrame, _workload: str) -> Figure:
+        """Draw the table."""
+        bits = int(table.value.max()).bit_length()
+        panels = {
+            f"The packet {name}": [_sum(own, bits) for _, own in rows.groupby("server")]
+            for name, rows in table.groupby("packet", sort=False)
+        }
+        return draw_cards(self.title, panels, linked=False)
+
+
+def _sum(operands: pd.DataFrame, bits: int) -> Card:
+    looks: dict[str, Look] = {"sent": "sent", "heard": "sent", "decoded": "found"}
+    signs = ["", *["⊕ "] * (len(operands) - 2), "= "]
+    lines = [
+        Line(
+            f"{sign}{item}" + (f" ({value})" if item != "packet" else ""),
+            looks.get(step, "plain"),
+            f"{value:0{bits}b}",
+        )
+        for sign, step, item, value in zip(
+            signs, operands.step, operands.item, operands.value, strict=True
+        )
+    ]
+    does = "sends" if _items(operands, "sent") else "decodes"
+    return [[Line(f"Server {operands.server.iloc[0]}", "name"), Line(does, "label")], lines]
+
+
+class Caches(Diagram):
+    """Users on one link, with what each has cached, sends and decodes."""
+
+    def draw(self, table: pd.DataFrame, _workload: str) -> Figure:
+        """Draw the table."""
+        panels = {}
+        for name, steps in table.groupby("scheme", sort=False):
+            coded, plain = (
+                Fraction(steps.files[steps.step == step].sum()).limit_denominator(100)
+                for step in ("sends", "decodes")
+            )
+            heading = f"{_NETWORKS[str(name)]}. Files sent: {coded}, against {plain} uncoded"
+            panels[heading] = [_user(own) for _, own in steps.groupby("user")]
+        return draw_cards(self.title, panels)
+
+
+def _user(steps: pd.DataFrame) -> Card:
+    user, sends = steps.user.iloc[0], _sends(_items(steps, "sends"))
+    if not user:
+        return [[Line("Server", "name")], [Line("has", "label"), Line("every file")], sends, []]
+    decoded = sorted(_items(steps, "decodes"))
+    return [
+        [Line(f"User {user} {unbroken([f'wants {decoded[0][0]}'])}", "name")],
+        [Line("caches", "label"), *map(Line, _items(steps, "caches"))],
+        sends,
+        [Line("decodes", "label"), Line(unbroken(decoded), "found")],
+    ]
+
+
+class Batches(Diagram):
+    """Batches of chapters, each joined to the servers that map it."""
+
+    def draw(self, table: pd.DataFrame, _workload: str) -> Figure:
+        """Draw the table."""
+        figure, jobs = Figure(), table.groupby("servers")
+        for axes, (servers, rows) in zip(figure.subplots(len(jobs)), jobs, strict=True):
+            heading = (
+                f"K = {servers}, N = {rows.chapter.max()}, r = {len(rows) // rows.chapter.max()}: "
+                f"{rows.batch.max()} batches of chapters"
+            )
+            axes.set_title(wrapped(heading, figure.get_figwidth() - MARGIN, "medium"), pad=3)
+            places = _boxes(axes, rows, "batch", 0) | _boxes(axes, rows, "server", 1)
+            pairs = rows[["batch", "server"]].drop_duplicates().to_numpy().tolist()
+            edges = [(("batch", batch), ("server", server)) for batch, server in pairs]
+            nx.draw_networkx_edges(
+                nx.Graph(edges),
+                places,
+                edges,
+                ax=axes,
+                edge_color=[COLOURS[batch - 1] for batch, _ in pairs],
+                width=rcParams["lines.linewidth"],
+            )
+            axes.set(xlim=(0, 1), ylim=(1.02, -0.02))
+            axes.set_axis_off()
+        Frame(figure, self.title, Key()).enclose(len(jobs) * 15 * inches(small()))
+        return figure
+
+
+def _boxes(axes: Axes, rows: pd.DataFrame, what: str, level: int) -> dict[tuple, tuple]:
+    """Draw the batches at the top, or the servers at the foot. Give where lines meet them."""
+    tall, wide, places = 0.26, 1 / rows[what].max(), {}
+    top = level * (1 - tall)
+    for number, chapters in enumerate(rows.groupby(what).chapter.unique(), start=1):
+        middle, ink = (number - 0.5) * wide, GREY if level else COLOURS[number - 1]
+        box = (middle - 0.47 * wide, top), 0.94 * wide, tall
+        axes.add_patch(Rectangle(*box, fc=(ink, 0.12), ec=ink, lw=0.8))
+        text = f"{what.capitalize()} {number}\n{' '.join(map(str, chapters))}"
+        axes.text(middle, top + tall / 2, text, size=small(), ha="center", va="center")
+        places[what, number] = middle, top if level else tall
+    return places
+
+
+class Cuts(Diagram):
+    """Every intermediate value, marked by how it reaches the servers inside a cut."""
+
+    def draw(self, table: pd.DataFrame, _workload: str) -> Figure:
+        """Draw the table."""
+        figure, em = Figure(), inches(rcParams["font.size"])
+        size, height = rcParams["legend.fontsize"], 0.0
+        for axes, (name, cut) in zip(figure.subplots(2), table.groupby("cut"), strict=True):
+            words = sorted(cut.word.unique())
+            for value in cut.itertuples():
+                x, y = value.chapter, words.index(value.word)
+                colour = _SHUFFLES[value.shuffle]
+                axes.add_patch(Rectangle((x - 0.47, y - 0.45), 0.94, 0.9, fc=colour, alpha=0.25))
+                axes.text(x, y, str(value.shuffle or "m"), ha="center", va="center", size=size)
+            axes.set(xlim=(0.5, cut.chapter.max() + 0.5), ylim=(len(words) - 0.5, -0.5))
+            axes.set(xticks=cut.chapter.unique(), xlabel="chapter", ylabel="word")
+            axes.set_yticks(range(len(words)), words)
+            argument = wrapped(_argument(str(name), cut), figure.get_figwidth() - 5 * em, size)
+            axes.set_title(argument, size=size)
+            axes.grid(visible=False)
+            height += em * (2.2 * len(words) + 5 + 1.2 * argument.count("\n"))
+        labels = ["m: mapped there", *(f"{n}: heard in shuffle {n}" for n in (1, 2, 3))]
+        entries = [
+            Rectangle((0, 0), 1, 1, fc=colour, alpha=0.25, label=label)
+            for colour, label in zip(_SHUFFLES, labels, strict=True)
+        ]
+        Frame(figure, self.title, Key(entries)).enclose(height)
+        return figure
+
+
+def _argument(name: str, cut: pd.DataFrame) -> str:
+    servers, inside = cut.word.nunique(), cut.inside.iloc[0]
+    who = "server 1 learns" if inside == 1 else f"the first {inside} servers learn"
+    each = f"The same holds for all {servers} servers, and a packet reaches {servers - 1} of them. "
+    return (
+        f"{name.capitalize()} cut, K = Q = {servers}, r = {repeats(cut)}. "
+        "By counting other words in each of "
+        f"{cut.shuffle.max()} shuffles, {who} every value: "
+        f"{heard_per_shuffle(cut):g} heard in each shuffle. {each if name == 'first' else ''}"
+        f"So at r = {repeats(cut)} the load is at least {counted_bound(cut):g}."
+        + (" That is no bound for Fig 3, which has r = 2." if repeats(cut) == 1 else "")
+    )

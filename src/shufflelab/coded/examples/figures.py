@@ -1,0 +1,184 @@
+"""The worked examples' figures. Nothing in them is random, so tabulating runs them."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from shufflelab.base.import_graph import deferred
+from shufflelab.coded.examples import word_count as talk
+from shufflelab.coded.examples.caching import device_to_device, from_a_server
+from shufflelab.coded.examples.facts import ExampleFacts
+from shufflelab.coded.model import Shuffle
+from shufflelab.coded.scheme.packets import Scheme
+from shufflelab.config.workload import WorkloadConfig
+from shufflelab.results.figures import Curves, Drawing, Tabulation, figure
+
+
+def _steps(
+    name: str, assignment: talk.Assignment, scheme: Scheme, with_numbers: bool
+) -> pd.DataFrame:
+    return _named(name, talk.count_words(assignment, scheme, with_numbers))
+
+
+def _named(scheme: str, steps: Iterable[tuple]) -> pd.DataFrame:
+    table = pd.DataFrame(steps)
+    table.insert(0, "scheme", scheme)
+    return table
+
+
+def _batches(assignment: talk.Assignment) -> pd.DataFrame:
+    """List who maps each chapter. A batch is the chapters that the same servers map."""
+    holders = talk.holders_of(assignment)
+    batches = list(dict.fromkeys(holders))
+    rows = [
+        (len(assignment), batches.index(servers) + 1, n + 1, k + 1)
+        for n, servers in enumerate(holders)
+        for k in servers
+    ]
+    return pd.DataFrame(rows, columns=["servers", "batch", "chapter", "server"])
+
+
+def _cut(name: str, assignment: talk.Assignment, inside: int, formula: float) -> pd.DataFrame:
+    """List every value, and the shuffle that brings it to the first `inside` servers.
+
+    Each shuffle gives those servers other words, until they have had all. Shuffle 0 stands
+    for a value that they mapped themselves.
+    """
+    mapped = set().union(*assignment[:inside])
+    values = [
+        (name, inside, word, n, 0 if n in mapped else 1 + index // inside, formula)
+        for index, word in enumerate(talk.WORDS[: len(assignment)])
+        for n in range(1, max(map(max, assignment)) + 1)
+    ]
+    return pd.DataFrame(values, columns=["cut", "inside", "word", "chapter", "shuffle", "formula"])
+
+
+@deferred
+def _three_servers_diagram() -> Drawing:
+    from shufflelab.coded.examples.diagrams import Cluster
+
+    return Cluster(
+        "Three servers count three words in six chapters",
+        "Mapping twice halves the load, and XORing two values into one packet halves it again. "
+        "Here b3 is the count of word B in chapter 3.",
+    )
+
+
+@figure(_three_servers_diagram)
+def three_servers(_: None) -> Curves:
+    """The steps of three servers, under each scheme."""
+    yield _steps("conventional", talk.THREE_ONCE, "uncoded", with_numbers=False)
+    yield _steps("uncoded", talk.THREE_TWICE, "uncoded", with_numbers=False)
+    yield _steps("coded", talk.THREE_TWICE, "equal", with_numbers=False)
+
+
+@deferred
+def _naive_assignment_diagram() -> Drawing:
+    from shufflelab.coded.examples.diagrams import Cluster
+
+    return Cluster(
+        "Fig 2: four servers, twelve chapters, the naive assignment",
+        "Fig 2: pairs of servers map the same chapters, which saves traffic but leaves nothing "
+        "to code. (A, 11)[7] says that A occurs 11 times in chapter 7.",
+    )
+
+
+@figure(_naive_assignment_diagram)
+def naive_assignment(_: None) -> Curves:
+    """The steps of four servers, when nothing can be coded."""
+    yield _steps("conventional", talk.FOUR_ONCE, "uncoded", with_numbers=True)
+    yield _steps("uncoded", talk.FOUR_NAIVE, "uncoded", with_numbers=True)
+
+
+@deferred
+def _coded_assignment_diagram() -> Drawing:
+    from shufflelab.coded.examples.diagrams import Cluster
+
+    return Cluster(
+        "Fig 3: four servers, twelve chapters, the coded assignment",
+        "Fig 3: every two servers share two chapters, so each sum serves two servers at once. "
+        "(BC, 40)[3,1] is B in chapter 3 plus C in chapter 1.",
+    )
+
+
+@figure(_coded_assignment_diagram)
+def coded_assignment(_: None) -> Curves:
+    """The steps of four servers, with a batch for each pair."""
+    yield _steps("coded", talk.FOUR_CODED, "equal", with_numbers=True)
+
+
+@deferred
+def _decoding_diagram() -> Drawing:
+    from shufflelab.coded.examples.diagrams import Decoding
+
+    return Decoding(
+        "Coded multicast: one packet, two receivers",
+        "The three packets of the three-server word count, bit by bit. Each receiver XORs away "
+        "the value that it mapped itself, and is left with the one that it lacks.",
+    )
+
+
+@figure(_decoding_diagram)
+def decoding(_: None) -> Curves:
+    """The operands of each packet, at its sender and at its receivers."""
+    yield pd.DataFrame(talk.decode_packets(talk.THREE_TWICE))
+
+
+@deferred
+def _batches_diagram() -> Drawing:
+    from shufflelab.coded.examples.diagrams import Batches
+
+    return Batches(
+        "Map tasks assignment: a batch for each set of r servers",
+        "The assignments of the three-server word count and of Fig 3. Every pair of servers "
+        "shares one batch of two chapters.",
+    )
+
+
+@figure(_batches_diagram)
+def batches(_: None) -> Curves:
+    """Who maps each chapter, in both coded examples."""
+    yield _batches(talk.THREE_TWICE)
+    yield _batches(talk.FOUR_CODED)
+
+
+@deferred
+def _caching_diagram() -> Drawing:
+    from shufflelab.coded.examples.diagrams import Caches
+
+    return Caches(
+        "The same trick in cache networks",
+        "Coded caching (Maddah-Ali and Niesen, 2014) and its form with no server (Ji, Caire and "
+        "Molisch, 2014), which the talk sets beside its own scheme. B3 is piece 3 of file B.",
+    )
+
+
+@figure(_caching_diagram)
+def caching(_: None) -> Curves:
+    """The steps of both cache networks."""
+    yield _named("server", from_a_server())
+    yield _named("devices", device_to_device())
+
+
+@deferred
+def _cut_sets_diagram() -> Drawing:
+    from shufflelab.coded.examples.diagrams import Cuts
+
+    return Cuts(
+        "Two cuts: what must cross the link, whatever the scheme",
+        "The two cut-set arguments, on the two word counts, at r = 2 and r = 1.",
+    )
+
+
+@figure(_cut_sets_diagram)
+def cut_sets(_: None) -> Curves:
+    """Every value, and how it crosses each of the two cuts."""
+    yield _cut("first", talk.THREE_TWICE, 1, Shuffle(3, 3, 6).first_cut(r=2))
+    yield _cut("second", talk.FOUR_ONCE, 2, Shuffle(4, 4, 12).second_cut(r=1, s=2))
+
+
+FIGURES = (three_servers, naive_assignment, coded_assignment, decoding, batches, caching, cut_sets)
+
+TABULATION = Tabulation[WorkloadConfig, None](
+    figures=FIGURES, measured=lambda *_: None, facts=lambda *_: ExampleFacts()
+)

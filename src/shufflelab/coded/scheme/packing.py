@@ -1,0 +1,124 @@
+"""Pack values across groups, so that they ride in what would be padding. Not in the talk.
+
+A value that server k needs and the set S holds belongs to the group S + k. It can as well
+travel in a group with one holder fewer, all of whose other members hold it too. A linear program
+picks how much of each value does. The idea is not new: compare the nested shuffle of
+arXiv 2310.03142.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from shufflelab.coded.scheme.packets import Servers, joined, without
+
+Sizes = Mapping[Servers, Sequence[float]]
+"""sizes[holders][k] is how much server k needs of the subfiles that exactly `holders` mapped."""
+
+MOST_CHOICES = 20_000
+"""The largest program that is solved."""
+
+
+class Move(NamedTuple):
+    """So much of what `holders` have for `receiver` travels as if `excused` did not hold it."""
+
+    receiver: int
+    holders: Servers
+    excused: int
+    amount: float
+
+    @property
+    def carriers(self) -> Servers:
+        """Give the holders that send it."""
+        return without(self.holders, self.excused)
+
+
+def choices(servers: int, repeat: int) -> int:
+    """Count the moves that the program chooses among.
+
+    >>> choices(10, 5)
+    6300
+    """
+    return comb(servers, repeat) * (servers - repeat) * repeat if repeat > 1 else 0
+
+
+def load(sizes: Sizes, moves: Iterable[Move] = ()) -> float:
+    """Give what the balanced split sends after some moves, if values can be cut exactly."""
+    needs: dict[Servers, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for k, holders, size in _needs(sizes):
+        needs[joined(holders, k)][k] += size
+    for move in moves:
+        needs[joined(move.holders, move.receiver)][move.receiver] -= move.amount
+        needs[joined(move.carriers, move.receiver)][move.receiver] += move.amount
+    return sum(max(sum(v.values()) / (len(group) - 1), *v.values()) for group, v in needs.items())
+
+
+def best_moves(sizes: Sizes) -> list[Move]:
+    """Find the moves that leave the least load.
+
+    With v(k, G) sent to k in the group G, minimise Σ c_G, where c_G ≥ v(k, G) for each k and
+    (|G| − 1) c_G ≥ Σ_k v(k, G).
+
+    Below, each value is alone in its group. Both fit in the group of servers 0, 1 and 2.
+
+    >>> sizes = {(0, 1, 3): [0, 0, 6, 0, 0], (0, 2, 4): [0, 6, 0, 0, 0]}
+    >>> load(sizes), round(load(sizes, best_moves(sizes)), 6)
+    (12.0, 6.0)
+    """
+    from scipy.optimize import linprog  # slow to load, and most runs never pack
+    from scipy.sparse import coo_array
+
+    needs = [need for need in _needs(sizes) if len(need[1]) > 1]
+    if not needs:
+        return []
+    # The solver's tolerances are absolute.
+    unit = max(size for _, _, size in needs)
+    moves = [Move(k, holders, j, size) for k, holders, size in needs for j in holders]
+    columns: dict[Servers, int] = {}
+    rows: dict[tuple, int] = {}
+    entries: list[tuple[int, int, float]] = []
+    bounds: dict[int, float] = defaultdict(float)
+
+    def row(group: Servers, receiver: int | None) -> int:
+        """Number the constraint on one receiver in a group, or on their sum."""
+        if (group, receiver) not in rows:
+            cost = columns.setdefault(group, len(moves) + len(columns))
+            entries.append((len(rows), cost, 1 - len(group) if receiver is None else -1))
+            rows[group, receiver] = len(rows)
+        return rows[group, receiver]
+
+    column = 0
+    for k, holders, size in needs:
+        home = [row(joined(holders, k), whose) for whose in (k, None)]
+        whole = rows.setdefault((holders, k, "whole"), len(rows))
+        bounds[whole] = size / unit
+        for place in home:
+            bounds[place] -= size / unit
+        for j in holders:
+            away = [row(joined(without(holders, j), k), whose) for whose in (k, None)]
+            entries += [(place, column, -1) for place in home]
+            entries += [(place, column, 1) for place in (*away, whole)]
+            column += 1
+    at_row, at_column, factors = np.transpose(entries)
+    solved = linprog(
+        np.repeat([0, 1], [len(moves), len(columns)]),
+        coo_array((factors, (at_row.astype(int), at_column.astype(int)))),
+        [bounds[place] for place in range(len(rows))],
+        method="highs-ipm",  # up to three times as fast here as the simplex method
+    )
+    if not solved.success:
+        raise RuntimeError(f"the program that packs values was not solved: {solved.message}")
+    amounts = (solved.x[: len(moves)] * unit).tolist()
+    return [move._replace(amount=x) for move, x in zip(moves, amounts, strict=True) if x > 0]
+
+
+def _needs(sizes: Sizes) -> list[tuple[int, Servers, float]]:
+    return [
+        (k, holders, size)
+        for holders, row in sizes.items()
+        for k, size in enumerate(row)
+        if size and k not in holders
+    ]

@@ -1,0 +1,130 @@
+"""A graph: generated from laws of degrees, or read from the user's file."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Tag,
+    ValidationInfo,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
+
+from shufflelab.base.limits import LARGEST_STORED, is_unstored
+from shufflelab.config.fields import Count, Positive, Texts, histogram_in
+from shufflelab.config.laws import Law, population
+from shufflelab.config.reading import GraphReading
+from shufflelab.crawl.generate.networkx_args import as_meant, check_args
+from shufflelab.crawl.generate.networkx_links import expected_links
+from shufflelab.streams.questions import StreamLikeConfig
+
+_OutDegree = Annotated[
+    Annotated[Literal["same", "shuffled"], Tag("<word>")] | Annotated[Law, Tag("<law>")],
+    Discriminator(lambda given: "<word>" if isinstance(given, str) else "<law>"),
+]
+_JointHistogram = Annotated[
+    tuple[tuple[Count, Count, Count], ...], WithJsonSchema({"type": ["string", "array"]})
+]
+
+
+class GraphConfig(GraphReading, StreamLikeConfig):
+    """Give `nodes`, `in_degree` and `out_degree`; or `degrees`, `generator`, `path` or `url`."""
+
+    nodes: Positive | None = None
+    """n, the number of nodes. A histogram gives its own."""
+    in_degree: Law | None = None
+    """The law of I."""
+    out_degree: _OutDegree | None = None
+    """A law, independent of I; or `same` (O = I); or `shuffled` (the in-degrees, permuted)."""
+    degrees: _JointHistogram = ()
+    """A file, or a list, of [in-degree, out-degree, number of nodes]."""
+    generator: str | None = None
+    """One of networkx's graph generators, which makes a fresh graph for each trial."""
+    args: Annotated[dict[str, Any], BeforeValidator(as_meant)] = {}  # noqa: RUF012
+    """The generator's arguments, as networkx names them: {n: 10000, m: 5}."""
+    orders: Texts = ()
+    """Crawl orders to simulate beside bfs and frn: lifo."""
+    simple: bool = False
+    """Forbid loops and repeated links in the random graphs."""
+    start: Texts = ()
+    """The nodes of the file that its crawl starts from. By default, a random one."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The nodes and links of a generated graph; (0, 0) for a file.
+
+        A generator's size is not known beforehand, so this estimates it from its args.
+        """
+        if self.generator:
+            nodes = self.args["n"] if isinstance(self.args.get("n"), int) else 0
+            links = max(round(expected_links(self.generator, self.args) or 10 * nodes), 0)
+            return max(nodes, links // 10), links
+        if self.in_degree is None:
+            return sum(n for _, _, n in self.degrees), sum(i * n for i, _, n in self.degrees)
+        laws = [law for law in (self.in_degree, self.out_degree) if not isinstance(law, str | None)]
+        nodes = population("nodes", self.nodes, *laws)
+        return nodes, self.in_degree.total(nodes)
+
+    @property
+    def is_unstored(self) -> bool:
+        """Whether the graph is too large to store."""
+        return not self.generator and is_unstored(*self.size)
+
+    @field_validator("orders")
+    @classmethod
+    def _known_orders(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if not names:
+            return names
+        from shufflelab.crawl.orders import chosen  # loads the compiler
+
+        return chosen(names)
+
+    @field_validator("degrees", mode="before")
+    @classmethod
+    def _read(cls, given: Any, info: ValidationInfo) -> Any:
+        if not isinstance(given, str):
+            return given
+        return list(zip(*histogram_in(given, info, "degrees"), strict=True))
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        by_laws = bool(self.nodes or self.in_degree or self.out_degree)
+        if self.is_file + by_laws + bool(self.degrees) + bool(self.generator) != 1:
+            raise ValueError(
+                "give either nodes, in_degree and out_degree; or degrees, generator, path or url"
+            )
+        if self.args and not self.generator:
+            raise ValueError("args are a generator's, but there is no generator")
+        if by_laws and not (self.in_degree and self.out_degree):
+            raise ValueError("give both in_degree and out_degree (a law, same or shuffled)")
+        if len(self.path) > 1:
+            raise ValueError("a graph's path is one file")
+        if self.start and not self.is_file:
+            raise ValueError("start names nodes of a file, but there is no path or url")
+        self.caches.check(has_sizes=False)
+        if self.is_file:
+            self.options.check(self.file_names)
+        elif self.generator:
+            check_args(self.generator, self.args)
+        else:
+            self._check_degrees()
+        return self
+
+    def _check_degrees(self) -> None:
+        nodes, links = self.size
+        self._check_size(nodes, links)
+        if self.out_degree is None:
+            leaving = sum(out * n for _, out, n in self.degrees)
+        else:
+            leaving = links if isinstance(self.out_degree, str) else self.out_degree.total(nodes)
+        if leaving != links:
+            raise ValueError(
+                f"in_degree sums to {links:,} but out_degree to {leaving:,}; "
+                "every link has two ends, so the sums must be equal"
+            )
+        if self.simple and self.is_unstored:
+            raise ValueError(f"simple: true is limited to {LARGEST_STORED:,} nodes and links")
+        if set(self.orders) - {"bfs"} and self.is_unstored:
+            raise ValueError(f"past {LARGEST_STORED:,} nodes or links, the only order is bfs")

@@ -1,0 +1,103 @@
+"""networkx's graph generators, by name. networkx is imported only for a config that names one."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import Any
+
+from shufflelab.base.errors import InputError
+from shufflelab.base.limits import MOST_NETWORKX_LINKS, MOST_NETWORKX_NODES
+from shufflelab.config.sizes import parse_amount
+from shufflelab.crawl.generate.networkx_links import expected_links
+
+_WORDS = {
+    **dict.fromkeys(["true", "yes", "on"], True),
+    **dict.fromkeys(["false", "no", "off"], False),
+    **dict.fromkeys(["null", "none"], None),
+}
+
+
+def find_generator(name: str) -> Callable[..., Any]:
+    """Give one of the functions of networkx.generators, and nothing else."""
+    from networkx import generators
+
+    known = {
+        known_name: found
+        for known_name, found in vars(generators).items()
+        if callable(found)
+        and not known_name.startswith("_")
+        and getattr(found, "__module__", "").startswith("networkx.generators.")
+    }
+    if name not in known:
+        nearest = get_close_matches(name.lower(), known, n=1)
+        cure = f"did you mean {nearest[0]!r}?" if nearest else "name one such as gnm_random_graph"
+        raise InputError(f"networkx has no graph generator named {name!r}; {cure}")
+    return known[name]
+
+
+def is_random(generator: Callable[..., Any]) -> bool:
+    """Tell whether it takes a seed."""
+    return "seed" in inspect.signature(generator).parameters
+
+
+def check_args(name: str, args: Mapping[str, Any]) -> None:
+    """Refuse args that the generator does not take, lacks or would misread, or too many links."""
+    signature = inspect.signature(find_generator(name))
+    if "seed" in args:
+        raise InputError("remove seed from args: each trial's follows from the config's seed")
+    taken = {
+        key: parameter
+        for key, parameter in signature.parameters.items()
+        if key not in ("seed", "create_using", "backend", "backend_kwargs")
+    }
+    needed = [key for key, parameter in taken.items() if parameter.default is parameter.empty]
+    if not set(needed) <= args.keys() <= taken.keys():
+        raise InputError(
+            f"{name} takes the args {', '.join(taken) or '(none)'}, and needs "
+            f"{', '.join(needed) or 'none'}; it was given {', '.join(args) or 'none'}"
+        )
+    for key, value in args.items():
+        _check_text(key, value, taken[key].default)
+    check_links(name, expected_links(name, args) or 0)
+    if isinstance(args.get("n"), int) and args["n"] > MOST_NETWORKX_NODES:
+        raise InputError(f"a generator's n is limited to {MOST_NETWORKX_NODES:,}")
+
+
+def check_links(name: str, links: float) -> None:
+    """Refuse a generator's graph of so many links, if they are past the limit."""
+    if links > MOST_NETWORKX_LINKS:
+        raise InputError(
+            f"with these args {name} makes about {links:.2g} links, past the limit of "
+            f"{MOST_NETWORKX_LINKS:,}; ask for a smaller graph, or give nodes and laws of degrees"
+        )
+
+
+def _check_text(key: str, value: Any, default: Any) -> None:
+    """networkx takes any text for true, and for a list of nodes, one a letter."""
+    if isinstance(default, bool):
+        if any(isinstance(one, str) for one in (value if isinstance(value, list) else [value])):
+            raise InputError(f"args.{key} is {value!r}; write true or false")
+    elif isinstance(value, str) and not (isinstance(default, str) or key.endswith("name")):
+        raise InputError(f"args.{key} is {value!r}; write a number, such as 0.5, 10k or 1e6")
+
+
+def as_meant(given: Any) -> Any:
+    """Read the numbers and truth values in args, which a config holds as text.
+
+    >>> as_meant({"n": "10k", "p": ["0.5", "1e0"], "directed": "no", "name": "a"})
+    {'n': 10000, 'p': [0.5, 1], 'directed': False, 'name': 'a'}
+    """
+    if isinstance(given, Mapping):
+        return {key: as_meant(value) for key, value in given.items()}
+    if isinstance(given, list | tuple):
+        return [as_meant(value) for value in given]
+    if hasattr(given, "tolist"):
+        return as_meant(given.tolist())
+    if isinstance(given, str | float):
+        with suppress(ValueError):
+            return int(number) if (number := float(given)).is_integer() else number
+        with suppress(InputError):
+            return parse_amount(str(given))
+        return _WORDS.get(str(given).lower(), given)
+    return given

@@ -1,0 +1,108 @@
+"""A BFS crawl of a random graph that is too large to store.
+
+In the configuration model, each link's target can be drawn at the moment when it is followed.
+The destinations are then a shuffled stream, and the crawl needs only its queue.
+"""
+
+import numpy as np
+
+from shufflelab.base.compiled import compiled
+from shufflelab.base.histograms import Degrees
+from shufflelab.base.intrinsics import prefetch
+from shufflelab.crawl.generate.degrees import DegreeSequences
+from shufflelab.streams.distances import COLD
+from shufflelab.streams.generate.permutation import Key, draw_key, permuted
+
+
+class UnstoredGraph:
+    """Gives any node's out-degree from the histograms and a keyed permutation."""
+
+    def __init__(self, sequences: DegreeSequences, rng: np.random.Generator) -> None:
+        self._into, self.nodes = sequences.into, sequences.into.population
+        pairing = draw_key(0 if sequences.aligned else self.nodes, rng)  # of size 0: none
+        self.lookup = (pairing, sequences.out.keys.cumsum(), sequences.out.frequency)
+
+    def degrees(self) -> Degrees:
+        """Add up the out-links of the nodes with each in-degree."""
+        links = _out_links(self._into.keys.cumsum(), *self.lookup)
+        return Degrees.gathered(*self._into, links)
+
+
+class UnstoredCrawl:
+    """Follows a stream of destinations, and notes the frontier's size at given times."""
+
+    def __init__(self, graph: UnstoredGraph, times: np.ndarray, rng: np.random.Generator) -> None:
+        self._graph, self._times, self._restarts = graph, times, draw_key(graph.nodes, rng)
+        self._queue, self._known = np.empty(graph.nodes, np.uint32), np.zeros(graph.nodes, bool)
+        # As `_follow` unpacks it. The first time to note is times[1], since times[0] is 0.
+        self._state = np.array([0, 0, 0, 0, 0, 0, 1], np.int64)
+        self.frontier = np.zeros(len(times), np.int64)
+
+    def add(self, destinations: np.ndarray, distances: np.ndarray) -> np.ndarray:
+        """Follow the next links, and give their sources. The distances tell which are new."""
+        memory = (self._queue, self._known, self._state, self._times, self.frontier)
+        return _follow(destinations, distances, self._restarts, *self._graph.lookup, *memory)
+
+
+@compiled
+def _out_degree(node: int, pairing: Key, class_ends: np.ndarray, degree: np.ndarray) -> int:
+    rank = permuted(node, pairing) if pairing[0] else node
+    end = 1  # most nodes are in the first few classes, so gallop to a bound before bisecting
+    while end < len(class_ends) and class_ends[end - 1] <= rank:
+        end *= 4
+    return degree[np.searchsorted(class_ends[:end], rank, side="right")]
+
+
+@compiled
+def _out_links(
+    in_class_ends: np.ndarray, pairing: Key, class_ends: np.ndarray, degree: np.ndarray
+) -> np.ndarray:
+    links, start = np.zeros(len(in_class_ends), np.int64), 0
+    for group, end in enumerate(in_class_ends):
+        for node in range(start, end):
+            links[group] += _out_degree(node, pairing, class_ends, degree)
+        start = end
+    return links
+
+
+@compiled
+def _follow(
+    destinations: np.ndarray,
+    distances: np.ndarray,
+    restarts: Key,
+    pairing: Key,
+    class_ends: np.ndarray,
+    degree: np.ndarray,
+    queue: np.ndarray,
+    known: np.ndarray,
+    state: np.ndarray,
+    times: np.ndarray,
+    frontier: np.ndarray,
+) -> np.ndarray:
+    sources = np.empty_like(destinations)
+    node, head, tail, links_left, tried, time, probe = state
+    for i in range(len(destinations)):
+        coming = min(i + 32, len(destinations) - 1)
+        prefetch(known, destinations[coming] * (distances[coming] == COLD))
+        while links_left == 0:
+            if head < tail:
+                node = np.int64(queue[head])
+                head += 1
+            else:
+                node = permuted(tried, restarts)
+                tried += 1
+                if known[node]:
+                    continue
+                known[node] = True
+            links_left = _out_degree(node, pairing, class_ends, degree)
+        sources[i] = node
+        links_left -= 1
+        time += 1
+        if distances[i] == COLD and not known[destinations[i]]:
+            queue[tail], known[destinations[i]] = destinations[i], True
+            tail += 1
+        if time == times[probe]:
+            frontier[probe] = tail - head
+            probe += 1
+    state[:] = node, head, tail, links_left, tried, time, probe
+    return sources

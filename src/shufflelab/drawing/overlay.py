@@ -1,0 +1,91 @@
+"""One of the usual figures, with the curves of many workloads on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from shufflelab.drawing.marks import Pen, how_to_read
+from shufflelab.drawing.painting import scale, titled
+from shufflelab.drawing.pens import pens_for, worth_naming
+from shufflelab.drawing.plot import Chart, Plot
+from shufflelab.drawing.sheet import Key, Sheet
+from shufflelab.drawing.style import GREY
+from shufflelab.results.labels import values_in
+
+MOST_PANELS = 6
+_MOST_MARKERS = 17
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """Colour tells the workloads apart, so each measured series has a panel of its own."""
+
+    chart: Chart
+    varied: tuple[str, ...] = ()
+    """A sweep's keys."""
+    remark: str = ""
+    """What a reader must know to read the curves."""
+
+    @property
+    def caption(self) -> str:
+        """That of the usual figure."""
+        return self.chart.caption
+
+    def draw(self, table: pd.DataFrame, study: str) -> Figure:
+        """Draw the table."""
+        plot, curves = self.chart.as_curves(table)
+        panels = _panels(plot, curves)
+        headings = list(panels)[:MOST_PANELS]
+        shown = pd.concat([curves[:0], *(panels[heading] for heading in headings)])
+        sources = set(shown.source)
+        pens, entries = self._pens(list(table.workload.unique()), sources)
+        sheet = Sheet(headings if len(headings) > 1 else ("",))
+        most = _MOST_MARKERS if len(headings) == 1 else _MOST_MARKERS // 2 + 2
+        for axes, heading in zip(sheet.panels, headings, strict=False):
+            for place, (name, rows) in enumerate(panels[heading].groupby("workload", sort=False)):
+                # Fewer markers, and at other places on each curve, so that none hides the rest.
+                step = ceil(rows[rows.source != "model"].x.nunique() / most) or 1
+                pens[name].draw(axes, rows, slice(place % step, None, step))
+            scale(plot, axes, shown)
+        lines = [f"{how_to_read(sources, plot.randomised)} {self.remark}".strip()]
+        if len(panels) > len(headings):
+            lines.append(f"The table has {len(panels) - len(headings)} more series.")
+        if len(self.varied) == 1:
+            lines.append(f"{self.varied[0]}:")
+        key = Key(entries, "\n".join(lines))
+        return sheet.finish(titled(plot.title, study), plot.x_label, plot.y_label, key)
+
+    def _pens(self, names: Sequence[str], sources: set[str]) -> tuple[dict[str, Pen], list[Line2D]]:
+        if not self.varied:
+            pens = pens_for(names, ordered=False)
+            return pens, [pen.entry(name, sources) for name, pen in pens.items()]
+        values = {name: values_in(name, self.varied) for name in names}
+        firsts = pens_for(list(dict.fromkeys(of_one[0] for of_one in values.values())))
+        named = worth_naming(list(firsts))
+        if len(self.varied) == 1:
+            pens = {name: firsts[value] for name, (value,) in values.items()}
+            return pens, [firsts[value].entry(value, sources) for value in named]
+        # On a grid, colour tells the first key, and dashes and markers the second.
+        seconds = pens_for(list(dict.fromkeys(of_one[1] for of_one in values.values())), False)
+        pens = {n: seconds[b]._replace(colour=firsts[a].colour) for n, (a, b) in values.items()}
+        one, other = self.varied
+        return pens, [
+            *(Pen(firsts[a].colour, weight=3).entry(f"{one} = {a}", ["model"]) for a in named),
+            *(p._replace(colour=GREY).entry(f"{other} = {b}", sources) for b, p in seconds.items()),
+        ]
+
+
+def _panels(plot: Plot, curves: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Give the rows of each series that was measured, by label; or else the first model's.
+
+    The series that the most workloads share come first.
+    """
+    found = {words.label: words.rows(name, curves) for name, words in plot.usual(curves).items()}
+    present = {label: rows for label, rows in found.items() if len(rows)}
+    measured = {label: rows for label, rows in present.items() if (rows.source != "model").any()}
+    chosen = list(measured.items()) or list(present.items())[:1]
+    return dict(sorted(chosen, key=lambda panel: -panel[1].workload.nunique()))

@@ -1,1 +1,0 @@
-"""What became of each statement of the talks: figures/findings.csv."""

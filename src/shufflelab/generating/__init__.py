@@ -1,1 +1,0 @@
-"""Write generated data to files."""

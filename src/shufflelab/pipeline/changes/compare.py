@@ -1,0 +1,238 @@
+"""Say in words how two builds' tables differ, for `diff` and `verify`. Rows are matched by name."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from shufflelab.pipeline.changes.rounding import without_rounding
+from shufflelab.pipeline.changes.stored import Stored
+from shufflelab.results import tables
+
+_NUMBERS = ["value", "low", "high"]
+_ROW_NAMES = ["workload", "claim", "fact", "question", "study", "id"]
+_SELF_EVIDENT = ("workload", "series", "metric", "source")
+_MOST_ROWS = 12
+
+
+class Change(NamedTuple):
+    """How one table differs; or a whole folder, if only one build has it."""
+
+    name: str
+    lines: list[str]
+    old: pd.DataFrame | None = None
+    new: pd.DataFrame | None = None
+    flipped: int = 0
+    moved: int = 0
+
+
+def changes(old: Stored, new: Stored) -> list[Change]:
+    """List what differs: the verdicts first."""
+    found = {}
+    folders = [{name.rpartition("/")[0] for name in stored} for stored in (old, new)]
+    for name in sorted(old | new, key=lambda name: ("/" in name, name)):
+        folder = name.rpartition("/")[0]
+        if name not in old or name not in new:
+            whole = f"{folder}/" if folder and folder in folders[0] ^ folders[1] else name
+            found[whole] = Change(whole, ["new" if name in new else "gone"])
+        elif old[name] != new[name]:
+            found[name] = compare_table(name, old[name], new[name])
+    return [change for change in found.values() if change.lines]
+
+
+def tally(found: Sequence[Change], revision: str) -> str:
+    """Sum up."""
+    if not found:
+        return f"The tables and verdicts are those of {revision}."
+    flipped, moved = sum(c.flipped for c in found), sum(c.moved for c in found)
+    return (
+        f"Since {revision}: {_some(flipped, 'verdict')} flipped, and {_some(moved, 'curve')} moved."
+    )
+
+
+def curve_columns(table: pd.DataFrame) -> tuple[list[str], str] | None:
+    """Name the columns that tell a table's curves apart, and the one that they run along."""
+    if not {"source", *_NUMBERS} <= set(table):
+        return None
+    along = "x" if "x" in table else table.columns[0]  # a sweep's metric runs along its first key
+    return [column for column in table if column not in (along, *_NUMBERS)], along
+
+
+def curve_name(keys: Sequence[str], values: Iterable[object]) -> str:
+    """Name a curve by its cells in those columns.
+
+    >>> curve_name(["subfiles", "metric", "at", "source"], [1200, "job_time", 2, "model"])
+    'subfiles=1200, job_time, at=2, model'
+    """
+    cells = zip(keys, map(_text, values), strict=True)
+    return ", ".join(cell if key in _SELF_EVIDENT else f"{key}={cell}" for key, cell in cells)
+
+
+def compare_table(
+    name: str, old_bytes: bytes, new_bytes: bytes, allow_rounding: bool = False
+) -> Change:
+    """Compare two files of the table at this path in figures/, given without its extension."""
+    stem = name.rpartition("/")[2]
+    try:
+        old, new = tables.parse(old_bytes, stem), tables.parse(new_bytes, stem)
+    except ValueError:
+        return Change(name, ["differs, and one of the two cannot be read as a table"])
+    if allow_rounding:
+        old, new = without_rounding(stem, old, new)
+    lines = [
+        f"{verb} the column {column}"
+        for verb, one, other in (("gains", new, old), ("loses", old, new))
+        for column in one.columns.difference(other.columns, sort=False)
+    ]
+    curves = curve_columns(new)
+    if curves and not lines and all(map(_holds_numbers, (old, new))):
+        lines, moved = _of_curves(old, new, *curves)
+        # points.csv holds the metrics' tables again.
+        if stem == "points" and lines:
+            return Change(name, ["differs, as the tables of its metrics do"])
+        return Change(name, lines, old, new, moved=moved)
+    shared = [column for column in new if column in old]
+    keys = [column for column in shared if column in _ROW_NAMES]
+    if not keys or old.duplicated(keys).any() or new.duplicated(keys).any():
+        return Change(name, [*lines, *_of_unnamed_rows(old[shared], new[shared])])
+    before, after = (_by_name(table[shared], keys) for table in (old, new))
+    if {"verdict", "error"} <= set(shared):
+        flips = list(_flips(before, after))
+        return Change(name, [*flips, *_other_verdicts(before, after), *lines], flipped=len(flips))
+    if {"statement", "status"} <= set(shared):
+        return Change(name, [*_of_findings(before, after), *lines])
+    return Change(name, [*lines, *_at_most(list(_of_rows(before, after)))])
+
+
+def _holds_numbers(table: pd.DataFrame) -> bool:
+    return table.empty or set(_NUMBERS) <= set(table.select_dtypes("number"))
+
+
+def _of_curves(
+    old: pd.DataFrame, new: pd.DataFrame, keys: list[str], along: str
+) -> tuple[list[str], int]:
+    before, after = _curves(old, keys, along), _curves(new, keys, along)
+    lines, moved = [], 0
+    for name in after | before:
+        if name not in before or name not in after:
+            lines.append(f"{name}: {'new' if name in after else 'gone'}")
+            continue
+        one, other = before[name], after[name]
+        shared = [x for x in other if x in one]
+        a, b = (np.array([c[x] for x in shared]).reshape(-1, len(_NUMBERS)) for c in (one, other))
+        words = []
+        if (a[:, 0] != b[:, 0]).any():
+            words.append(_movement(a, b, [f"{along} = {x}" for x, _ in shared]))
+            moved += 1
+        elif not np.array_equal(a, b, equal_nan=True):
+            words.append("the same values, with other intervals")
+        elif len(shared) < max(len(one), len(other)):
+            words.append(f"the same at {_some(len(shared), 'point')}" if shared else "no shared x")
+        for curve, word in ((other, "new"), (one, "gone")):
+            if extra := len(curve) - len(shared):
+                words.append(f"{_some(extra, 'point')} {word}")
+        if words:
+            lines.append(f"{name}: {'; '.join(words)}")
+    return lines, moved
+
+
+def _curves(table: pd.DataFrame, keys: list[str], along: str) -> dict[str, dict]:
+    """Give each curve's numbers by x, and by how often that x came before, in a damaged table."""
+    found: dict[str, dict] = {}
+    seen: Counter[tuple[str, str]] = Counter()
+    for *names, x, value, low, high in table[[*keys, along, *_NUMBERS]].itertuples(index=False):
+        place = curve_name(keys, names), _text(x)
+        found.setdefault(place[0], {})[place[1], seen[place]] = value, low, high
+        seen[place] += 1
+    return found
+
+
+def _movement(old: np.ndarray, new: np.ndarray, places: Sequence[str]) -> str:
+    """Describe the largest step between two arrays of value, low and high."""
+    step = new[:, 0] - old[:, 0]
+    worst = np.nan_to_num(abs(step), nan=np.inf).argmax()
+    before, after = old[worst, 0], new[worst, 0]
+    share = f" ({100 * step[worst] / before:+.3g}%)" if before else ""
+    words = f"moved by up to {step[worst]:+.3g}{share}, at {places[worst]}"
+    words += f": {_text(before)} → {_text(after)}"
+    overlap = (old[:, 1] <= new[:, 2]) & (new[:, 1] <= old[:, 2])
+    return f"{words}; the intervals overlap throughout" if overlap[step != 0].all() else words
+
+
+Rows = dict[tuple[str, ...], dict[str, str]]
+
+
+def _by_name(table: pd.DataFrame, keys: list[str]) -> Rows:
+    keys = sorted(keys, key=_ROW_NAMES.index)
+    return {
+        tuple(_text(row[key]) for key in keys): {c: _text(row[c]) for c in row if c not in keys}
+        for row in table.to_dict("records")
+    }
+
+
+def _flips(old: Rows, new: Rows) -> Iterator[str]:
+    for name, row in new.items():
+        if name in old and old[name]["verdict"] != row["verdict"]:
+            verdict, error = (f"{old[name][c]} → {row[c]}" for c in ("verdict", "error"))
+            yield f"{': '.join(name)}: {verdict} (error {error})"
+
+
+def _other_verdicts(old: Rows, new: Rows) -> Iterator[str]:
+    for one, other, word in ((new, old, "new"), (old, new, "gone")):
+        workloads = {name[0] for name in other}
+        whole: dict[str, Counter[str]] = {}
+        for name, row in one.items():
+            if name[0] not in workloads:
+                whole.setdefault(name[0], Counter())[row["verdict"]] += 1
+            elif name not in other:
+                yield f"{': '.join(name)}: {word} ({row['verdict']})"
+        for workload, counts in whole.items():
+            yield f"{workload}: {word} ({', '.join(f'{v}: {n}' for v, n in counts.items())})"
+    kept = [name for name in new if name in old and old[name]["verdict"] == new[name]["verdict"]]
+    if moved := [name for name in kept if old[name] != new[name]]:
+        columns = dict.fromkeys(c for n in moved for c in new[n] if old[n][c] != new[n][c])
+        yield f"{_some(len(moved), 'verdict')} did not flip, but changed in: {', '.join(columns)}"
+
+
+def _of_findings(old: Rows, new: Rows) -> Iterator[str]:
+    """Their other cells are whole sentences, so those are named and not quoted."""
+    for name in new | old:
+        if name not in old or name not in new:
+            yield f"{name[0]}: {'new' if name in new else 'gone'} ({(old | new)[name]['status']})"
+        elif old[name]["status"] != new[name]["status"]:
+            yield f"{name[0]}: {old[name]['status']} → {new[name]['status']}"
+        elif differing := [c for c in new[name] if old[name][c] != new[name][c]]:
+            yield f"{name[0]}: the same status, with another {' and '.join(differing)}"
+
+
+def _of_rows(old: Rows, new: Rows) -> Iterator[str]:
+    for name in new | old:
+        if name not in old or name not in new:
+            yield f"{': '.join(name)}: {'new' if name in new else 'gone'}"
+        elif differing := [c for c in new[name] if old[name][c] != new[name][c]]:
+            cells = (f"{c} {old[name][c]} → {new[name][c]}" for c in differing)
+            yield f"{': '.join(name)}: {'; '.join(cell.removeprefix('value ') for cell in cells)}"
+
+
+def _of_unnamed_rows(old: pd.DataFrame, new: pd.DataFrame) -> list[str]:
+    before, after = (Counter(",".join(map(_text, row)) for row in t.to_numpy()) for t in (old, new))
+    return _at_most(
+        [*(f"gone: {row}" for row in before - after), *(f"new: {row}" for row in after - before)]
+    )
+
+
+def _at_most(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_ROWS
+    return lines if more <= 1 else [*lines[:_MOST_ROWS], f"and {more:,} more rows"]
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return "(blank)" if np.isnan(cell) else f"{cell:.15g}"
+    return str(cell) or "(blank)"
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,110 @@
+"""What a build says: a progress bar, the cause of a failure, and a few lines at the end."""
+
+import logging
+import os
+import sys
+import textwrap
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from shufflelab.base import files
+from shufflelab.pipeline.layout import (
+    CLAIMS,
+    FIGURES,
+    FINDINGS,
+    KEPT,
+    RESULTS,
+    STOP_MARK,
+    path_on_disk,
+)
+from shufflelab.pipeline.run import STARTED
+from shufflelab.results import tables
+
+_OURS = "shufflelab.pipeline.run"
+_PREAMBLE = ("Workflow has", "host:", "Using ", "Assuming ", "Building DAG", "Provided", "Rules cl")
+_VERDICTS = {"holds": "hold", "fails": "fail", "inconclusive": "inconclusive"}
+_KILLED = (
+    "it was killed, most likely for want of memory or, on a cluster, of time; "
+    "try fewer --cores, a smaller workload, or more with --set-resources"
+)
+
+
+class Console(logging.Filter):
+    """Stands between Snakemake and the terminal. Its log file, and --verbose, keep everything."""
+
+    def __init__(self, workflow: Any, logger: logging.Logger) -> None:
+        self._workflow, self._refused, self._stopping = workflow, False, False
+        self._bar: tqdm | None = None
+        self._kept_before = set(KEPT.rglob("*"))
+        shown = workflow.output_settings
+        if workflow.is_main_process and not (shown.dryrun or shown.verbose or shown.printshellcmds):
+            for handler in logger.handlers:
+                if handler.name == "DefaultStreamHandler":
+                    handler.filters.insert(0, self)
+
+    def filter(self, record: Any) -> bool:
+        """Let through warnings, and errors other than our own jobs'."""
+        event, text = getattr(record, "event", None), str(record.msg)
+        is_marked = STOP_MARK in os.environ and Path(os.environ[STOP_MARK]).exists()
+        self._stopping |= is_marked or text.startswith("Terminating processes")
+        if event == "run_info" and self._bar is None:
+            self._bar = tqdm(total=len(self._workflow.dag), unit="job", leave=False, disable=None)
+        if self._bar is None:
+            return not text.startswith(_PREAMBLE)
+        if event == "job_info":
+            self._bar.set_postfix_str(record.rule_msg or record.rule_name)
+        self._bar.update(event == "job_finished")
+        if event == "progress" and record.done == record.total:
+            self._bar.close()
+        if event == "job_error" and _OURS in (record.shellcmd or "") and not self._stopping:
+            log, *of_the_cluster = map(Path, record.log)
+            if not (log.exists() or of_the_cluster):
+                return True  # it never started, and Snakemake knows why
+            cause = self._cause(log, of_the_cluster)
+            tqdm.write(f"shufflelab: {log.parent.name} {log.stem}: {cause}", sys.stderr)
+        ours = _OURS in f"{text} {getattr(record, 'shellcmd', '')}"
+        return record.levelno > logging.INFO and not (ours or self._stopping)
+
+    def _cause(self, log: Path, of_the_cluster: list[Path]) -> str:
+        text = log.read_text(errors="replace") if log.exists() else ""
+        said = text.replace(STARTED, "", 1).strip()
+        if "shufflelab: " in said:
+            self._refused = True
+            return said.partition("shufflelab: ")[2]
+        if "Traceback" in said:
+            return said
+        cause = files.full_disk() or (_KILLED if STARTED in text else "it failed before it started")
+        logs = (f"The cluster's own log is {path}" for path in of_the_cluster)
+        return "\n".join(filter(None, [cause, said, *logs]))
+
+    def failed(self) -> None:
+        """End with status 2 if the input was at fault, as every command does."""
+        if self._refused:
+            raise SystemExit(2)
+
+    def succeeded(self) -> None:
+        """Say what was remade, how the findings stand, and what to open."""
+        dag = self._workflow.dag
+        made = [path_on_disk(path) for job in dag.finished_jobs for path in job.output]
+        folders = sorted({f"{p.parent}/" for p in made if not p.is_relative_to(RESULTS)})
+        more = f" and {len(folders) - 6} more" if len(folders) > 6 else ""
+        lines = [f"Remade {len(made)} files in {', '.join(folders[:6]) or f'{RESULTS}/'}{more}"]
+        for summary in (path for path in made if path.match(f"{FIGURES}/*/summary.csv")):
+            if note := tables.summary_text({"summary": tables.read(summary)}).get("note"):
+                lines += [f"{summary.parent.name}: {textwrap.shorten(note, 200)}"]
+        if str(CLAIMS) in (path for job in dag.jobs for path in job.output):
+            if len(counts := tables.read(FINDINGS).status.value_counts(sort=False)):
+                lines += [f"Findings: {', '.join(f'{n} {status}' for status, n in counts.items())}"]
+            for whose, claims in tables.read(CLAIMS).groupby("whose", sort=False):
+                tally = (f"{(claims.verdict == v).sum()} {said}" for v, said in _VERDICTS.items())
+                of = "the talks'" if whose == "talk" else "our own"
+                lines += [f"Verdicts on {of} claims: {', '.join(tally)}"]
+        if kept := [path for path in set(KEPT.rglob("*")) - self._kept_before if path.is_file()]:
+            lines += [f"Kept what you edited: {', '.join(sorted(map(str, kept))[:3])}"]
+            lines[-1] += f" and {len(kept) - 3} more" * (len(kept) > 3)
+        wanted = sorted(dag.targetfiles) or {Path("notebooks/overview.html")} & set(made)
+        lines += [f"Open {Path(path).absolute()}" for path in wanted]
+        if not self._workflow.output_settings.quiet:
+            tqdm.write("\n".join(lines), sys.stderr)

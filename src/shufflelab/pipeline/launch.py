@@ -1,0 +1,59 @@
+"""Run the workflow from any folder."""
+
+import os
+import signal
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from shufflelab.base.shipped import workflow_root
+from shufflelab.config.parsing import parse
+from shufflelab.pipeline.layout import STOP_MARK
+
+_ELSEWHERE = ("--executor", "-e", "--profile", "--workflow-profile")
+
+
+def snakemake(config: Path, folder: Path, cores: str | None, further: Sequence[str]) -> int:
+    """Build a config into a folder, and give Snakemake's exit status."""
+    parse(config)  # Snakemake names neither the file nor the line of broken YAML
+    # What profiles/default sets, as flags, so that they hold under any other profile.
+    flags: list[str | Path] = ["--rerun-incomplete", "--nolock", "--show-failed-logs"]
+    flags += ["--scheduler", "greedy", "--workflow-profile", "none"]
+    flags += ["--snakefile", workflow_root() / "Snakefile"]
+    flags += ["--configfile", config.absolute(), "--directory", folder.absolute()]
+    # On a cluster, --cores all would cap every job's threads at this machine's.
+    has_profile = os.environ.get("SNAKEMAKE_PROFILE", "none") not in ("", "none")
+    if cores or not (has_profile or any(word.split("=")[0] in _ELSEWHERE for word in further)):
+        flags += ["--cores", cores or "all"]
+    with tempfile.TemporaryDirectory(prefix="shufflelab-") as private:
+        return _run(
+            [sys.executable, "-P", "-m", "snakemake", *flags, *further], Path(private, "stop")
+        )
+
+
+def _run(command: list[str | Path], stop_mark: Path) -> int:
+    stopped = []
+
+    def stop(number: int, _frame: object) -> None:
+        """SIGTERM would make Snakemake wait for its jobs, and SIGINT cancels a cluster's only."""
+        stopped.append(number)
+        stop_mark.touch()  # Snakemake may see a job end before it sees the signal
+        with suppress(psutil.Error):
+            jobs = process.children(recursive=True)
+            process.send_signal(signal.SIGINT)
+        for job in jobs:
+            with suppress(psutil.Error):
+                job.terminate()
+
+    before = {number: signal.signal(number, stop) for number in (signal.SIGTERM, signal.SIGINT)}
+    try:
+        process = psutil.Popen(command, env=os.environ | {STOP_MARK: str(stop_mark)})
+        status = process.wait()
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    return 128 + stopped[0] if stopped else status

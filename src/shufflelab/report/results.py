@@ -1,0 +1,154 @@
+"""A build's tables, as a notebook reads them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from shufflelab.base.shipped import REAL_TRACES, workflow_root
+from shufflelab.drawing.overlay import Overlay
+from shufflelab.drawing.plot import Chart
+from shufflelab.report.text import literal
+from shufflelab.results import tables
+from shufflelab.results.facts import Facts, StudyFacts, facts_of_members
+from shufflelab.results.figures import Drawing
+from shufflelab.workloads.drawings import drawings_of
+
+_MOST_TOGETHER = 6
+
+
+class Folder:
+    """A folder of figures/: a workload's, a sweep's or a comparison's."""
+
+    def __init__(self, folder: Path, claims: pd.DataFrame) -> None:
+        self.name, self._folder = folder.name, folder
+        self.claims = claims[claims.workload == self.name]
+
+    def __str__(self) -> str:
+        return literal(self.name)
+
+    @cached_property
+    def facts(self) -> Facts:
+        """Its summary."""
+        return Facts.read({"summary": self.table("summary")})
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether it has an order of its own: a user's file, or a graph that networkx made."""
+        return bool((self.table("seen").source == "recorded").any()) if self.has("seen") else False
+
+    def has(self, figure: str) -> bool:
+        """Tell whether this build drew a figure. An earlier one may have left others."""
+        return figure in self.facts.figures.split()
+
+    def table(self, figure: str) -> pd.DataFrame:
+        """Read a figure's table."""
+        return tables.read(self._folder / f"{figure}.csv")
+
+    def curve(self, figure: str, series: str, source: tables.Source = "model") -> pd.Series:
+        """Read one series' values, by x. It is empty if the table has no such series."""
+        return tables.curve(self.table(figure), series, source).value
+
+    def drawing(self, figure: str) -> Drawing:
+        """Give what draws a figure."""
+        return drawings_of(self.facts)[figure]
+
+
+class StudyFolder(Folder):
+    """A sweep's or a comparison's folder."""
+
+    facts: StudyFacts
+
+    @cached_property
+    def members(self) -> dict[str, Facts]:
+        """Each member's facts, by its label."""
+        return facts_of_members({"workloads": self.table("workloads")}, self.facts.of_kind)
+
+
+class Together:
+    """Several workloads on the same axes, as a comparison draws them."""
+
+    def __init__(self, name: str, members: Sequence[Folder]) -> None:
+        self.name, self.members = name, members
+        self.claims = pd.concat([member.claims for member in members])
+
+    def has(self, figure: str) -> bool:
+        """Tell whether any member has a figure."""
+        return any(member.has(figure) for member in self.members)
+
+    def table(self, figure: str) -> pd.DataFrame:
+        """Stack the members' tables."""
+        present = (member for member in self.members if member.has(figure))
+        return tables.join(*(one.table(figure).assign(workload=one.name) for one in present))
+
+    def drawing(self, figure: str) -> Drawing:
+        """Give what draws a figure."""
+        chart = next(member for member in self.members if member.has(figure)).drawing(figure)
+        assert isinstance(chart, Chart)
+        return Overlay(chart)
+
+
+View = Folder | Together
+"""What one picture shows."""
+
+
+class Results:
+    """The workloads, sweeps and comparisons of the latest build, in the config's order."""
+
+    def __init__(self, figures: str | Path) -> None:
+        def read(name: str) -> pd.DataFrame:
+            return tables.read(Path(figures, f"{name}.csv"))
+
+        self.claims, self.findings = read("claims"), read("findings").fillna("")
+        self.workloads = [Folder(Path(figures, n), self.claims) for n in read("workloads").workload]
+        self.studies = [StudyFolder(Path(figures, n), self.claims) for n in read("studies").study]
+        self.folders = {folder.name: folder for folder in (*self.workloads, *self.studies)}
+
+    def of_kind(self, kind: str) -> list[Folder]:
+        """Pick the streams, graphs, jobs or examples."""
+        return [workload for workload in self.workloads if workload.facts.kind == kind]
+
+    def sweeps(self, kind: str) -> list[StudyFolder]:
+        """Pick the sweeps of one kind of workload."""
+        return self._studies("sweep", kind)
+
+    def comparisons(self, kind: str) -> list[Together]:
+        """Pick the comparisons of one kind of workload."""
+        return [
+            Together(study.name, [self.folders[name] for name in study.members])
+            for study in self._studies("comparison", kind)
+        ]
+
+    def views(self, kind: str, apart: Sequence[Folder] = ()) -> list[View]:
+        """Show a kind's workloads in few pictures, but for those that a page sets apart.
+
+        Each comparison is one, and the other generated workloads share one. A file has its own.
+        """
+        compared = self.comparisons(kind)
+        placed = [*apart, *(member for comparison in compared for member in comparison.members)]
+        own = [workload for workload in self.of_kind(kind) if workload.is_recorded]
+        rest = [workload for workload in self.of_kind(kind) if workload not in (*placed, *own)]
+        return [*compared, *together(rest), *own]
+
+    def close_ups(self, kind: str, finding: str) -> list[Folder]:
+        """Pick the workloads worth a picture each: the one that shows a finding, and any file."""
+        paths = self.findings.figure[self.findings.id == finding]
+        names = {path.partition("/")[0] for path in paths}
+        every = self.of_kind(kind)
+        return [one for one in every if one.name in names or one.is_recorded] or every[:1]
+
+    def _studies(self, what: str, kind: str) -> list[StudyFolder]:
+        return [s for s in self.studies if (s.facts.kind, s.facts.of_kind) == (what, kind)]
+
+
+def together(workloads: Sequence[Folder]) -> list[View]:
+    """Put workloads on the same axes, as many at a time as the eye can tell apart."""
+    starts = range(0, len(workloads), _MOST_TOGETHER)
+    groups = (workloads[start : start + _MOST_TOGETHER] for start in starts)
+    return [Together("", group) if group[1:] else group[0] for group in groups]
+
+
+def real_data(kind: str) -> list[Folder]:
+    """Give the public streams or graphs whose tables come with the package."""
+    return Results(workflow_root() / REAL_TRACES).of_kind(kind)

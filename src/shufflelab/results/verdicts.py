@@ -1,0 +1,97 @@
+"""Judge claims from the tables alone."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from shufflelab.results import single_shuffle
+from shufflelab.results.facts import Facts
+from shufflelab.results.figures import FigureSpec
+from shufflelab.results.model_error import Error
+from shufflelab.results.tables import Tables
+
+_TYPES = {
+    **dict.fromkeys(["claim", "workload", "verdict"], str),
+    **dict.fromkeys(["error", "tolerance", "low", "high", "at"], float),
+    **dict.fromkeys(["figure", "whose"], str),
+    "trials_needed": float,
+    "why": str,
+}
+COLUMNS = list(_TYPES)
+UNEXPLAINED = "We know of no cause; the figure shows where the model and the measurement part."
+AS_RECORDED = " (recorded order)"
+"""Ends the name of a claim about a file's own order, and not about its shuffles."""
+_MOST_TRIALS = 100_000
+
+
+class Tolerance(NamedTuple):
+    """The error that a claim may have."""
+
+    value: float
+    of: str
+    """What it is a tolerance for, as the report lists it."""
+    is_relative: bool = False
+    """Whether it is a share of the formula's value."""
+
+
+EXACT = Tolerance(0, "exact counts, and inequalities")
+
+Check = Callable[[Tables], Error | None]
+Cause = Callable[[Tables, Error], str]
+"""Names what a workload lacks that a claim needs, in a plain sentence; or gives ""."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One checkable statement, of a talk or of our own."""
+
+    name: str
+    statement: str
+    figure: FigureSpec[Any]
+    """The figure that shows its error."""
+    tolerance: Tolerance
+    error: Check
+    """Gives None for a workload that the claim does not apply to, or could not fail on."""
+    whose: Literal["talk", "ours"] = "talk"
+    causes: Sequence[Cause] = ()
+    """The known reasons for it to fail, the likeliest first."""
+
+
+def judge(claims: Iterable[Claim], workload: str, tables: Tables) -> pd.DataFrame:
+    """Give one workload's rows of claims.csv."""
+    errors = ((claim, claim.error(tables)) for claim in claims if claim.figure.name in tables)
+    rows = [_row(claim, workload, error, tables) for claim, error in errors if error is not None]
+    return pd.DataFrame(rows, columns=COLUMNS).astype(_TYPES)
+
+
+def verdict(error: Error, tolerance: float) -> str:
+    """Hold the error's whole interval against the tolerance.
+
+    >>> [verdict(Error(0.02, low, high), 0.03) for low, high in [(0, 0.03), (0, 0.04)]]
+    ['holds', 'inconclusive']
+    """
+    if error.high <= tolerance:
+        return "holds"
+    return "fails" if error.low > tolerance else "inconclusive"
+
+
+def _row(claim: Claim, workload: str, error: Error, tables: Tables) -> tuple:
+    tolerance = claim.tolerance.value
+    outcome, needed, why = verdict(error, tolerance), np.nan, ""
+    if outcome == "fails":
+        why = next(filter(None, (cause(tables, error) for cause in claim.causes)), UNEXPLAINED)
+    elif outcome == "inconclusive" and error.of_one_sample and error.value > tolerance:
+        why = single_shuffle.why_undecided(Facts.read(tables))
+    elif outcome == "inconclusive" and np.isinf(error.high):
+        why = "Some point has no interval, for want of a second trial or of any sample; run more."
+    elif outcome == "inconclusive":
+        needed = error.trials_needed(tolerance)
+        why = f"About {needed:,.0f} trials would decide it."
+        if not needed <= _MOST_TRIALS:
+            needed, why = np.nan, "It would probably take more trials than can be run to decide it."
+    numbers = error.value, tolerance, error.low, np.nan_to_num(error.high, posinf=np.nan)
+    about = claim.figure.name, claim.whose
+    return claim.name, workload, outcome, *numbers, error.at, *about, needed, why

@@ -1,0 +1,48 @@
+"""Write generated data in the format, and with the compression, that the file's name tells."""
+
+import bz2
+import gzip
+import lzma
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from shufflelab.base import outputs
+from shufflelab.base.errors import InputError
+from shufflelab.readers.files.compression import zstd
+from shufflelab.readers.options import Format
+
+# Quick levels, since shuffled numbers gain little from more. gzip would store a name and a date.
+_COMPRESSORS: dict[str, Callable[[Any], Any]] = {
+    ".gz": lambda file: gzip.GzipFile("", "wb", 1, file, mtime=0),
+    ".xz": partial(lzma.LZMAFile, mode="wb", preset=0),
+    ".bz2": partial(bz2.BZ2File, mode="wb"),
+    ".zst": partial(zstd.ZstdFile, mode="wb"),
+}
+
+
+@contextmanager
+def opened(path: Path, inputs: Sequence[Path]) -> Iterator[BinaryIO]:
+    """Write the whole file or none, and never onto one of the config's `inputs`."""
+    compressed = _COMPRESSORS.get(path.suffix.lower(), nullcontext)
+    with (
+        outputs.writing(path, inputs) as scratch,
+        scratch.open("wb") as file,
+        compressed(file) as out,
+    ):
+        yield out
+
+
+def format_of(path: Path, formats: Mapping[str, Format], written: Iterable[str]) -> str:
+    """Tell which of the formats that can be written a path's extension names."""
+    plain = path.with_suffix("") if path.suffix.lower() in _COMPRESSORS else path
+    for name in written:
+        if plain.suffix.lower() in formats[name].extensions:
+            return name
+    choices = ", ".join(formats[name].extensions[0] for name in written)
+    raise InputError(
+        f"{path}: its extension names no format that is written; end it in one of {choices}, "
+        f"and then in any of {', '.join(_COMPRESSORS)}"
+    )

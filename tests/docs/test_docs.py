@@ -1,0 +1,63 @@
+"""The docs' commands run and print what they show, and their configs and links are right."""
+
+import re
+import shlex
+import shutil
+from itertools import groupby
+from pathlib import Path
+
+import pytest
+
+from shufflelab.workloads.load import load
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def blocks(language):
+    return [
+        b for page in PAGES for b in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+    ]
+
+
+SESSIONS = [
+    part.split("\n", 1)
+    for block in blocks("console")
+    for part in re.split(r"^\$ ", block, flags=re.M)[1:]
+]
+
+
+@pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[command for command, _ in SESSIONS])
+def test_a_command_prints_what_its_page_shows(cli, monkeypatch, command, shown):
+    monkeypatch.chdir(ROOT if "docs/" in command else ROOT / "docs" / "examples")
+    status, out, said = cli(*shlex.split(command)[1:])
+    assert (status, said + out) == (0, shown)
+
+
+@pytest.mark.parametrize("config", blocks("yaml"), ids=lambda config: config.split()[0])
+def test_a_config_is_valid(tmp_path, config):
+    folder = shutil.copytree(ROOT / "docs" / "examples", tmp_path / "examples")
+    (folder / "config.yaml").write_text(config)
+    assert load(folder / "config.yaml").workloads
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r'(?:\]\(|src=")([^)#"]+)', page.read_text())
+    local = [target for target in targets if not target.startswith("https://")]
+    assert [target for target in local if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_heading(page):
+    for file, anchor in re.findall(r"\]\(([\w/.-]*\.md)?#([^)]+)\)", page.read_text()):
+        headings = re.findall(r"^#+ (.*)", (page.parent / (file or page.name)).read_text(), re.M)
+        assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page_in_the_order_of_the_groups():
+    table = (ROOT / "README.md").read_text().split("## Docs")[1]
+    listed = [ROOT / target for target in re.findall(r"\]\((docs/[^)]+)\)", table)]
+    assert sorted(listed) == PAGES[1:]
+    groups = [group for group, _ in groupby(page.parent.name for page in listed)]
+    assert groups == ["start", "how-to", "look-up", "how-it-works"]

@@ -1,0 +1,120 @@
+"""The how-to pages, followed from top to bottom as a reader would, with few trials."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from shufflelab.results import tables
+from shufflelab.workloads.load import load
+
+DOCS = Path(__file__).parents[2] / "docs"
+GIT = {f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
+
+
+def passage(page, start=None, stop=None):
+    """Return a page from the heading `start` up to the heading `stop`; by default, to its ends."""
+    text = (DOCS / page).read_text()
+    first, last = (heading and text.index(f"\n## {heading}\n") for heading in (start, stop))
+    return text[first:last]
+
+
+@pytest.fixture
+def follow(tmp_path):
+    """Save each config, run each command, and hold each `text` block against what was printed."""
+
+    def run(*command):
+        program = [sys.executable, "-m"] if command[0] == "shufflelab" else []
+        environment = os.environ | GIT | {"GIT_CONFIG_GLOBAL": os.devnull}
+        done = subprocess.run(
+            [*program, *command], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == (command[1] == "diff"), done.stderr
+        return done.stdout
+
+    def follow(page, start=None, stop=None):
+        shutil.copy(DOCS / "examples" / "paper.mplstyle", tmp_path)
+        text = passage(page, start, stop)
+        printed = ""
+        for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.S):
+            if language == "yaml":
+                few = "" if "trials:" in block else "trials: 4\n"
+                (tmp_path / "config.yaml").write_text(few + block)
+            elif language == "sh":
+                printed = [run(*shlex.split(line)) for line in block.splitlines()][-1]
+            elif language == "python":
+                printed = run(sys.executable, "-c", block)
+            else:
+                assert printed == block
+        return printed
+
+    return follow
+
+
+def test_a_first_edit_and_a_first_trace(follow, tmp_path):
+    shutil.copy(DOCS / "examples" / "requests.csv", tmp_path)
+    follow("start/first-build.md", start="Change a setting")
+
+    def miss_ratio(folder, source):
+        table = tables.read(folder / "lru_size.csv")
+        return table[(table.series == "lru") & (table.source == source)].set_index("x").value
+
+    edited = miss_ratio(tmp_path / "figures/zipf", "simulated")
+    shipped = miss_ratio(DOCS.parent / "figures/zipf", "simulated")
+    assert edited[100] < shipped[100]
+    assert miss_ratio(tmp_path / "figures/mine", "recorded")[100] == 0.317
+    assert (tmp_path / "figures/mine/answers.csv").exists()
+
+
+def test_how_the_miss_ratio_depends_on_skew(follow, tmp_path):
+    follow("how-to/sweeps.md", stop="Four laws on one plot")
+    points = tables.read(tmp_path / "figures/skew/miss_ratio.csv")
+    simulated = points.query("`at` == 100 and source == 'simulated'")
+    assert list(simulated["frequency.exponent"]) == [0.4, 0.6, 0.8, 1, 1.2]
+    assert simulated.value.is_monotonic_decreasing
+    assert tables.read(tmp_path / "figures/skew/workloads.csv").distinct_keys.iloc[-1] == 7359
+    assert (tmp_path / "figures/size/coded_load.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_four_laws_on_one_plot(follow):
+    header, _, *rows = follow("how-to/sweeps.md", start="Four laws on one plot").splitlines()
+    assert header.split() == ["workload", "pareto", "poisson", "uniform", "zipf"]
+    for row in rows:
+        _, pareto, _, uniform, zipf = map(float, row.split())
+        assert zipf < pareto < uniform
+    assert len(rows) == 2
+
+
+def test_a_figure_for_a_paper(follow, tmp_path):
+    follow("how-to/export.md", stop="Saving a stream or a graph")
+    folder = tmp_path / "figures" / "zipf"
+    assert {path.suffix for path in folder.iterdir()} == {".csv", ".pdf"}
+    pdf = (folder / "lru_size.pdf").read_bytes()
+    assert b"/MediaBox [ 0 0 237.6 " in pdf  # 3.3 inches, in points
+    assert b"STIXGeneral" in pdf
+    assert b"/Type3" not in pdf
+
+
+def test_see_what_changed(follow, tmp_path):
+    printed = follow("how-to/reproducing.md", start="See what changed", stop="What runs again")
+    assert "moved by up to" in printed
+    assert (tmp_path / "changes.html").read_text().count("<img") == 1
+
+
+def test_the_shipped_configs_commented_examples_are_valid(tmp_path):
+    shipped = (DOCS.parent / "config.yaml").read_text()
+    # An example is indented, or starts with its key; a line of prose starts with a capital.
+    text = re.sub(r"^(  )# (?=[a-z ])(?!.*\.$)|^# (?=figures:)", r"\1", shipped, flags=re.M)
+    (tmp_path / "traces").mkdir()
+    shutil.copy(DOCS / "examples" / "requests.csv", tmp_path / "traces")
+    shutil.copy(DOCS / "examples" / "links.txt", tmp_path)
+    (tmp_path / "config.yaml").write_text(text)
+    settings = load(tmp_path / "config.yaml")
+    assert {"wide", "mine", "grown", "site", "stragglers"} <= set(settings.workloads)
+    assert list(settings.studies) == ["skew", "simple_skew", "size", "laws"]
+    assert settings.figures.formats == ("pdf",)

@@ -1,0 +1,95 @@
+"""The notebooks' sources, and the pages made of them."""
+
+import re
+
+import jupytext
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from nbformat import v4
+
+from shufflelab.pipeline.layout import workflow_root
+from shufflelab.report import checks, text
+from shufflelab.report.page import VISIBLE, offline_page
+from shufflelab.streams.claims import SEEN_SET, UNIQUENESS
+from shufflelab.workloads.subjects import SUBJECTS
+
+TOPICS = ["coded_mapreduce", "streams", "crawls"]
+
+
+def source(name):
+    return workflow_root() / "notebooks" / f"{name}.py"
+
+
+def page(*cells):
+    notebook = v4.new_notebook(cells=list(cells), metadata={"generator": "a test"})
+    return BeautifulSoup(offline_page(notebook, "<title>"), "html.parser")
+
+
+def test_every_finding_leads_to_a_heading_of_its_notebook():
+    for statement in (each for subject in SUBJECTS for each in subject.statements()):
+        assert f"# ## {statement.passage.heading}\n" in source(statement.topic.notebook).read_text()
+
+
+@pytest.mark.parametrize("name", TOPICS)
+def test_every_topic_ends_in_a_live_cell_that_stands_alone(name):
+    last, heading = {}, None
+    for cell in jupytext.read(source(name)).cells:
+        if cell.cell_type == "markdown":
+            heading = [heading, *re.findall("^## (.*)", cell.source, re.M)][-1]
+        elif heading and not heading.startswith("Sweeps"):
+            last[heading] = cell
+    assert len(last) >= 4
+    for cell in last.values():
+        assert (cell.metadata.get("tags"), "import shufflelab" in cell.source) == ([VISIBLE], True)
+
+
+def test_a_page_shows_only_the_code_to_try_and_keeps_output_as_text():
+    said = v4.new_output("stream", text="\x1b[1m<b>bold</b>")
+    shown = page(
+        v4.new_code_cell("hidden = 1", outputs=[said]),
+        v4.new_code_cell("visible = 1 < 2", metadata={"tags": [VISIBLE]}),
+    )
+    assert [pre.get_text().strip() for pre in shown("pre")] == ["<b>bold</b>", "visible = 1 < 2"]
+
+
+def test_links_lead_from_page_to_page_and_formulas_need_no_script():
+    shown = page(v4.new_markdown_cell("## Why: A & B?\n[a](streams.ipynb#B) $p<r$ $$x^2$$"))
+    assert (shown.h2["id"], shown.a["href"]) == ("Why:-A-&-B?", "streams.html#B")
+    assert shown.select_one(".math").get_text() == "p<r"
+    assert (len(shown.select(".formula svg")), shown("script")) == (1, [])
+
+
+def test_a_failure_is_unfolded_with_its_interval_and_its_reason(monkeypatch):
+    shown = []
+    monkeypatch.setattr(text, "display", lambda data, raw: shown.append(data["text/html"]))
+    claims = pd.DataFrame(
+        {
+            "claim": [UNIQUENESS.shuffled.name, SEEN_SET.shuffled.name],
+            "workload": ["w", "<b>"],
+            "verdict": ["holds", "fails"],
+            "error": [0, 0.2],
+            "low": [0, 0.1],
+            "high": [0, 0.3],
+            "why": [None, "It has hubs."],
+        }
+    ).assign(tolerance=0.01, at=1, figure="seen", whose="talk")
+    checks.show_all_checks(claims, checks.every_claim())
+    found = BeautifulSoup(shown[0], "html.parser")
+    holding, failing = found("details")
+    assert (holding.has_attr("open"), failing.has_attr("open"), found("b")) == (False, True, [])
+    assert "0.1 to 0.3" in failing.get_text()
+    assert "On <b>: It has hubs." in failing.get_text()
+
+
+def test_the_table_of_tolerances_has_a_row_for_each_that_a_claim_has(monkeypatch):
+    shown = []
+    monkeypatch.setattr(text, "display", lambda data, raw: shown.append(data["text/html"]))
+    checks.show_tolerances()
+    rows = BeautifulSoup(shown[0], "html.parser").tbody("tr")
+    listed = dict([cell.get_text() for cell in row("td")] for row in rows)
+    assert listed["mean degrees"] == "0.05 of the formula's value"
+    judged = pd.read_csv(workflow_root() / "figures" / "claims.csv").set_index("claim").tolerance
+    for claim in checks.every_claim():
+        assert float(listed[claim.tolerance.of].split()[0]) == claim.tolerance.value
+    assert set(judged) == {float(value.split()[0]) for value in listed.values()}

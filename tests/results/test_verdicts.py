@@ -1,0 +1,192 @@
+"""Every check can fail: it is fed a wrong model, and must say so."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from running import Run, worked_examples
+
+from shufflelab.coded.claims import CLAIMS as JOB_CLAIMS
+from shufflelab.coded.examples.claims import CLAIMS as EXAMPLE_CLAIMS
+from shufflelab.crawl.claims import CLAIMS as GRAPH_CLAIMS
+from shufflelab.results import tables
+from shufflelab.results.verdicts import COLUMNS, UNEXPLAINED, judge
+from shufflelab.streams import model as stream_model
+
+JOB = {"servers": 6, "keys": 6, "subfiles": 600, "assigned": 3}
+# Claims that only the simulation can break, with the series that is then made wrong.
+ABOUT_THE_SIMULATION = {"More than 50% less as K grows": ("gains_by_servers", "overall", 0.9)}
+# The model series that each of the other claims rests on, and the factor that makes it wrong.
+WRONG_JOB = {
+    "Conventional load": ("tradeoff", "conventional", 1.001),
+    "Uncoded load": ("tradeoff", "uncoded", 0.999),
+    "Coded load in the limit": ("convergence", "coded r=2", 1.03),
+    "Random assignment": ("convergence", "coded r=3", 0.97),
+    "Repetition gain": ("gains", "repetition", 1.03),
+    "Coding gain": ("gains", "coding", 0.97),
+    "More than 50% less at r = 2": ("tradeoff", "conventional", 0.8),
+    "First cut-set bound": ("optimality", "first_cut", 2),
+    "Second cut-set bound": ("optimality", "second_cut", 3),
+    "Gap below 3 + √5": ("optimality", "coded", 3),
+    "Time to map a subfile": ("subfile_time", "time", 1.05),
+    "Time to map the job": ("map_time", "time", 1.07),
+    "Load at a finite N": ("tradeoff", "balanced", 1.01),
+    "Packed load near the limit": ("tradeoff", "coded", 0.94),
+}
+
+
+def scaled(stored, figure, series, factor, source="model"):
+    table = stored[figure].astype({"value": float, "low": float, "high": float})
+    chosen = (table.source == source) & table.series.isin([series] if series else table.series)
+    table.loc[chosen, ["value", "low", "high"]] *= factor
+    return {**stored, figure: table}
+
+
+@pytest.fixture(scope="module")
+def job(tmp_path_factory):
+    return Run(tmp_path_factory.mktemp("job"), "jobs", JOB, trials=1000)
+
+
+@pytest.fixture(scope="module")
+def graph(tmp_path_factory):
+    """A user's file whose links are wired at random, so that both kinds of claim should hold."""
+    folder, rng = tmp_path_factory.mktemp("graph"), np.random.default_rng(0)
+    np.savetxt(folder / "links.txt", rng.integers(100_000, size=(1_000_000, 2)), "%d")
+    return Run(folder, "graphs", {"path": "links.txt"}, trials=10)
+
+
+@pytest.mark.parametrize("claim", [claim.name for claim in JOB_CLAIMS])
+def test_a_job_s_claim_holds_and_a_wrong_model_fails_it(job, claim):
+    source = "simulated" if claim in ABOUT_THE_SIMULATION else "model"
+    wrong = scaled(job.tables, *(WRONG_JOB | ABOUT_THE_SIMULATION)[claim], source)
+    assert (job.verdicts()[claim], job.verdicts(wrong)[claim]) == ("holds", "fails")
+
+
+def test_the_talk_s_limit_fails_as_a_model_of_a_finite_job(job):
+    table = job.tables["tradeoff"].query("series != 'coded_finite'")
+    limit = table.query("series == 'coded' and source == 'model'").assign(series="coded_finite")
+    wrong = {**job.tables, "tradeoff": tables.join(table, limit)}
+    assert job.verdicts(wrong)["Load at a finite N"] == "fails"
+
+
+def test_our_claims_are_marked_as_ours(job):
+    found = judge(JOB_CLAIMS, "w", job.tables)
+    released = ["claim", "workload", "verdict", "error", "tolerance"]
+    assert COLUMNS[:10] == [*released, "low", "high", "at", "figure", "whose"]
+    assert set(found.claim[found.whose != "talk"]) == {
+        "Load at a finite N",
+        "Packed load near the limit",
+        "Time to map a subfile",
+        "Time to map the job",
+    }
+    for claim in GRAPH_CLAIMS:
+        assert claim.name.startswith("Theorem") == (claim.whose == "talk")
+
+
+def test_the_coding_gain_s_error_can_be_read_off_its_figure(job):
+    row = judge(JOB_CLAIMS, "w", job.tables).set_index("claim").loc["Coding gain"]
+    gains = job.curve(row.figure, "coding_large_n", "simulated")
+    assert row.error == pytest.approx(1 - gains[row["at"]] / row["at"])
+    assert 0 < row.low <= row.error <= row.high
+
+
+def test_disk_io_is_in_the_workload_s_own_bytes(tmp_path):
+    settings = {"keys": 10, "frequency": {"law": "constant", "mean": 10}, "pair_bytes": 100}
+    disk = Run(tmp_path, "streams", settings, trials=2).curve("disk_io", "spill", "simulated")
+    # A buffer of one pair combines nothing, and one of all 100 leaves the 10 keys.
+    assert (disk[1], disk[100]) == (100 * (100 + 10 + 2 * 100), 100 * (100 + 10 + 2 * 10))
+
+
+@pytest.mark.parametrize("claim", GRAPH_CLAIMS, ids=lambda claim: claim.name)
+def test_a_theorem_does_not_fail_until_its_model_is_wrong(graph, claim):
+    stored = graph.tables
+    assert graph.verdicts(stored)[claim.name] != "fails"
+    wrong = scaled(stored, claim.figure.name, None, 1.15)
+    if claim.name.endswith("(recorded order)"):
+        # The file is as random as ever, so it is not at fault; one that strays is.
+        assert graph.verdicts(wrong)[claim.name] == "inconclusive"
+        wrong = scaled(stored, claim.figure.name, None, 0.7, "recorded")
+    assert graph.verdicts(wrong)[claim.name] == "fails"
+
+
+@pytest.mark.parametrize("factor", [0.95, 1.05])
+def test_theorem_4_is_allowed_its_last_run_and_no_more(graph, factor):
+    spill = graph.tables["spill"].query("x in (10_000, 700_000)")
+    stored = {**graph.tables, "spill": spill}
+    del stored["disk_io"]
+    at_700_000 = spill.query("x == 700_000").groupby(["series", "source"]).value.first()
+    assert at_700_000["as_transcribed", "model"] > 1.02 * at_700_000["spill", "simulated"]
+    assert graph.verdicts(stored)["Theorem 4: spill"] == "holds"
+    wrong = scaled(stored, "spill", "as_transcribed", factor)
+    assert graph.verdicts(wrong)["Theorem 4: spill"] == "fails"
+
+
+def degrees(law, out, **more):
+    return {"nodes": 2000, "in_degree": {"mean": 10, **law}, "out_degree": out, **more}
+
+
+def test_a_check_that_cannot_fail_is_not_counted(tmp_path):
+    def claims(section, settings):
+        return " ".join(Run(tmp_path, section, settings, trials=3).verdicts())
+
+    regular = claims("graphs", degrees({"law": "constant"}, "same"))
+    assert "Theorem 8" in regular
+    assert not any(f"Theorem {n}" in regular for n in (5, 6, 7, "9: BFS"))
+    even_out = claims("graphs", degrees({"law": "binomial"}, {"law": "constant", "mean": 10}))
+    assert "Theorem 7" in even_out
+    assert "Theorem 9: BFS" not in even_out
+    unrepeated = claims("jobs", JOB | {"assigned": 1})
+    assert "Conventional load" in unrepeated
+    assert not any(word in unrepeated for word in ("gain", "limit", "finite"))
+    assert claims("streams", {"keys": 1, "frequency": {"law": "constant", "mean": 1}}) == ""
+
+
+def test_theorem_9_is_judged_in_the_bins_where_hubs_are_crawled(tmp_path):
+    run = Run(tmp_path, "graphs", degrees({"law": "zipf", "exponent": 0.8}, "same"), trials=400)
+    measured = run.tables["crawled_degree"].query("source == 'simulated'")
+    assert len(measured.dropna()) == 2 * 50
+    found = judge(GRAPH_CLAIMS, "w", run.tables).set_index("claim")
+    row = found.loc["Theorem 9: BFS"]
+    assert (row.verdict, row["at"]) == ("fails", 0.01)
+    assert "fluid" in row.why
+    assert "unrelated" in found.why["Theorem 9: FRN as transcribed"]
+    # The ends are no excuse for a model that is wrong throughout.
+    wrong = judge(GRAPH_CLAIMS, "w", scaled(run.tables, "crawled_degree", "bfs", 1.3))
+    assert wrong.set_index("claim").why["Theorem 9: BFS"] == UNEXPLAINED
+
+
+def test_a_bin_with_no_sample_keeps_theorem_9_from_holding(graph):
+    stored = graph.tables | {"crawled_degree": graph.tables["crawled_degree"].query("x < 0.5")}
+    assert graph.verdicts(stored)["Theorem 9: BFS"] == "holds"
+    stored["crawled_degree"] = stored["crawled_degree"].query("x > 0.01 or source == 'model'")
+    assert graph.verdicts(stored)["Theorem 9: BFS"] == "inconclusive"
+
+
+@pytest.mark.parametrize("claim", EXAMPLE_CLAIMS, ids=lambda claim: claim.name)
+def test_an_example_holds_and_a_wrong_one_fails(claim):
+    right = worked_examples()
+    table = right[claim.figure.name]
+    if claim.figure.name == "cut_sets":
+        wrong = table.assign(formula=table.formula + 1)
+    else:
+        wrong = table.assign(value=2 * table.value, item=table.item.str.replace("40", "41"))
+    found = [
+        judge([claim], "", stored).verdict[0] for stored in (right, {claim.figure.name: wrong})
+    ]
+    assert found == ["holds", "fails"]
+
+
+def test_the_likely_slip_of_independent_draws_fails_theorem_2(tmp_path, monkeypatch):
+    def drawn_independently(stream, t, weights=None):
+        chance = stream.frequency / stream.items
+        return (1 - (1 - chance) ** np.asarray(t)[..., None]) @ stream.keys
+
+    settings = {"keys": 20_000, "frequency": {"law": "zipf", "exponent": 0.8, "mean": 5}}
+    assert Run(tmp_path, "streams", settings).verdicts()["Theorem 2: seen set"] == "holds"
+    monkeypatch.setattr(stream_model, "seen", drawn_independently)
+    assert Run(tmp_path, "streams", settings).verdicts()["Theorem 2: seen set"] == "fails"
+
+
+def test_names_that_look_like_numbers_or_gaps_are_read_back_as_text(tmp_path):
+    written = pd.DataFrame({"workload": ["007", "NA", "1e3"], "error": [0.5, np.nan, 2e6]})
+    (tmp_path / "claims.csv").write_text(tables.to_csv(written))
+    pd.testing.assert_frame_equal(tables.read(tmp_path / "claims.csv"), written)
