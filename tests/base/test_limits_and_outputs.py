@@ -134,7 +134,7 @@ def test_compiling_does_not_keep_a_first_trial_s_arrays(tmp_path):
     program = """
         import gc, weakref
         import numpy as np
-        from shufflelab import trials
+        from shufflelab.base import trials
         from shufflelab.streams.distances import LruStack
         gc.disable()
         trials._WORTH_COLLECTING, stacks = 0, []

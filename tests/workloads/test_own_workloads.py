@@ -208,7 +208,7 @@ def test_a_generator_s_links_are_foreseen_within_a_factor_of_two(name):
 def test_a_generator_of_unforeseen_size_is_stopped_before_memory_runs_out():
     program = """
         import shufflelab
-        from shufflelab.crawl import networkx_graphs
+        from shufflelab.crawl.generate import networkx_graphs
         networkx_graphs.MOST_NETWORKX_LINKS = 250_000
         ring = shufflelab.graph(generator="circulant_graph", args={"n": "1M", "offsets": [1, 2]})
         try:
