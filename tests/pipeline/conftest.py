@@ -96,12 +96,17 @@ def project(built, tmp_path):
 
 
 @pytest.fixture
-def with_own_code(project, tmp_path):
-    """The project, with a copy of the package that the test may edit."""
+def own_code(tmp_path):
+    """A copy of the package and the workflow, which the test may edit."""
     root = tmp_path / "code"
     skipped = shutil.ignore_patterns("__pycache__", "*.ipynb", "*.html")
     for part in ("src", "workflow", "profiles", "notebooks", "benchmarks/real_traces"):
         shutil.copytree(workflow_root() / part, root / part, ignore=skipped)
     shutil.copy(workflow_root() / "Snakefile", root)
-    project.root = root
+    return root
+
+
+@pytest.fixture
+def with_own_code(project, own_code):
+    project.root = own_code
     return project

@@ -104,7 +104,11 @@ def test_new_content_with_an_old_date(project):
             "",
             steps("simulate tabulate plot", "mine") | SUMMARIES,
         ),
+        ("src/shufflelab/streams/figures.py", "tabulate plot", SUMMARIES),
+        ("src/shufflelab/drawing/painting.py", "plot", PAGES),
         ("src/shufflelab/results/verdicts.py", "", SUMMARIES),
+        ("src/shufflelab/streams/statements.py", "", SUMMARIES),
+        ("src/shufflelab/crawl/orders.py", "", PAGES),
         ("src/shufflelab/crawl/model.py", "", PAGES),  # for their live cells
         ("src/shufflelab/cli/diff.py", "", set()),
         ("notebooks/crawls.py", "", {"notebook crawls", "manifest all"}),

@@ -1,0 +1,1 @@
+"""The birthday problem, as a subject: the smallest example of one."""
