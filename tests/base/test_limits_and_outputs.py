@@ -120,7 +120,7 @@ def test_compiled_code_that_was_cut_short_is_compiled_afresh(tmp_path, kind):
         import numpy as np
         from shufflelab.streams.tally import Tally
         (tally := Tally()).add(np.array([1, 1], np.uint32))
-        print(tally.totals)
+        print(tally.counts)
     """
     python(program, NUMBA_CACHE_DIR=str(tmp_path))
     (file,) = tmp_path.rglob(f"*.{kind}")

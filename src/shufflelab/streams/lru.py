@@ -22,7 +22,7 @@ class MissCurve:
 
     def __init__(self, warmup: int = 0, only: np.ndarray | None = None) -> None:
         self._to_skip = warmup
-        self._requests, self._bytes = Tally(), Tally()
+        self._requests = Tally()
         self._only = None if only is None else np.append(np.minimum(only, COLD - 1), COLD)
 
     def add(self, distances: np.ndarray, sizes: np.ndarray | None = None) -> None:
@@ -34,22 +34,20 @@ class MissCurve:
         else:
             guide = self._only.searchsorted(_CELL_STARTS * 0.999)  # allow for float32 rounding
             bins = _bins(distances[skip:], self._only, guide)
-        self._requests.add(bins)
-        if sizes is not None:
-            self._bytes.add(bins, sizes[skip:])
+        self._requests.add(bins, None if sizes is None else sizes[skip:])
 
     def misses(self, sizes: ArrayLike) -> np.ndarray:
         """Return the misses at each cache size. At size 0, every counted request misses."""
-        return self._missed(self._requests.totals, sizes)
+        return self._missed(self._requests.counts, sizes)
 
     def missed_bytes(self, sizes: ArrayLike) -> np.ndarray:
         """Return the total bytes of the requests that miss, at each cache size."""
-        return self._missed(self._bytes.totals, sizes)
+        return self._missed(self._requests.weights, sizes)
 
     @property
     def largest_useful(self) -> int:
         """The smallest cache size that has as few misses as an unlimited cache."""
-        return max(len(self._requests.totals) - 2, 1)
+        return max(len(self._requests.counts) - 2, 1)
 
     def _missed(self, bins: np.ndarray, sizes: ArrayLike) -> np.ndarray:
         if self._only is not None:

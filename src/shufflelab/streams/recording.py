@@ -31,7 +31,7 @@ class Recording:
             if fills is not None:
                 self.has_fills = True
                 self._fills.write(fills)
-        self.counts, self.total_bytes = counts.uses, total_bytes.totals
+        self.counts, self.total_bytes = counts.uses, total_bytes.weights.copy()
         """Of each key, with its fills."""
         self.frequencies = counts.requested()
 
