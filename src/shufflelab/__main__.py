@@ -1,6 +1,6 @@
 """`python -m shufflelab`."""
 
-from shufflelab.cli import main
+from shufflelab.cli import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(program())

@@ -3,9 +3,9 @@
 Every global name here starts with _, so that a Snakefile that includes ours keeps its own.
 """
 
-import gc as _gc
+from shufflelab.base.garbage import collect_seldom as _collect_seldom
 
-_gc.set_threshold(200_000)  # what follows makes many objects, and little garbage
+_collect_seldom()
 
 from shufflelab.pipeline.console import Console as _Console
 from shufflelab.pipeline.layout import workflow_root as _workflow_root

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from shufflelab.base import import_graph
 
@@ -18,11 +19,15 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Cache(FunctionCache):
-    """Takes a file that was cut short, as by a crash or a full disk, for no file."""
+    """Loads quickly, and takes a file that was cut short, as by a full disk, for no file."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba's own first imports all that it could compile, which takes longer than a small
+        # command does. Machine code needs only its memory manager, and compiling imports the rest.
+        rtsys.initialize(context)
         try:
-            return super().load_overload(signature, context)
+            with self._guard_against_spurious_io_errors():
+                return self._load_overload(signature, context)
         except (pickle.UnpicklingError, EOFError):
             self.flush()
             return None

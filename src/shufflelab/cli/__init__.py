@@ -10,6 +10,7 @@ import sys
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.files import explained
+from shufflelab.base.garbage import collect_seldom
 from shufflelab.cli.common import Once
 
 COMMANDS = {
@@ -59,3 +60,9 @@ def main(arguments: list[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def program() -> int:
+    """Run the command line as a process of its own."""
+    collect_seldom()
+    return main()

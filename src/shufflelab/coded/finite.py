@@ -18,8 +18,7 @@ from math import ceil, comb, sqrt
 from typing import Literal
 
 import numpy as np
-from scipy import fft
-from scipy.special import betainc, log1p, ndtr
+import scipy  # it loads each part on first use
 
 Split = Literal["equal", "balanced"]
 
@@ -113,8 +112,8 @@ class _Count:
         logarithm = self.poisson * step
         for draws, q in self.binomials:
             if q < 1:
-                logarithm += float(draws) * log1p(q * step)
-        chances = np.roll(fft.irfft(np.exp(logarithm), length), sure - lowest)
+                logarithm += float(draws) * scipy.special.log1p(q * step)
+        chances = np.roll(scipy.fft.irfft(np.exp(logarithm), length), sure - lowest)
         return lowest, np.maximum(chances, 0)
 
 
@@ -147,7 +146,9 @@ def _sharpened(function: Callable[[float], float], x: float, variance: float) ->
 def _equal(lowest: int, chances: np.ndarray, r: int) -> float:
     """Return a group's mean load by the equal split: Σ_m P(V_max > m) + P(V_second > m)/r."""
     above = np.minimum(chances[:0:-1].cumsum(), 1)
-    return lowest * (1 + 1 / r) + float(np.sum(betainc(1, r + 1, above) + betainc(2, r, above) / r))
+    return lowest * (1 + 1 / r) + float(
+        np.sum(scipy.special.betainc(1, r + 1, above) + scipy.special.betainc(2, r, above) / r)
+    )
 
 
 def _balanced(lowest: int, chances: np.ndarray, r: int) -> float:
@@ -159,8 +160,10 @@ def _balanced(lowest: int, chances: np.ndarray, r: int) -> float:
     unpadded = n * (lowest + float(chances @ above)) / r
     if r * above[-1] <= lowest:
         return unpadded
-    length = fft.next_fast_len(n * len(chances), real=True)
-    cut_off = fft.irfft(fft.rfft(np.tril(np.tile(chances, (len(chances), 1))), length) ** n, length)
+    length = scipy.fft.next_fast_len(n * len(chances), real=True)
+    cut_off = scipy.fft.irfft(
+        scipy.fft.rfft(np.tril(np.tile(chances, (len(chances), 1))), length) ** n, length
+    )
     by_max_and_sum = np.diff(cut_off, axis=0, prepend=0)
     padding = np.maximum(above[:, None] - (lowest + np.arange(length)) / r, 0)
     return unpadded + float(np.sum(by_max_and_sum * padding))
@@ -173,7 +176,7 @@ def _closed_form(count: _Count, r: int, split: Split) -> float:
     second largest of r + 1 standard normals. So its load is 1 + c/√N times the limit, for some c.
     """
     n, deviation = r + 1, sqrt(count.variance)
-    below, weight = ndtr(_Z), _STEP * np.exp(-(_Z**2) / 2) / sqrt(2 * np.pi)
+    below, weight = scipy.special.ndtr(_Z), _STEP * np.exp(-(_Z**2) / 2) / sqrt(2 * np.pi)
     largest = n * below**r * weight
     if split == "equal":
         second = n * r * below ** (r - 1) * (1 - below) * weight

@@ -8,10 +8,11 @@ Source: Li, Maddah-Ali and Avestimehr, "Coded MapReduce", 2015.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from math import sqrt
 
 import numpy as np
-from scipy.special import betaincinv, expit, log_expit
+import scipy  # it loads each part on first use
 
 GAP_CEILING = 3 + sqrt(5)
 """The limiting coded load is below this multiple of the cut-set bound."""
@@ -90,7 +91,11 @@ def _exponential(chance: np.ndarray) -> np.ndarray:
 # probability of 10^-290, which heavy tails need.
 _NODES, _STEP = np.linspace(-4.3, 7.2, 1151, retstep=True)
 _ODDS = np.sinh(_NODES)
-_WEIGHTS = _STEP * np.cosh(_NODES) * expit(_ODDS) * expit(-_ODDS)
+
+
+@cache
+def _weights() -> np.ndarray:
+    return _STEP * np.cosh(_NODES) * scipy.special.expit(_ODDS) * scipy.special.expit(-_ODDS)
 
 
 @dataclass(frozen=True)
@@ -130,8 +135,8 @@ class MapPhase:
 
         It integrates over quantiles, whose range, unlike that of times, suits every distribution.
         """
-        subfile_is_later = -np.expm1(log_expit(_ODDS) / subfiles)
-        map_is_later = betaincinv(self.assigned - r + 1, r, subfile_is_later)
+        subfile_is_later = -np.expm1(scipy.special.log_expit(_ODDS) / subfiles)
+        map_is_later = scipy.special.betaincinv(self.assigned - r + 1, r, subfile_is_later)
         # For the smallest chances, the inverse can give 0 or NaN.
-        mean = _WEIGHTS @ self.exceeded(np.fmax(map_is_later, subfile_is_later / self.assigned))
+        mean = _weights() @ self.exceeded(np.fmax(map_is_later, subfile_is_later / self.assigned))
         return float(mean) * self.assigned * self.subfiles / (self.map_rate * self.servers)

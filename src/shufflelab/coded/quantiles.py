@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, logit
+import scipy  # it loads each part on first use
 
 # Past a chance of 10^-10, scipy's own quantiles fail, or never return, for many laws.
 _ODDS = np.linspace(-12, 23, 351)
@@ -24,20 +24,20 @@ def exceeded(law: Any) -> Callable[[np.ndarray], np.ndarray]:
     """
     # Where its steps are small, a law of whole numbers is as good as smooth.
     stepped = hasattr(law, "pmf") and law.median() - law.support()[0] < _MOST_STEPS / 100
-    odds, values = _steps(law) if stepped else (_ODDS, law.isf(expit(-_ODDS)))
+    odds, values = _steps(law) if stepped else (_ODDS, law.isf(scipy.special.expit(-_ODDS)))
     logs = np.log(np.maximum(values / law.mean(), _TINY))
     bounded = np.isfinite(law.support()[1])
     slope = 0 if bounded else np.clip(logs[-1] - np.interp(odds[-1] - 1, odds, logs), 0, 0.999)
     logs = np.append(logs, logs[-1] + slope * (_FARTHEST_ODDS - odds[-1]))
     odds = np.append(odds, _FARTHEST_ODDS)
-    return lambda chance: np.exp(np.interp(-logit(chance), odds, logs))
+    return lambda chance: np.exp(np.interp(-scipy.special.logit(chance), odds, logs))
 
 
 def _steps(law: Any) -> tuple[np.ndarray, np.ndarray]:
     """Give each value twice: at the log-odds where its step starts, and where it ends."""
     lowest, highest = law.support()
     values = lowest + np.arange(min(highest - lowest + 1, _MOST_STEPS))
-    ends = logit(np.minimum(law.pmf(values).cumsum(), 1))
+    ends = scipy.special.logit(np.minimum(law.pmf(values).cumsum(), 1))
     kept = min(np.searchsorted(ends, _ODDS[-1]) + 1, len(ends))
     edges = np.clip([-np.inf, *ends[:kept]], -_FARTHEST_ODDS, _ODDS[-1])
     return edges.repeat(2)[1:-1], values[:kept].repeat(2)

@@ -14,6 +14,10 @@ from shufflelab.base.shipped import workflow_root
 from shufflelab.config.parsing import parse
 from shufflelab.pipeline.layout import STOP_MARK
 
+_SNAKEMAKE = (
+    "from shufflelab.base.garbage import collect_seldom; collect_seldom(); "
+    "import runpy; runpy.run_module('snakemake', run_name='__main__', alter_sys=True)"
+)
 _ELSEWHERE = ("--executor", "-e", "--profile", "--workflow-profile")
 
 
@@ -31,7 +35,7 @@ def snakemake(config: Path, folder: Path, cores: str | None, further: Sequence[s
         flags += ["--cores", cores or "all"]
     with tempfile.TemporaryDirectory(prefix="shufflelab-") as private:
         return _run(
-            [sys.executable, "-P", "-m", "snakemake", *flags, *further], Path(private, "stop")
+            [sys.executable, "-P", "-c", _SNAKEMAKE, *flags, *further], Path(private, "stop")
         )
 
 

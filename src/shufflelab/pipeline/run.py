@@ -1,7 +1,6 @@
 """Run one action on a rule's files. Its settings come as JSON on standard input."""
 
 import argparse
-import gc
 import hashlib
 import json
 import os
@@ -13,6 +12,7 @@ from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
 
 from shufflelab.base import files
 from shufflelab.base.errors import InputError
+from shufflelab.base.garbage import collect_seldom
 from shufflelab.base.units import format_bytes
 from shufflelab.pipeline import ownership
 from shufflelab.pipeline.layout import RESULTS, path_on_disk
@@ -74,6 +74,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    # Collecting garbage among the libraries' modules, and unloading them, is much of a short job.
-    gc.set_threshold(200_000)
-    os._exit(main())
+    collect_seldom()
+    os._exit(main())  # unloading the libraries is much of a short job

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+import scipy  # it loads each part on first use
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
 from shufflelab.results.spans import Span
 from shufflelab.results.spreadsheets import as_text, as_typed
@@ -174,7 +174,7 @@ def _with_text(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFram
 
 def student_quantile(trials: int, points: int = 1) -> float:
     """Give the half-width, in standard errors, that covers all points at once (Bonferroni)."""
-    return float(stdtrit(trials - 1, 1 - (1 - CONFIDENCE) / (2 * points)))
+    return float(scipy.special.stdtrit(trials - 1, 1 - (1 - CONFIDENCE) / (2 * points)))
 
 
 def _margin(samples: np.ndarray, step: ArrayLike) -> np.ndarray:

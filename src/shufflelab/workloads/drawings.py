@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from shufflelab.drawing.overlay import Overlay
 from shufflelab.drawing.plot import Chart, Trend
 from shufflelab.results.facts import Facts, StudyFacts
 from shufflelab.results.figures import Drawing
@@ -41,6 +40,8 @@ def drawings_of(facts: Facts) -> dict[str, Drawing]:
 
 
 def _of_study(facts: StudyFacts) -> Iterator[tuple[str, Drawing]]:
+    from shufflelab.drawing.overlay import Overlay  # it loads matplotlib, which planning does not
+
     subject = BY_KIND[facts.of_kind]
     study = subject.studies()
     for spec in (*study.metrics, *subject.tabulation().figures):
