@@ -52,7 +52,7 @@ show("decoding", examples)
 # Here are that job's loads, by formula (`model`) and simulated; `x` is $r$. Make it 4 servers,
 # 4 keys and 12 subfiles, and you have the numbers of the next section.
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 job = shufflelab.job(servers=3, keys=3, subfiles=6, assigned=2)
@@ -108,7 +108,7 @@ show("caching", examples)
 # The talk says that handing each subfile to a *random* set of servers works too. With so few
 # subfiles it costs something. Try 1,200 of them.
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 job = shufflelab.job(servers=4, keys=4, subfiles=12, assigned=2)
@@ -171,7 +171,7 @@ show("gains_by_servers", jobs)
 #
 # Double the servers and the keys. Which curve flattens?
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 job = shufflelab.job(servers=6, keys=6, subfiles=600, assigned=3)
@@ -218,7 +218,7 @@ for job in jobs:
 #
 # Give the job 100 times the subfiles. By what factor does the padding fall?
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 job = shufflelab.job(servers=6, keys=6, subfiles=120, assigned=4)
@@ -240,7 +240,7 @@ show("convergence", jobs)
 # A larger cluster has more groups of servers, so each has fewer subfiles. Try 8 servers and keys:
 # how many more subfiles does the limit need?
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 job = shufflelab.job(servers=5, keys=5, subfiles=50, assigned=3)
@@ -284,7 +284,7 @@ show("map_time", jobs)
 # How much hangs on our assumption? Here Map times have the same mean, but vary far less. Delete the
 # `map_time` line to get the exponential law back.
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 sizes = {"servers": 6, "keys": 6, "subfiles": 300, "assigned": 4}
@@ -331,7 +331,7 @@ show("optimality", jobs)
 # How near 5.24 can you push the limit? Try 19 servers and keys. The theorem is about the limit
 # alone: padding can take so small a job past 5.24.
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 job = shufflelab.job(servers=6, keys=6, subfiles=600, assigned=3)
@@ -364,7 +364,7 @@ table(
 # The default link carries 100 Mbit/s, and this one three times that. How fast must it be before
 # coding stops paying?
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 sizes = {"servers": 10, "keys": 10, "subfiles": 1200, "assigned": 3}

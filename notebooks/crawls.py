@@ -66,7 +66,7 @@ show("seen", views)
 # Theorem 1 gives $p(t)$, the chance that a link leads to a new node. Change `"same"`, which sets
 # $O = I$, to `"shuffled"`, which deals the same degrees out at random. Does anything move?
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 law = {"law": "zipf", "exponent": 0.6, "mean": 10}
@@ -123,7 +123,7 @@ show("destination_mean", results.close_ups("graph", "destination_mean"))
 #
 # How misleading are the first links of a crawl? Raise the `exponent`, which makes the hubs larger.
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 law = {"law": "zipf", "exponent": 0.6, "mean": 10}
@@ -174,7 +174,7 @@ table(peaks, number="{:.1%}", corner="peak, as a share of n")
 # Change `"same"` to `"shuffled"`, and the advantage of FRN should vanish. LIFO takes the newest
 # node, and has no formula: can you guess its curve?
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 law = {"law": "zipf", "exponent": 0.7, "mean": 10}
@@ -217,7 +217,7 @@ show("frontier", results.close_ups("graph", "frn"), readings, claims="FRN")
 #
 # Larger hubs should make the first steps harder to predict. Try an `exponent` of 0.9.
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 law = {"law": "zipf", "exponent": 0.4, "mean": 10}
@@ -251,7 +251,7 @@ if not simple:
 # `exponent` until the markers meet the line. Or keep it, and remove the hubs on one side only, with
 # `out_degree={"law": "constant", "mean": 5}`.
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 law = {"law": "zipf", "exponent": 0.8, "mean": 5}
@@ -280,7 +280,7 @@ own_data(graphs, "graphs")
 # In this small world, each node on a ring links to its 10 nearest neighbours, and the share `p` of
 # the links then jump somewhere random. How large must `p` be before the formula fits?
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 ring = {"n": 1000, "k": 10, "p": 0.05}

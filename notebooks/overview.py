@@ -9,9 +9,9 @@
 #   queue, provided that the order is random.
 #
 # Are they right? We simulate each mechanism with code that knows nothing of the formulas, and hold
-# every formula against what happened. This page has what we found. Three more work it through, from
-# cases that you can do by hand: [Coded MapReduce](coded_mapreduce.ipynb),
-# [streams](streams.ipynb) and [crawls](crawls.ipynb).
+# every formula against what happened. This page has what we found. For each subject that the config
+# runs, one more works it through, from cases that you can do by hand:
+# [Coded MapReduce](coded_mapreduce.ipynb), [streams](streams.ipynb) and [crawls](crawls.ipynb).
 
 # %%
 from shufflelab.report.checks import every_claim, show_all_checks, show_tolerances, tally
@@ -57,7 +57,8 @@ show_findings(results, "coded_mapreduce")
 
 # %%
 show_findings(results, "streams")
-show_real_traces(real_data("stream"))
+if results.of_kind("stream"):
+    show_real_traces(real_data("stream"))
 
 # %% [markdown]
 # ## Crawls
@@ -116,7 +117,7 @@ show_tolerances()
 # To run any such cell, paste it into Python, or open these pages live: install the extra `lab`
 # (in a clone, `pip install -e '.[lab]'`) and run `jupyter lab notebooks/overview.ipynb`.
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 from math import exp
 
 import shufflelab

@@ -21,7 +21,7 @@
 # %%
 from shufflelab.report.own_data import own_data, show_miss_ratio_gaps, show_workloads
 from shufflelab.report.pictures import show
-from shufflelab.report.results import Results, real_data
+from shufflelab.report.results import Results
 from shufflelab.report.studies import show_sweeps
 from shufflelab.report.text import say, table
 
@@ -66,7 +66,7 @@ show("uniqueness", views)
 # The `exponent` sets how unequal the keys are. Try 0.2, and then 1.2. With only 200 keys, does the
 # formula still fit?
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 law = {"law": "zipf", "exponent": 0.8, "mean": 10}
@@ -109,7 +109,7 @@ show("lru_bytes", views)
 # `mean` to 100, so that first requests are rare: do the two agree? The cell also runs first-in,
 # first-out (FIFO) eviction, for which the talk has no formula.
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 law = {"law": "zipf", "exponent": 0.8, "mean": 5}
@@ -181,7 +181,7 @@ table(errors, number="{:.1%}", corner="stream")
 # Here are all three formulas. Find the teeth where the last run is partial. Then set the `mean` to
 # 1, so that no key repeats: which formula is right now?
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 law = {"law": "constant", "mean": 10}
@@ -204,7 +204,12 @@ ax = stream.plot("disk_io", trials=10)
 # distinct keys among $t$ requests in a row, and give that to the theorem. This *locality-aware
 # model* is our addition.
 
-# %%
+# %% tags=["standalone"]
+from shufflelab.report.own_data import show_miss_ratio_gaps
+from shufflelab.report.pictures import show
+from shufflelab.report.results import real_data
+from shufflelab.report.text import say
+
 traces = real_data("stream")
 say(
     "`disk` is the blocks of a virtual disk (CloudPhysics, from libCacheSim). `sprite` is the "
@@ -231,7 +236,7 @@ show_miss_ratio_gaps(streams)
 # frequencies have doubled. Compare the measured `miss_ratio` with the theorem's `model_miss_ratio`,
 # and with ours. Then set `burst` to 1.
 
-# %% tags=["try"]
+# %% tags=["try", "standalone"]
 import shufflelab
 
 burst = 2

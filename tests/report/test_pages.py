@@ -8,12 +8,16 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat import v4
 
+from shufflelab.base.errors import InputError
 from shufflelab.pipeline.layout import workflow_root
+from shufflelab.pipeline.notebooks import NotebookPlan
 from shufflelab.report import checks, text
 from shufflelab.report.page import VISIBLE, offline_page
+from shufflelab.report.standalone import STANDALONE, run_standalone
 from shufflelab.streams.claims import SEEN_SET, UNIQUENESS
 from shufflelab.workloads.subjects import SUBJECTS
 
+RENEW = "sha256sum notebooks/*.py > workflow/notebooks.sha256"
 TOPICS = ["coded_mapreduce", "streams", "crawls"]
 
 
@@ -41,7 +45,10 @@ def test_every_topic_ends_in_a_live_cell_that_stands_alone(name):
             last[heading] = cell
     assert len(last) >= 4
     for cell in last.values():
-        assert (cell.metadata.get("tags"), "import shufflelab" in cell.source) == ([VISIBLE], True)
+        assert (cell.metadata.get("tags"), "import shufflelab" in cell.source) == (
+            [VISIBLE, STANDALONE],
+            True,
+        )
 
 
 def test_a_page_shows_only_the_code_to_try_and_keeps_output_as_text():
@@ -93,3 +100,18 @@ def test_the_table_of_tolerances_has_a_row_for_each_that_a_claim_has(monkeypatch
     for claim in checks.every_claim():
         assert float(listed[claim.tolerance.of].split()[0]) == claim.tolerance.value
     assert set(judged) == {float(value.split()[0]) for value in listed.values()}
+
+
+def test_the_shipped_sources_are_known_by_their_checksums(tmp_path):
+    sources = sorted((workflow_root() / "notebooks").glob("*.py"))
+    assert all(NotebookPlan(path).is_ours for path in sources), f"run: {RENEW}"
+    (edited := tmp_path / "streams.py").write_text(source("streams").read_text() + "# an edit\n")
+    assert (NotebookPlan(edited).is_ours, NotebookPlan(edited).subject) == (False, None)
+
+
+def test_a_standalone_cell_that_reads_a_file_fails_with_the_cure(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data.txt").write_text("1")
+    (tmp_path / "own.py").write_text('# %% tags=["standalone"]\nopen("data.txt")\n')
+    with pytest.raises(InputError, match=r"(?s)FileNotFoundError.*Remove its tag"):
+        run_standalone(tmp_path / "own.py")

@@ -28,13 +28,36 @@ rule judge:
         " --input @<(printf '%s\\n' {input:q}) --output {output:q} <<< {params.settings:q} 2> {log:q}"
 
 
-rule notebook:
-    """Run a notebook's source over the tables. One of the user's may show the pictures too."""
+rule standalone:
+    """Run a notebook's cells that depend on code alone, so that new tables do not rerun them."""
     input:
-        _shufflelab.tables,  # unnamed, since Snakemake takes quadratic time over a named list
-        rules.judge.output,
-        _shufflelab.notebook_pictures,
+        _shufflelab.recheck,
         source=ancient(_shufflelab.notebook_source),
+    output:
+        "results/shufflelab/standalone/{name}.json",
+    log:
+        "results/shufflelab/standalone/{name}.log",
+    wildcard_constraints:
+        name=_shufflelab.notebook_names,
+    resources:
+        mem_mb=_shufflelab.imports_mb,
+    params:
+        data=_shufflelab.notebook_data,
+        code=_shufflelab.notebook_code,
+    message:
+        "standalone {wildcards.name}"
+    shell:
+        '"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run standalone {wildcards.name:q}'
+        " --input {input.source:q} --output {output:q} <<< null 2> {log:q}"
+
+
+rule notebook:
+    """Run a notebook's other cells, over the tables that it shows."""
+    input:
+        # Unnamed, since Snakemake takes quadratic time over a named list.
+        ancient(_shufflelab.notebook_source),
+        _shufflelab.notebook_cells,
+        _shufflelab.notebook_results,
     output:
         "notebooks/{name}.ipynb",
         "notebooks/{name}.html",
@@ -53,7 +76,7 @@ rule notebook:
         "notebook {wildcards.name}"
     shell:
         '"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run notebook {wildcards.name:q}'
-        " --input {input.source:q} --output {output:q} <<< {params.settings} 2> {log:q}"
+        " --input @<(printf '%s\\n' {input:q}) --output {output:q} <<< {params.settings:q} 2> {log:q}"
 
 
 rule manifest:

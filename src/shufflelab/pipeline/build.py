@@ -11,8 +11,9 @@ from typing import Any
 
 from shufflelab.base import files
 from shufflelab.base.errors import InputError
-from shufflelab.pipeline import layout, notebooks, ownership, targets
+from shufflelab.pipeline import layout, ownership, targets
 from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS, RESULTS, path_for_snakemake, path_on_disk
+from shufflelab.pipeline.notebooks import find_notebooks
 from shufflelab.workloads.load import load
 from shufflelab.workloads.settings import Settings
 
@@ -61,12 +62,15 @@ class Build:
         self._places = {path_for_snakemake(FIGURES / plan.name): plan for plan in plans}
         self.folders = {place.name: folder for place, folder in self._places.items()}
         self.simulations = {s.key: s for folder in plans for s in folder.simulations}
-        self.notebooks = notebooks.find_sources()
+        self.notebooks = find_notebooks()
+        # A subject's page has nothing to show without a workload, and is then made only by name.
+        self.pages = [name for name, page in self.notebooks.items() if page.shown(plans)]
         places = self._places.items()
-        self.tables = [f"{place}/{t}.csv" for place, folder in places for t in folder.tables]
+        self.tables_of = {f.name: [f"{place}/{t}.csv" for t in f.tables] for place, f in places}
+        self.tables = [table for tables in self.tables_of.values() for table in tables]
         stems = [f"{place}/{figure}" for place, folder in places for figure in folder.figures]
         self.pictures = [f"{s}.{form}" for s in stems for form in self.settings.figures.formats]
-        pages = [f"{NOTEBOOKS / n}.{form}" for n in self.notebooks for form in ("ipynb", "html")]
+        pages = [f"{NOTEBOOKS / n}.{form}" for n in self.pages for form in ("ipynb", "html")]
         self.artifacts = [*self.tables, *self.pictures, *map(str, layout.SUMMARIES), *pages]
 
     def _prepare(self) -> None:
@@ -122,9 +126,6 @@ class Build:
             named = "all" in (rule.name for rule in dag.targetrules)
             found = (path for path in ownership.altered(outputs) if path.exists() or not named)
             dag.forcefiles.update(outputs.get(path, str(path)) for path in found)
-            # There is no knowing what a user's notebook reads.
-            own = (
-                n for n, source in self.notebooks.items() if not notebooks.is_our_notebook(source)
-            )
+            own = (name for name, notebook in self.notebooks.items() if not notebook.is_ours)
             dag.forcefiles.update(f"{NOTEBOOKS / name}.html" for name in own)
         return []

@@ -31,7 +31,8 @@ def of_plots(subject: Subject[Any], *parts: Part) -> Code:
 def of_notebook(source: Path) -> Code:
     """Cover what a notebook imports. It may run any part of any subject."""
     modules = [*import_graph.imports(source), *RECORD_MODULES.values()]
-    return _code("notebook", frozenset(), frozenset(modules))
+    standalone = "shufflelab.pipeline.actions.standalone"
+    return _code("notebook", frozenset([standalone]), frozenset(modules))
 
 
 def _modules(parts: Iterable[Part]) -> list[str]:

@@ -1,46 +1,71 @@
-"""The notebooks that a build runs: ours, and any of the user's."""
+"""The notebooks that a build can run, ours and the user's, and what each one reads."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from shufflelab.base import import_graph
+from shufflelab.base import files
 from shufflelab.base.shipped import workflow_root
 from shufflelab.pipeline import ownership
 from shufflelab.pipeline.layout import NOTEBOOKS, safe_name
+from shufflelab.pipeline.targets import FolderPlan
+from shufflelab.subject import Subject
 from shufflelab.workloads.subjects import SUBJECTS
 
-OUR_NOTEBOOKS = ("overview", *(subject.notebook.name for subject in SUBJECTS if subject.notebook))
+CHECKSUMS = Path("workflow", "notebooks.sha256")
+"""Under the workflow's root: those of our sources as shipped, which a clone's user may edit."""
+
 _CELLS = re.compile(rb"^# ?%%|^#? *jupytext:", re.M)
+_STANDALONE = re.compile(rb"\btags\b.*\bstandalone\b")
+_SUBJECT_OF = {subject.notebook.name: subject for subject in SUBJECTS if subject.notebook}
 
 
-def find_sources() -> dict[str, Path]:
-    """Find the sources, ours and the user's.
+@dataclass(frozen=True)
+class NotebookPlan:
+    """A notebook's source."""
+
+    source: Path
+
+    @property
+    def name(self) -> str:
+        """The name of its outputs."""
+        return self.source.stem
+
+    @cached_property
+    def is_ours(self) -> bool:
+        """Whether it is just as we ship it. There is no knowing what any other reads."""
+        line = f"{files.checksum(self.source)}  {NOTEBOOKS / self.source.name}"
+        return line in (workflow_root() / CHECKSUMS).read_text().splitlines()
+
+    @property
+    def has_standalone_cells(self) -> bool:
+        """Whether some of its cells are run by a job of their own."""
+        return bool(_STANDALONE.search(self.source.read_bytes()))
+
+    @property
+    def subject(self) -> Subject[Any] | None:
+        """The one subject whose results it shows, if it shows no others."""
+        return _SUBJECT_OF.get(self.name) if self.is_ours else None
+
+    def shown(self, folders: Sequence[FolderPlan]) -> list[FolderPlan]:
+        """Pick the folders whose tables it reads."""
+        if not (subject := self.subject):
+            return list(folders)
+        return [folder for folder in folders if folder.subject in (subject, subject.examples)]
+
+
+def find_notebooks() -> dict[str, NotebookPlan]:
+    """Find the sources, by name.
 
     One is left out if its name starts with _, or if it is paired with a notebook of the user's.
     """
-    sources = {name: _shipped(name) for name in OUR_NOTEBOOKS}
+    sources = [workflow_root() / NOTEBOOKS / f"{name}.py" for name in ("overview", *_SUBJECT_OF)]
     for source in sorted([*NOTEBOOKS.glob("[!_]*.py"), *NOTEBOOKS.glob("[!_]*.md")]):
         paired = any(ownership.is_foreign(source.with_suffix(s)) for s in (".ipynb", ".html"))
-        if (
-            not paired
-            and safe_name(source.stem) == source.stem
-            and _CELLS.search(source.read_bytes())
-        ):
-            sources[source.stem] = source
-    return sources
-
-
-def is_our_notebook(source: Path) -> bool:
-    """Tell whether a source is one that we ship, which reads nothing but tables."""
-    if (
-        source.stem not in OUR_NOTEBOOKS
-        or source.read_bytes() != _shipped(source.stem).read_bytes()
-    ):
-        return False
-    # In a clone, what we ship is the user's to edit.
-    beside = (source.with_name(f"{module}.py") for module in import_graph.imports(source))
-    return not any(path.is_file() for path in beside)
-
-
-def _shipped(name: str) -> Path:
-    return workflow_root() / NOTEBOOKS / f"{name}.py"
+        has_safe_name = safe_name(source.stem) == source.stem
+        if has_safe_name and not paired and _CELLS.search(source.read_bytes()):
+            sources.append(source)
+    return {source.stem: NotebookPlan(source) for source in sources}

@@ -26,10 +26,10 @@ from shufflelab.pipeline.layout import (
     GENERATED,
     MANIFEST,
     RESULTS,
+    SUMMARIES,
     path_for_snakemake,
     wildcard,
 )
-from shufflelab.pipeline.notebooks import is_our_notebook
 from shufflelab.pipeline.targets import FolderPlan, Simulation
 from shufflelab.readers.options import files_in
 from shufflelab.workloads.drawings import captions_of
@@ -95,10 +95,13 @@ class Rules(Build):
         return made
 
     def data_files(self, wildcards: Any) -> list[Any]:
-        """List a simulation's inputs. Only what a rule makes is followed by its date."""
+        """List a simulation's inputs. Only what a rule makes is followed by its date.
+
+        That must not be `ancient`: if its rule runs, Snakemake would overlook new params here.
+        """
         simulation = self.simulations[wildcards.name]
         if not simulation.paths:
-            return [ancient(str(path_for_snakemake(path))) for path in simulation.files]
+            return [str(path_for_snakemake(download)) for download in simulation.files]
         made, inputs = self.made_by_rules(simulation), []
         for typed in simulation.typed_paths:
             parts = files_in(simulation.paths[typed])
@@ -183,8 +186,7 @@ class Rules(Build):
 
     def judge_settings(self, _wildcards: Any) -> str:
         """Name the workloads and the studies."""
-        workloads = [folder.name for folder in self.folders.values() if not folder.study]
-        return json.dumps({"workloads": workloads, "studies": list(self.settings.studies)})
+        return json.dumps(_names_of(list(self.folders.values())))
 
     def judging_code(self) -> code.Code:
         """Hash the claims and statements of every subject that the config has."""
@@ -194,15 +196,33 @@ class Rules(Build):
 
     def notebook_source(self, wildcards: Any) -> str:
         """Give the file that a notebook is run from."""
-        return str(path_for_snakemake(self.notebooks[wildcards.name]))
+        return str(path_for_snakemake(self.notebooks[wildcards.name].source))
 
-    def notebook_pictures(self, wildcards: Any) -> list[str]:
-        """Ours draw their own, but a user's may show the stored ones."""
-        return [] if is_our_notebook(self.notebooks[wildcards.name]) else self.pictures
+    def notebook_results(self, wildcards: Any) -> list[str]:
+        """List what a notebook reads. One of the user's may show the stored pictures too."""
+        notebook = self.notebooks[wildcards.name]
+        shown = notebook.shown(list(self.folders.values()))
+        tables = [table for folder in shown for table in self.tables_of[folder.name]]
+        if notebook.subject:
+            return tables
+        return [*tables, *map(str, SUMMARIES), *([] if notebook.is_ours else self.pictures)]
+
+    def notebook_cells(self, wildcards: Any) -> list[str]:
+        """List the file with the outputs of a notebook's standalone cells, if it has any."""
+        has_some = self.notebooks[wildcards.name].has_standalone_cells
+        return [_standalone_cells(wildcards.name)] if has_some else []
 
     def notebook_settings(self, wildcards: Any) -> str:
-        """Tell whether a notebook is the user's."""
-        return json.dumps(not is_our_notebook(self.notebooks[wildcards.name]))
+        """Give what a notebook's page depends on, besides its files and its code."""
+        notebook = self.notebooks[wildcards.name]
+        shown = notebook.shown(list(self.folders.values()))
+        settings = {
+            "is_ours": notebook.is_ours,
+            "has_cells": notebook.has_standalone_cells,
+            "absent": [name for name in self.notebooks if name not in self.pages],
+            "only": _names_of(shown) if notebook.subject else None,
+        }
+        return json.dumps(settings)
 
     def notebook_data(self, wildcards: Any) -> list[str | None]:
         """Give the checksums of a notebook's source, and of the real traces' tables."""
@@ -210,11 +230,11 @@ class Rules(Build):
         # A build of the real traces has those tables as inputs already, and makes them as it goes.
         is_building_them = real_traces.resolve() == CLAIMS.parent.resolve()
         kept = [] if is_building_them else sorted(real_traces.rglob("*.csv"))
-        return list(map(ownership.checksum, [self.notebooks[wildcards.name], *kept]))
+        return list(map(ownership.checksum, [self.notebooks[wildcards.name].source, *kept]))
 
     def notebook_code(self, wildcards: Any) -> code.Code:
         """Hash what a notebook imports."""
-        return code.of_notebook(self.notebooks[wildcards.name])
+        return code.of_notebook(self.notebooks[wildcards.name].source)
 
     def manifest_code(self) -> code.Code:
         """Hash the code that writes the manifest."""
@@ -229,7 +249,7 @@ class Rules(Build):
             "tabulate": {folder.name: folder.tabulating_code for folder in folders},
             "plot": {folder.name: folder.plotting_code for folder in folders},
             "judge": {"all": self.judging_code()},
-            "notebook": {name: code.of_notebook(source) for name, source in self.notebooks.items()},
+            "notebook": {n: code.of_notebook(self.notebooks[n].source) for n in self.pages},
         }
 
         def described(simulation: Simulation) -> dict[str, Any]:
@@ -264,5 +284,16 @@ def one_of(names: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
 
 
+def _names_of(folders: list[FolderPlan]) -> dict[str, list[str]]:
+    return {
+        "workloads": [folder.name for folder in folders if not folder.study],
+        "studies": [folder.name for folder in folders if folder.study],
+    }
+
+
 def _measurements(simulation: Simulation) -> str:
     return f"results/shufflelab/simulate/{simulation.key}.npz"
+
+
+def _standalone_cells(notebook: str) -> str:
+    return f"results/shufflelab/standalone/{notebook}.json"

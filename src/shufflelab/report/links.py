@@ -1,5 +1,7 @@
 """Links to headings, which work in JupyterLab and in the pages alike."""
 
+import re
+from collections.abc import Iterable
 from urllib.parse import quote
 
 
@@ -15,3 +17,14 @@ def link(notebook: str, heading: str) -> str:
     'streams.ipynb#Theorem-3:-why?'
     """
     return f"{notebook and f'{notebook}.ipynb'}#{quote(anchor(heading), safe=':?,')}"
+
+
+def without_links(markdown: str, notebooks: Iterable[str]) -> str:
+    """Keep only the text of each link to one of these notebooks.
+
+    >>> without_links("[A](a.ipynb#x), [B](b.ipynb)", ["a"])
+    'A, [B](b.ipynb)'
+    """
+    for name in notebooks:
+        markdown = re.sub(rf"\[([^][]*)\]\({re.escape(name)}\.ipynb[^)]*\)", r"\1", markdown)
+    return markdown

@@ -25,7 +25,7 @@ def _look(dpi: int, **settings: Any) -> Figures:
 _PAGE, _PIXELS_ON_THE_PAGE = _look(170, width=5.3), 640
 SMALL = _look(180, width=3.0, font_size=8, titles=False)
 
-matplotlib.style.use("default")  # a live cell's plot is the same, whatever the user's matplotlibrc
+matplotlib.style.use("default")  # a cell's own plot is the same, whatever the user's matplotlibrc
 
 
 def picture(view: View, figure: str, series: Sequence[str] = (), look: Figures = _PAGE) -> bytes:

@@ -17,7 +17,8 @@ def judge_all(
 ) -> dict[str, pd.DataFrame]:
     """Return the tables `claims`, `findings` and `workloads`, from stored tables alone."""
     kinds = {name: Facts.read(tables).kind for name, tables in workloads.items()}
-    claims = join(*(judge(BY_KIND[kinds[name]].claims(), name, workloads[name]) for name in kinds))
+    verdicts = [judge(BY_KIND[kinds[name]].claims(), name, workloads[name]) for name in kinds]
+    claims = join(*verdicts or [judge([], "", {})])
     present = (subject for kind, subject in BY_KIND.items() if kind in kinds.values())
     statements = dict.fromkeys(each for subject in present for each in subject.statements())
     return {

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from itertools import groupby
+from pathlib import Path
 
 import pandas as pd
 
@@ -11,11 +12,16 @@ from shufflelab.workloads.judging import judge_all
 
 def make(settings: dict[str, list[str]], job: Namespace) -> dict[str, bytes]:
     """Make claims.csv and findings.csv from the stored tables, and list the folders."""
+    return summaries(job.input, **settings)
+
+
+def summaries(stored: list[Path], workloads: list[str], studies: list[str]) -> dict[str, bytes]:
+    """Sum up these tables, which are of the folders with these names."""
     folders = {
         name: {path.stem: tables.read(path) for path in paths}
-        for name, paths in groupby(job.input, lambda path: path.parent.name)
+        for name, paths in groupby(stored, lambda path: path.parent.name)
     }
-    workloads = {name: folders.pop(name) for name in settings["workloads"]}
+    sweeps = {name: folders[name] for name in studies if "verdicts" in folders.get(name, ())}
+    judged = judge_all({name: folders[name] for name in workloads}, sweeps)
     # Folders of earlier builds may lie beside those of this one.
-    studies = pd.DataFrame({"study": settings["studies"]})
-    return tables.to_files(judge_all(workloads, sweeps=folders) | {"studies": studies})
+    return tables.to_files(judged | {"studies": pd.DataFrame({"study": studies})})

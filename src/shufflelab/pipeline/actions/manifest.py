@@ -18,11 +18,15 @@ def make(heading: dict[str, Any], job: Namespace) -> dict[str, bytes]:
     points = (point for sweep in heading["sweeps"].values() for point in sweep["points"])
     for workload in (*heading["workloads"].values(), *points):
         workload["inputs"] = [entry for data in workload["inputs"] for entry in _as_made(data)]
-    # A removed workload's files stay on disk, and stay ours should it come back.
-    earlier = sorted(p for p in written().keys() - made if Path(p).parent.parent == FIGURES)
+    # A removed workload's files stay on disk, and stay ours should it come back. So does a page.
+    earlier = sorted(filter(_can_be_left_over, written().keys() - made))
     left_over = {p: checksum(Path(p)) for p in earlier if is_ours(Path(p))}
     whole = heading | {"artifacts": made, "left_over": left_over}
     return {"manifest.json": f"{json.dumps(whole, indent=1, ensure_ascii=False)}\n".encode()}
+
+
+def _can_be_left_over(path: str) -> bool:
+    return Path(path).parent.parent == FIGURES or Path(path).parent == NOTEBOOKS
 
 
 def _as_made(data: dict[str, Any]) -> list[dict[str, Any]]:

@@ -1,20 +1,48 @@
 """Run one notebook's source, and store it for GitHub and as a page."""
 
+import json
+import tempfile
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
 
 from shufflelab.base.errors import InputError
+from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS
 from shufflelab.pipeline.ownership import SIGNATURE
 from shufflelab.report.render import render
 
 
-def make(is_the_user_s: bool, job: Namespace) -> dict[str, bytes]:
-    """Render the notebook."""
-    source = job.input[0]
-    try:
-        forms = render(source, job.output[0].parent, SIGNATURE)
-    except InputError as error:
-        if not is_the_user_s:
-            raise
-        cure = f"To leave {source} out of builds, start its name with _, as in _{source.name}."
-        raise InputError(f"{error}\n{cure}") from None
+def make(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
+    """Render the notebook. Its inputs are its source, any standalone cells, and what it reads."""
+    source, *inputs = job.input
+    standalone = json.loads(inputs.pop(0).read_bytes()) if settings["has_cells"] else {}
+    only, is_ours = settings["only"], settings["is_ours"]
+    with _build_of(inputs, only) if only else nullcontext(NOTEBOOKS) as folder:
+        try:
+            forms = render(source, folder, SIGNATURE, standalone, settings["absent"], is_ours)
+        except InputError as error:
+            if is_ours:
+                raise
+            cure = f"To leave {source} out of builds, start its name with _, as in _{source.name}."
+            raise InputError(f"{error}\n{cure}") from None
     return {f"{job.name}.{extension}": text.encode() for extension, text in forms.items()}
+
+
+@contextmanager
+def _build_of(stored: list[Path], names: dict[str, list[str]]) -> Iterator[Path]:
+    """Lend the notebooks/ of a build that has these tables alone, with their own verdicts.
+
+    A subject's page runs there, so it can read nothing that would not rerun it.
+    """
+    from shufflelab.pipeline.actions.judge import summaries  # other pages need no pandas here
+
+    with tempfile.TemporaryDirectory() as root:
+        for folder in FIGURES, NOTEBOOKS:
+            Path(root, folder).mkdir()
+        for folder in {table.parent for table in stored}:
+            Path(root, FIGURES, folder.name).symlink_to(folder.absolute())
+        for name, content in summaries(stored, **names).items():
+            Path(root, FIGURES, name).write_bytes(content)
+        yield Path(root, NOTEBOOKS)
