@@ -1,8 +1,10 @@
+import compileall
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from shufflelab.base.import_graph import PACKAGE
 from shufflelab.cli import main
 
 settings.register_profile(
@@ -15,6 +17,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    # The tests start hundreds of processes, which may be forbidden to store their bytecode.
+    compileall.compile_dir(PACKAGE, quiet=2)
+
+
+def pytest_collection_modifyitems(items):
+    """Start with the files that have slow tests, so that the workers end together."""
+    slow_files = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow_files)
 
 
 @pytest.fixture(scope="session")

@@ -21,6 +21,7 @@ KEYS = {
 }
 
 
+@pytest.mark.slow
 def test_they_give_the_build_s_own_numbers(cli, tmp_path):
     config = {f"{kind}s": {kind: keys} for kind, keys in KEYS.items()} | {"seed": 7, "trials": 4}
     (tmp_path / "config.yaml").write_text(json.dumps(config))

@@ -44,7 +44,8 @@ def follow(tmp_path):
         for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.S):
             if language == "yaml":
                 few = "" if "trials:" in block else "trials: 4\n"
-                (tmp_path / "config.yaml").write_text(few + block)
+                one_format = "" if "figures:" in block else "figures: {formats: png}\n"
+                (tmp_path / "config.yaml").write_text(few + one_format + block)
             elif language == "sh":
                 printed = [run(*shlex.split(line)) for line in block.splitlines()][-1]
             elif language == "python":
@@ -56,6 +57,7 @@ def follow(tmp_path):
     return follow
 
 
+@pytest.mark.slow
 def test_a_first_edit_and_a_first_trace(follow, tmp_path):
     shutil.copy(DOCS / "examples" / "requests.csv", tmp_path)
     follow("start/first-build.md", start="Change a setting")
@@ -71,6 +73,7 @@ def test_a_first_edit_and_a_first_trace(follow, tmp_path):
     assert (tmp_path / "figures/mine/answers.csv").exists()
 
 
+@pytest.mark.slow
 def test_how_the_miss_ratio_depends_on_skew(follow, tmp_path):
     follow("how-to/sweeps.md", stop="Four laws on one plot")
     points = tables.read(tmp_path / "figures/skew/miss_ratio.csv")
@@ -81,6 +84,7 @@ def test_how_the_miss_ratio_depends_on_skew(follow, tmp_path):
     assert (tmp_path / "figures/size/coded_load.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_four_laws_on_one_plot(follow):
     header, _, *rows = follow("how-to/sweeps.md", start="Four laws on one plot").splitlines()
     assert header.split() == ["workload", "pareto", "poisson", "uniform", "zipf"]
@@ -90,6 +94,7 @@ def test_four_laws_on_one_plot(follow):
     assert len(rows) == 2
 
 
+@pytest.mark.slow
 def test_a_figure_for_a_paper(follow, tmp_path):
     follow("how-to/export.md", stop="Saving a stream or a graph")
     folder = tmp_path / "figures" / "zipf"
@@ -100,6 +105,7 @@ def test_a_figure_for_a_paper(follow, tmp_path):
     assert b"/Type3" not in pdf
 
 
+@pytest.mark.slow
 def test_see_what_changed(follow, tmp_path):
     printed = follow("how-to/reproducing.md", start="See what changed", stop="What runs again")
     assert "moved by up to" in printed

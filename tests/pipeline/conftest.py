@@ -6,8 +6,10 @@ import shutil
 import subprocess
 import sys
 
+import forked
 import pytest
 
+from shufflelab.base import files
 from shufflelab.pipeline.layout import wildcard, workflow_root
 
 CONFIG = """\
@@ -16,6 +18,7 @@ streams:
   mine: {path: my trace.txt, cache_sizes: [1]}
   é $a <b> $c: {keys: 50, frequency: {law: zipf, exponent: 1, mean: 4}}
 """
+STANDALONE = "results/shufflelab/standalone"
 
 
 class Project:
@@ -29,21 +32,33 @@ class Project:
     def __truediv__(self, path):
         return self.folder / path
 
+    @property
+    def environment(self):
+        return os.environ | {"PYTHONPATH": str(self.root / "src")}
+
     def start(self, *flags, program="snakemake", **popen):
         snakefile = ["-s", self.root / "Snakefile"] if program == "snakemake" else []
         command = [sys.executable, "-m", program, *snakefile, *flags]
-        environment = os.environ | {"PYTHONPATH": str(self.root / "src")}
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        return subprocess.Popen(command, cwd=self.folder, env=environment, **pipes, **popen)
+        return subprocess.Popen(command, cwd=self.folder, env=self.environment, **pipes, **popen)
 
     def shufflelab(self, *flags, status=0):
-        return self.snakemake(*flags, status=status, program="shufflelab")
-
-    def snakemake(self, *flags, status=0, program="snakemake"):
-        process = self.start(*flags, program=program)
+        process = self.start(*flags, program="shufflelab")
         output = process.communicate(timeout=900)[0]
         assert process.returncode == status, output
         return output
+
+    def snakemake(self, *flags, status=0):
+        arguments = ["-s", self.root / "Snakefile", *flags]
+        exit_status, output = forked.snakemake(arguments, self.folder, self.environment)
+        assert exit_status == status, output
+        return output
+
+    def warmed(self, by):
+        """Take the standalone cells that another build has run, as if this one had."""
+        for part in ".snakemake/metadata", ".snakemake/shufflelab/standalone", STANDALONE:
+            shutil.copytree(by / part, self / part, dirs_exist_ok=True)
+        return self
 
     def would_run(self, *targets):
         """Name the steps that a build would run now, such as `plot mine`."""
@@ -67,15 +82,16 @@ class Project:
         return {str(p.relative_to(self.folder)): p.read_bytes() for p in found if p.is_file()}
 
 
+def with_inputs(folder):
+    folder.mkdir(exist_ok=True)
+    (folder / "config.yaml").write_text(CONFIG)
+    (folder / "my trace.txt").write_text("a\nb\na\nb\n")
+    return Project(folder)
+
+
 @pytest.fixture(scope="session")
 def new_project(tmp_path_factory):
-    def new_project(name):
-        folder = tmp_path_factory.mktemp(name)
-        (folder / "config.yaml").write_text(CONFIG)
-        (folder / "my trace.txt").write_text("a\nb\na\nb\n")
-        return Project(folder)
-
-    return new_project
+    return lambda name: with_inputs(tmp_path_factory.mktemp(name))
 
 
 @pytest.fixture
@@ -84,10 +100,31 @@ def unbuilt(new_project):
 
 
 @pytest.fixture(scope="session")
-def built(new_project):
-    project = new_project("a folder")
-    project.snakemake()
-    return project
+def shared(tmp_path_factory, worker_id):
+    """Make a project for the first worker that asks. All then read it."""
+    own = tmp_path_factory.getbasetemp()
+
+    def shared(name, *targets, cells=None):
+        folder = (own if worker_id == "master" else own.parent) / name
+        with files.locked(folder.with_suffix(".lock"), wait=True):
+            if not all((folder / target).exists() for target in targets):
+                project = with_inputs(folder)
+                (project.warmed(cells) if cells else project).snakemake(*targets)
+        return Project(folder)
+
+    return shared
+
+
+@pytest.fixture(scope="session")
+def cells(shared):
+    """A project in which only the standalone cells have been run, those of every notebook."""
+    names = (path.stem for path in (workflow_root() / "notebooks").glob("*.py"))
+    return shared("cells", *(f"{STANDALONE}/{name}.json" for name in names))
+
+
+@pytest.fixture(scope="session")
+def built(shared, cells):
+    return shared("a folder", "figures/manifest.json", cells=cells)
 
 
 @pytest.fixture
@@ -95,11 +132,16 @@ def project(built, tmp_path):
     return Project(shutil.copytree(built.folder, tmp_path / "a copy", symlinks=True))
 
 
+@pytest.fixture(scope="session")
+def warm_project(cells, new_project):
+    return lambda name: new_project(name).warmed(cells)
+
+
 @pytest.fixture
 def own_code(tmp_path):
     """A copy of the package and the workflow, which the test may edit."""
     root = tmp_path / "code"
-    skipped = shutil.ignore_patterns("__pycache__", "*.ipynb", "*.html")
+    skipped = shutil.ignore_patterns("*.ipynb", "*.html")
     for part in ("src", "workflow", "profiles", "notebooks", "benchmarks/real_traces"):
         shutil.copytree(workflow_root() / part, root / part, ignore=skipped)
     shutil.copy(workflow_root() / "Snakefile", root)

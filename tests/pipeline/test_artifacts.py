@@ -13,6 +13,8 @@ from shufflelab.base.errors import InputError
 from shufflelab.pipeline import manifest
 from shufflelab.pipeline.layout import workflow_root
 
+pytestmark = pytest.mark.slow
+
 
 def sha256(content):
     return hashlib.sha256(content).hexdigest()
@@ -94,7 +96,8 @@ def test_the_workflow_passes_lint_and_reports_with_captions(project):
     ] == []
 
 
-def test_notebooks_follow_workloads_that_lack_claims_or_simulations(unbuilt):
+def test_notebooks_follow_workloads_that_lack_claims_or_simulations(warm_project):
+    unbuilt = warm_project("odd")
     (unbuilt / "loop.txt").write_text("1 1\n")
     (unbuilt / "sized.csv").write_text("key,size\na,0\n")
     sized = {"path": "sized.csv", "column": "key", "size_column": "size", "target_miss_ratio": 0.5}
@@ -104,6 +107,7 @@ def test_notebooks_follow_workloads_that_lack_claims_or_simulations(unbuilt):
     }
     graphs = {"loop": {"path": "loop.txt", "start": 1}}
     config = {"trials": 1, "streams": {"sized": sized}, "graphs": graphs, "jobs": jobs}
+    config["figures"] = {"formats": "svg"}
     (unbuilt / "config.yaml").write_text(json.dumps(config))
     unbuilt.snakemake()
     assert "There is no simulation" in (unbuilt / "notebooks/coded_mapreduce.html").read_text()
@@ -111,12 +115,16 @@ def test_notebooks_follow_workloads_that_lack_claims_or_simulations(unbuilt):
     assert "100.0% of the graph" in (unbuilt / "notebooks/crawls.html").read_text()
 
 
-def test_the_real_files_build(real_data, tmp_path, cli):
+def test_the_real_files_build(real_data, warm_project, cli):
+    folder = warm_project("real").folder
     for path in real_data.iterdir():
-        (tmp_path / path.name).symlink_to(path)
-    (tmp_path / "config.yaml").write_bytes((real_data / "real.yaml").read_bytes())
-    assert cli("build", tmp_path / "config.yaml", "--config", "trials=5")[0] == 0
-    page = BeautifulSoup((tmp_path / "notebooks/streams.html").read_text(), "html.parser")
+        (folder / path.name).symlink_to(path)
+    (folder / "config.yaml").write_bytes((real_data / "real.yaml").read_bytes())
+    assert (
+        cli("build", folder / "config.yaml", "--config", "trials=5", "figures={formats: svg}")[0]
+        == 0
+    )
+    page = BeautifulSoup((folder / "notebooks/streams.html").read_text(), "html.parser")
     assert page.get_text().count("shuffled enough for them? No.") >= 4
-    assert "\nlru,recorded,1000,0.832716,," in (tmp_path / "figures/disk/lru_size.csv").read_text()
-    assert "325,557 nodes and 3,216,152 links" in (tmp_path / "notebooks/crawls.html").read_text()
+    assert "\nlru,recorded,1000,0.832716,," in (folder / "figures/disk/lru_size.csv").read_text()
+    assert "325,557 nodes and 3,216,152 links" in (folder / "notebooks/crawls.html").read_text()

@@ -13,6 +13,8 @@ from shufflelab.pipeline import code, targets
 from shufflelab.workloads.load import load
 from shufflelab.workloads.subjects import RECORD_MODULES
 
+pytestmark = pytest.mark.slow
+
 CONFIG = """\
 trials: 2
 streams:

@@ -88,7 +88,9 @@ def test_a_failure_leaves_nothing_and_tells_no_secret(
     assert not list(tmp_path.iterdir())
 
 
-def test_a_build_downloads_once_and_leaks_nothing(server, unbuilt):
+@pytest.mark.slow
+def test_a_build_downloads_once_and_leaks_nothing(server, warm_project):
+    unbuilt = warm_project("far")
     url = server.url.replace("//", "//ann:hunter2@") + "/hunter2/..%2Fmy%20$t.csv?token=hunter2"
     far = {
         "url": url,
@@ -110,7 +112,15 @@ def test_a_build_downloads_once_and_leaks_nothing(server, unbuilt):
     files = [p for p in unbuilt.folder.rglob("*") if p.is_file() and p.name != "config.yaml"]
     assert [path for path in files if b"hunter2" in path.read_bytes()] == []
     assert "hunter2" not in said
+    # A file that is fetched again must not hide an edit of its workload.
+    download = next(unbuilt.folder.glob("results/shufflelab/downloads/*/*"))
+    content = download.read_bytes()
+    download.write_text("changed")
+    unbuilt.edit("config.yaml", '"a", "bob@home"', '"a", "b"')
+    assert {"download my _t.csv", "simulate far"} < unbuilt.would_run()
+    download.write_bytes(content)
+
     unbuilt.forget(".snakemake")
     assert not any(job.startswith("download") for job in unbuilt.would_run())
-    next(unbuilt.folder.glob("results/shufflelab/downloads/*/*")).write_text("changed")
+    download.write_text("changed")
     assert "download my _t.csv" in unbuilt.would_run()

@@ -10,6 +10,8 @@ from shufflelab.base.files import checksum
 from shufflelab.pipeline.layout import workflow_root
 from shufflelab.results import tables
 
+pytestmark = pytest.mark.slow
+
 CONFIG = """\
 trials: 3
 streams:
@@ -34,8 +36,8 @@ print("rows:", FACTOR * len(pd.read_csv("../figures/both/workloads.csv")))
 
 
 @pytest.fixture(scope="module")
-def built(new_project):
-    project = new_project("studies")
+def built(warm_project):
+    project = warm_project("studies")
     (project / "config.yaml").write_text(CONFIG)
     (project / "notebooks").mkdir()
     (project / "notebooks/own.py").write_text(NOTEBOOK)
@@ -117,7 +119,7 @@ def test_the_docs_own_rule_works(project):
 
 
 def test_a_stream_is_generated_by_its_name(project):
-    project.shufflelab("build", "results/generated/zipf.txt")
+    project.snakemake("results/generated/zipf.txt")
     assert len((project / "results/generated/zipf.txt").read_text().splitlines()) == 200
     assert project.would_run("results/generated/zipf.txt") == set()
     project.edit("config.yaml", "keys: 50", "keys: 20")
@@ -157,13 +159,15 @@ def test_a_snakefile_that_includes_ours_keeps_its_names_config_and_handler(proje
     assert "changed: before min_version onerror onsuccess\n" in said
 
 
-def test_a_trace_that_a_rule_makes_is_read_as_made(unbuilt):
+def test_a_trace_that_a_rule_makes_is_read_as_made(warm_project):
+    unbuilt = warm_project("made")
     config = """\
 trials: 2
 streams:
   z: {keys: 50, frequency: {law: constant, mean: 2}}
   back: {path: results/generated/z.txt}
   half: {path: half.txt}
+figures: {formats: svg}
 """
     (unbuilt / "config.yaml").write_text(config)
     assert "'half.txt' is not a file" in unbuilt.snakemake("--dry-run", status=2)

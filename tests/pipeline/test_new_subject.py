@@ -7,6 +7,8 @@ import pytest
 from shufflelab.pipeline.layout import workflow_root
 from shufflelab.results import tables
 
+pytestmark = pytest.mark.slow
+
 CONFIG = """\
 trials: 3000
 rooms:

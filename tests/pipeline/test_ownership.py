@@ -3,7 +3,11 @@
 import json
 import shutil
 
+import pytest
+
 from shufflelab.base.files import checksum
+
+pytestmark = pytest.mark.slow
 
 SMALL = "trials: 2\nstreams: {z: {keys: 50, frequency: {law: zipf, exponent: 1, mean: 4}}}\n"
 
@@ -24,11 +28,11 @@ def save_in_the_middle(project, after, path, text):
 
 def test_an_edit_before_a_file_s_job_is_kept(project):
     project.edit("my trace.txt", "b", "c")
-    save_in_the_middle(project, "'figures/findings.csv'", "notebooks/streams.ipynb", "my notes")
-    targets = "done", "notebooks/streams.html"
+    save_in_the_middle(project, "'figures/findings.csv'", "notebooks/overview.ipynb", "my notes")
+    targets = "done", "notebooks/overview.html"
     said = project.shufflelab("build", *targets, "--snakefile", "Snakefile", "--cores", "1")
     assert (kept(project), "a copy is kept" in said) == (["my notes"], True)
-    assert "rendered by shufflelab" in (project / "notebooks/streams.ipynb").read_text()
+    assert "rendered by shufflelab" in (project / "notebooks/overview.ipynb").read_text()
 
 
 def test_an_edit_by_the_time_that_its_job_ends_is_kept(project):
@@ -78,8 +82,8 @@ def test_our_outdated_pictures_go_and_the_user_s_stay(unbuilt):
     ]
 
 
-def test_a_clone_of_a_build_of_one_target_builds(unbuilt, new_project):
-    clone = new_project("clone")
+def test_a_clone_of_a_build_of_one_target_builds(unbuilt, warm_project):
+    clone = warm_project("clone")
     unbuilt.verdicts_only()
     shutil.copytree(unbuilt / "figures", clone / "figures")
     clone.edit("my trace.txt", "b", "c")

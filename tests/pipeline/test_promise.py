@@ -1,5 +1,6 @@
 """A folder that any release built is rebuilt and verified with no manual step."""
 
+import compileall
 import json
 import shutil
 import subprocess
@@ -7,6 +8,9 @@ import subprocess
 import pytest
 
 from shufflelab.pipeline.layout import workflow_root
+from shufflelab.pipeline.verify import Verification
+
+pytestmark = pytest.mark.slow
 
 PARTS = ["src", "workflow", "profiles", "Snakefile", "environment.yml", ":(glob)notebooks/*.py"]
 
@@ -18,14 +22,18 @@ def released(tmp_path_factory, request):
     if not shutil.which("git") or subprocess.run(command, capture_output=True).returncode:
         pytest.skip(f"this is not a clone that holds the commit {release}")
     subprocess.run(["tar", "xf", "all.tar"], cwd=root, check=True)
+    # The release still runs and signs each notebook. What they show is replaced, and never read.
+    for source in (root / "notebooks").glob("*.py"):
+        source.write_text("# %%\nprint('an old page')\n")
+    compileall.compile_dir(root / "src", quiet=2)
     return root
 
 
-def test_a_released_build_opens_rebuilds_and_verifies(unbuilt, released, new_project):
+def test_a_released_build_opens_rebuilds_and_verifies(unbuilt, released, new_project, built, cells):
     today, unbuilt.root = unbuilt.root, released
     unbuilt.snakemake()
     unbuilt.root, before = today, unbuilt.artifacts()
-    assert b"public traces shuffled" not in before["notebooks/overview.html"]  # it was the old code
+    assert b"an old page" in before["notebooks/overview.html"]  # it was the old code
 
     # As a colleague gets it, by git: with the manifest as its only record.
     clone = new_project("clone")
@@ -33,10 +41,12 @@ def test_a_released_build_opens_rebuilds_and_verifies(unbuilt, released, new_pro
         shutil.copytree(unbuilt / committed, clone / committed)
     assert "simulate mine" in clone.would_run()
 
-    assert "a copy is kept" not in unbuilt.shufflelab("build")
-    assert "have the same bytes" in unbuilt.shufflelab("verify")
+    assert "a copy is kept" not in unbuilt.warmed(cells).shufflelab("build")
+    verification = Verification(unbuilt.folder, built.folder)  # a fresh build of the same config
+    assert (verification.same_bytes_expected, list(verification.differences())) == (True, [])
     after = unbuilt.artifacts()
     assert before.keys() <= after.keys()
     old, new = (json.loads(files["figures/manifest.json"]) for files in (before, after))
     assert (new["format"], new["workloads"]) == (1, old["workloads"])
     assert old.keys() <= new.keys()
+    assert "notebooks/crawls.html" in new["left_over"]

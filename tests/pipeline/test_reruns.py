@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -10,9 +11,12 @@ import pytest
 
 from shufflelab.pipeline.layout import workflow_root
 
-NOTEBOOKS = {f"notebook {name}" for name in ("overview", "coded_mapreduce", "streams", "crawls")}
-PAGES = NOTEBOOKS | {"manifest all"}
+pytestmark = pytest.mark.slow
+
+PAGES = {"notebook overview", "notebook streams", "manifest all"}
 SUMMARIES = PAGES | {"judge all"}
+CELLS = {"standalone overview", "standalone streams"}
+"""The live cells may call any code, and read no table."""
 
 
 def steps(actions, *names):
@@ -109,9 +113,9 @@ def test_new_content_with_an_old_date(project):
         ("src/shufflelab/results/verdicts.py", "", SUMMARIES),
         ("src/shufflelab/streams/statements.py", "", SUMMARIES),
         ("src/shufflelab/crawl/orders.py", "", PAGES),
-        ("src/shufflelab/crawl/model.py", "", PAGES),  # for their live cells
+        ("src/shufflelab/crawl/model.py", "", PAGES),
         ("src/shufflelab/cli/diff.py", "", set()),
-        ("notebooks/crawls.py", "", {"notebook crawls", "manifest all"}),
+        ("notebooks/streams.py", "", {"standalone streams", "notebook streams", "manifest all"}),
     ],
 )
 def test_editing_code_reruns_what_depends_on_it(with_own_code, edited, actions, others):
@@ -121,7 +125,8 @@ def test_editing_code_reruns_what_depends_on_it(with_own_code, edited, actions, 
         file.write("# an edit\n")
     # The notebooks' sources have moved with the package, which alone would rerun them.
     due = with_own_code.would_run("--rerun-triggers", "mtime", "params", "code")
-    assert due == steps(actions, "mine", with_own_code.odd_name) | others
+    cells = CELLS if others and edited.startswith("src") else set()
+    assert due == steps(actions, "mine", with_own_code.odd_name) | others | cells
 
 
 def test_a_folder_of_parts_follows_their_contents(unbuilt):
@@ -189,3 +194,30 @@ def test_a_configfile_runs_its_own_workloads_alone(unbuilt):
     assert '"seed": 3' in unbuilt.snakemake(
         "-npF", "--configfile", "other/mine.yaml", "--config", "seed=3"
     )
+
+
+def test_a_page_is_made_for_each_subject_that_has_a_workload_and_reads_no_other(project):
+    assert {path.stem for path in (project / "notebooks").iterdir()} == {"overview", "streams"}
+    assert "notebook crawls" in project.would_run("notebooks/crawls.html")
+    streams = (project / "config.yaml").read_text()
+    graph = "graphs: {g: {generator: path_graph, args: {n: 60}}}\nfigures: {formats: svg}\n"
+    (project / "config.yaml").write_text(streams + graph)
+    assert {"notebook crawls", "notebook streams"} < project.would_run()  # it gains a link
+    project.snakemake("notebooks/streams.html")
+    page = (project / "notebooks/streams.html").read_text()
+    assert ('href="crawls.html"' in page, "coded_mapreduce.html" in page) == (True, False)
+
+    project.edit("config.yaml", "n: 60", "n: 70")
+    assert project.would_run("notebooks/streams.html") == set()
+    (project / "figures/mine/seen.csv").write_text("edited")
+    assert "notebook streams" in project.would_run("notebooks/streams.html")
+
+
+def test_planning_a_build_loads_no_library_that_only_its_jobs_need(unbuilt, monkeypatch):
+    shutil.copy(workflow_root() / "config.yaml", unbuilt.folder)
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    imported = set(
+        re.findall(r"^import time:.*\| +(\S+)$", unbuilt.shufflelab("build", "-n"), re.M)
+    )
+    assert "shufflelab.coded.figures" in imported
+    assert imported & {"matplotlib", "numba", "scipy.special", "scipy.stats", "networkx"} == set()

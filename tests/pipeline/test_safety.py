@@ -14,6 +14,8 @@ from shufflelab.base import files
 from shufflelab.pipeline.console import Console
 from shufflelab.pipeline.layout import wildcard
 
+pytestmark = pytest.mark.slow
+
 
 def wait_for(condition, process):
     while not condition():
@@ -181,6 +183,6 @@ def test_a_host_with_no_flock_a_long_tmpdir_and_no_cache(with_own_code, tmp_path
     monkeypatch.setenv("NUMBA_CACHE_DIR", "/dev/null/cache")
     before = with_own_code.artifacts()
     (with_own_code / f"results/shufflelab/simulate/{wildcard(with_own_code.odd_name)}.npz").unlink()
-    with_own_code.snakemake("notebooks/crawls.html")
+    with_own_code.snakemake("notebooks/streams.html")
     assert with_own_code.artifacts() == before
     assert list(source.rglob("*.nbi")) == []

@@ -7,6 +7,8 @@ import pytest
 from shufflelab.base.files import checksum
 from shufflelab.pipeline.verify import Verification
 
+pytestmark = pytest.mark.slow
+
 MANIFEST = "figures/manifest.json"
 
 
@@ -38,7 +40,8 @@ def test_the_same_build_has_no_differences(built, project):
     assert list(Verification(project.folder, built.folder).differences()) == []
     shutil.rmtree(project / "notebooks")
     assert (
-        "notebooks/crawls.html: missing" in Verification(project.folder, built.folder).differences()
+        "notebooks/streams.html: missing"
+        in Verification(project.folder, built.folder).differences()
     )
 
 

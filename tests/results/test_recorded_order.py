@@ -14,6 +14,7 @@ def as_recorded(workload, trials):
 
 
 @pytest.mark.parametrize(("items", "files"), [(10**3, 27), (10**4, 20), (10**5, 6), (10**6, 2)])
+@pytest.mark.slow
 def test_at_most_one_shuffled_file_in_twenty_fails_any_row(tmp_path, items, files):
     failed = 0
     for seed in range(files):

@@ -98,14 +98,17 @@ def test_disk_io_is_in_the_workload_s_own_bytes(tmp_path):
 
 @pytest.mark.parametrize("claim", GRAPH_CLAIMS, ids=lambda claim: claim.name)
 def test_a_theorem_does_not_fail_until_its_model_is_wrong(graph, claim):
+    def verdict_on(stored):
+        return judge([claim], "w", stored).verdict.item()
+
     stored = graph.tables
-    assert graph.verdicts(stored)[claim.name] != "fails"
+    assert verdict_on(stored) != "fails"
     wrong = scaled(stored, claim.figure.name, None, 1.15)
     if claim.name.endswith("(recorded order)"):
         # The file is as random as ever, so it is not at fault; one that strays is.
-        assert graph.verdicts(wrong)[claim.name] == "inconclusive"
+        assert verdict_on(wrong) == "inconclusive"
         wrong = scaled(stored, claim.figure.name, None, 0.7, "recorded")
-    assert graph.verdicts(wrong)[claim.name] == "fails"
+    assert verdict_on(wrong) == "fails"
 
 
 @pytest.mark.parametrize("factor", [0.95, 1.05])
