@@ -1,6 +1,6 @@
 """Run the benchmarks, and rewrite their rows in benchmarks/measured/.
 
-`python benchmarks/run.py` takes about 25 minutes, 10 GB of temporary files and, for networkx,
+`python benchmarks/run.py` takes about 35 minutes, 10 GB of temporary files and, for networkx,
 5 GB of memory. `python benchmarks/run.py lru sweep` runs those alone.
 This process stays small, since on Linux a child's peak memory starts from its parent's.
 """
@@ -17,6 +17,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import races
+import waits
 import workbench
 from timing import call
 
@@ -42,7 +43,7 @@ def store(name: str, rows: Iterable[races.Row], key: tuple[str, ...]) -> None:
 
 def main() -> None:
     """Make the inputs, race, and measure the scaling."""
-    known = races.ALL | workbench.ALL
+    known = races.ALL | workbench.ALL | waits.ALL
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*known, "scaling"]))
     names = parser.parse_args().names or [*known, "scaling"]
