@@ -63,14 +63,18 @@ def beside_model(
     The model is the series of the same name, unless one is named.
     """
     table, facts = tables[figure.name], Facts.read(tables)
-    measured = table[(table.source == source) & table.series.isin(series or table.series)]
-    measured = measured.assign(trials=facts.trials)
+    names, sources = table.series.to_numpy(), table.source.to_numpy()
+    is_chosen = (sources == source) & (np.isin(names, series) if series else True)
+    measured = table[is_chosen].assign(trials=facts.trials)
     if source == "recorded" and facts.is_file:
         measured = single_shuffle.beside(measured, table, figure, facts)
-    models = table.loc[table.source == "model", ["series", "x", "value"]]
-    return measured.assign(series=model or measured.series).merge(
-        models.rename(columns={"value": "model"}), on=["series", "x"]
-    )
+    is_model, x = sources == "model", table.x.to_numpy()
+    places = zip(names[is_model], x[is_model], strict=True)
+    models = dict(zip(places, table.value.to_numpy(float)[is_model], strict=True))
+    chosen = zip(names[is_chosen], x[is_chosen], strict=True)
+    predicted = np.array([models.get((model or name, at), np.nan) for name, at in chosen], float)
+    points = measured.assign(series=model or measured.series, model=predicted)
+    return points[~np.isnan(predicted)].reset_index(drop=True)
 
 
 def curve_error(points: pd.DataFrame, relative: bool = False, most: float = np.inf) -> Error | None:

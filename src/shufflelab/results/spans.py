@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Span:
         if self.start == self.stop:
             return np.array([self.start]), np.ones(1)
         # Gauss's places crowd towards the ends, where a heavy tail's first bin is steep.
-        places, widths = np.polynomial.legendre.leggauss(_PLACES)
+        places, widths = _gauss_rule()
         half = (self.stop - self.start) / 2
         x, weights = self.start + half * (1 + places), widths
         if self.samples_by:
@@ -35,3 +36,8 @@ class Span:
             samples = np.diff(self.samples_by(edges)).clip(0)
             weights = samples if samples.any() else widths
         return x[weights > 0], weights[weights > 0] / weights.sum()
+
+
+@cache
+def _gauss_rule() -> tuple[np.ndarray, np.ndarray]:
+    return np.polynomial.legendre.leggauss(_PLACES)

@@ -1,7 +1,7 @@
 """The tables behind the figures: `series,source,x,value,low,high`."""
 
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -39,8 +39,9 @@ def rows(
     with np.errstate(invalid="ignore"):
         low = np.maximum(value - margin, np.minimum(within[0], value))
         high = np.minimum(value + margin, np.maximum(within[1], value))
-    table = pd.DataFrame(dict(zip(COLUMNS, (series, source, x, value, low, high), strict=True)))
-    return table[np.isfinite(value)].astype(dict.fromkeys(COLUMNS[2:], float))
+    kept = np.flatnonzero(np.isfinite(value))
+    numbers = (column[kept].astype(float) for column in (x, value, low, high))
+    return pd.DataFrame(dict(zip(COLUMNS, (series, source, *numbers), strict=True)), index=kept)
 
 
 def mean_rows(
@@ -164,11 +165,16 @@ def as_stored(name: str, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_text(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
-    table = table.rename(columns=lambda name: change(name) if isinstance(name, str) else name)
-    for name in table.select_dtypes(exclude="number"):
-        texts = (cell for cell in table[name].unique() if isinstance(cell, str))
-        if changed := {text: change(text) for text in texts if change(text) != text}:
-            table[name] = table[name].replace(changed)
+    def changes(cells: Iterable[object]) -> dict[str, str]:
+        return {
+            cell: change(cell) for cell in cells if isinstance(cell, str) and change(cell) != cell
+        }
+
+    if renamed := changes(table.columns):
+        table = table.rename(columns=renamed)
+    for name, dtype in table.dtypes.items():
+        if dtype.kind == "O" and (changed := changes(table[name].unique())):
+            table = table.assign(**{str(name): table[name].replace(changed)})
     return table
 
 
