@@ -98,3 +98,7 @@ def test_a_deferred_import_counts_only_when_asked_for():
     model = import_graph.PACKAGE / "streams" / "model.py"
     assert model not in import_graph.dependencies(record)
     assert model in import_graph.dependencies(record, with_deferred=True)
+
+
+def test_a_notebook_s_cells_follow_the_libraries_that_simulate():
+    assert {"numpy", "numba", "matplotlib"} < code.of_notebook(Path(__file__)).keys()

@@ -221,3 +221,13 @@ def test_planning_a_build_loads_no_library_that_only_its_jobs_need(unbuilt, monk
     )
     assert "shufflelab.coded.figures" in imported
     assert imported & {"matplotlib", "numba", "scipy.special", "scipy.stats", "networkx"} == set()
+
+
+def test_a_page_with_no_workload_is_made_by_name_and_spares_a_user_s_file(warm_project):
+    project = warm_project("by name")
+    (project / "notebooks").mkdir()
+    (project / "notebooks/crawls.ipynb").write_text("{}")
+    assert "no record of writing" in project.snakemake("notebooks/crawls.html", status=2)
+    (project / "notebooks/crawls.ipynb").unlink()
+    project.snakemake("notebooks/crawls.html")
+    assert "only the “Try it” cells have figures" in (project / "notebooks/crawls.html").read_text()

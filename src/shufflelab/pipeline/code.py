@@ -32,7 +32,8 @@ def of_notebook(source: Path) -> Code:
     """Cover what a notebook imports. It may run any part of any subject."""
     modules = [*import_graph.imports(source), *RECORD_MODULES.values()]
     standalone = "shufflelab.pipeline.actions.standalone"
-    return _code("notebook", frozenset([standalone]), frozenset(modules))
+    code = _code("notebook", frozenset([standalone]), frozenset(modules))
+    return code | manifest.versions("simulate")  # its cells simulate too
 
 
 def _modules(parts: Iterable[Part]) -> list[str]:

@@ -25,6 +25,7 @@ from shufflelab.pipeline.layout import (
     CLAIMS,
     GENERATED,
     MANIFEST,
+    NOTEBOOKS,
     RESULTS,
     SUMMARIES,
     path_for_snakemake,
@@ -177,10 +178,9 @@ class Rules(Build):
         """The judge reads each workload's tables, and a sweep's verdicts with its points' facts."""
 
         def is_read(table: Path) -> bool:
-            study = self.folders[table.parent.name].study
-            return not study or bool(
-                study.of and table.stem in ("verdicts", "workloads", "summary")
-            )
+            if study := self.folders[table.parent.name].study:
+                return bool(study.of) and table.stem in ("verdicts", "workloads", "summary")
+            return True
 
         return [table for table in self.tables if is_read(Path(table))]
 
@@ -201,6 +201,8 @@ class Rules(Build):
     def notebook_results(self, wildcards: Any) -> list[str]:
         """List what a notebook reads. One of the user's may show the stored pictures too."""
         notebook = self.notebooks[wildcards.name]
+        if notebook.name not in self.pages and self._workflow.is_main_process:  # asked for by name
+            self.claim([NOTEBOOKS / f"{notebook.name}.{form}" for form in ("ipynb", "html")])
         shown = notebook.shown(list(self.folders.values()))
         tables = [table for folder in shown for table in self.tables_of[folder.name]]
         if notebook.subject:

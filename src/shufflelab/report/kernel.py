@@ -14,11 +14,9 @@ from nbformat import NotebookNode, v4
 
 from shufflelab.base.errors import InputError
 
-_START_UP = [
-    # A module beside the notebook comes last, so that it hides no library.
-    "__import__('sys').path.append('.')",
-    "__import__('shufflelab.base.garbage').base.garbage.collect_seldom()",
-]
+# A module beside the notebook comes last, so that it hides no library.
+_BESIDE = "__import__('sys').path.append('.')"
+_COLLECT_SELDOM = "__import__('shufflelab.base.garbage').base.garbage.collect_seldom()"
 
 
 def execute(
@@ -26,7 +24,8 @@ def execute(
 ) -> None:
     """Run code cells in a folder, and fill in their outputs. `set_up` is lines to run first.
 
-    A kernel can take seconds to end, so it is killed, unless its cells `may_write` files.
+    A kernel can take seconds to end, so it is killed, with its garbage uncollected, unless its
+    cells `may_write` files.
     """
     notebook = v4.new_notebook()
     notebook.cells = list(cells)
@@ -44,9 +43,10 @@ def execute(
         client.shutdown_kernel = "graceful" if may_write else "immediate"
         environment = os.environ | {"IPYTHONDIR": private, "PYTHONSAFEPATH": "1"}
         environment.pop("MPLBACKEND", None)  # or else a plot would not reach the notebook
+        first_lines = [_BESIDE, *set_up] if may_write else [_BESIDE, _COLLECT_SELDOM, *set_up]
         client.extra_arguments = [
             "--InteractiveShellApp.ignore_cwd=True",
-            *(f"--InteractiveShellApp.exec_lines={line}" for line in (*_START_UP, *set_up)),
+            *(f"--InteractiveShellApp.exec_lines={line}" for line in first_lines),
         ]
         try:
             client.execute(cwd=str(folder), env=environment, cleanup_kc=True)
