@@ -1,9 +1,11 @@
 import compileall
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from shufflelab.base.garbage import collect_seldom
 from shufflelab.base.import_graph import PACKAGE
 from shufflelab.cli import main
 
@@ -19,9 +21,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_sessionstart():
+def pytest_configure():
     # The tests start hundreds of processes, which may be forbidden to store their bytecode.
     compileall.compile_dir(PACKAGE, quiet=2)
+    # The workers fill the cores already, and OpenBLAS's idle threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_seldom()
 
 
 def pytest_collection_modifyitems(items):
