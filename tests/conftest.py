@@ -1,12 +1,11 @@
-import compileall
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from shufflelab.base.garbage import collect_seldom
-from shufflelab.base.import_graph import PACKAGE
 from shufflelab.cli import main
 
 settings.register_profile(
@@ -22,8 +21,9 @@ settings.load_profile("seeded")
 
 
 def pytest_configure():
-    # The tests start hundreds of processes, which may be forbidden to store their bytecode.
-    compileall.compile_dir(PACKAGE, quiet=2)
+    # The tests start hundreds of processes, and the README's install leaves compiling to them.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
     # The workers fill the cores already, and OpenBLAS's idle threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_seldom()

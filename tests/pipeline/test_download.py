@@ -101,6 +101,7 @@ def test_a_build_downloads_once_and_leaks_nothing(server, warm_project):
     (unbuilt / "g.txt").write_text("bob@home a\n")
     config = {
         "trials": 2,
+        "figures": {"formats": "svg"},
         "streams": {"far": far},
         "graphs": {"g": {"path": "g.txt", "start": "bob@home"}},
     }

@@ -21,7 +21,7 @@ sweeps:
   skew: {of: zipf, vary: {frequency.exponent: [0.5, 1, 3]}}
 comparisons:
   both: [zipf, =1+1]
-figures: {formats: [pdf]}
+figures: {formats: [svg]}
 """
 NOTEBOOK = """\
 # %% [markdown]
@@ -68,8 +68,8 @@ def test_studies_are_in_the_manifest_and_the_notebooks_in_any_format(built):
     found = json.loads((built / "figures/manifest.json").read_text())
     points = found["sweeps"]["skew"]["points"]
     assert [point["settings"]["frequency"]["exponent"] for point in points] == [0.5, 1, 3]
-    assert found["artifacts"]["figures/skew/miss_ratio.pdf"]["of"] == "skew"
-    assert {path.suffix for path in built.folder.glob("figures/*/*")} == {".csv", ".pdf"}
+    assert found["artifacts"]["figures/skew/miss_ratio.svg"]["of"] == "skew"
+    assert {path.suffix for path in built.folder.glob("figures/*/*")} == {".csv", ".svg"}
     assert {p.name for p in built.folder.glob("figures/*/")} == {"zipf", "=1+1", "skew", "both"}
     assert "The comparison <code>both</code>" in (built / "notebooks/overview.html").read_text()
     page = (built / "notebooks/streams.html").read_text()
@@ -78,7 +78,7 @@ def test_studies_are_in_the_manifest_and_the_notebooks_in_any_format(built):
 
 def test_a_new_value_runs_alone(project):
     project.edit("config.yaml", "[0.5, 1, 3]", "[0.25, 0.5, 1, 3]")
-    jobs = sorted(project.would_run("figures/skew/miss_ratio.pdf"))
+    jobs = sorted(project.would_run("figures/skew/miss_ratio.svg"))
     assert [job.split("~")[0] for job in jobs] == ["plot skew", "simulate zipf", "tabulate skew"]
 
 

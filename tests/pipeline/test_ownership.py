@@ -84,6 +84,7 @@ def test_our_outdated_pictures_go_and_the_user_s_stay(unbuilt):
 
 def test_a_clone_of_a_build_of_one_target_builds(unbuilt, warm_project):
     clone = warm_project("clone")
+    clone.edit("config.yaml", "trials: 3", "trials: 3\nfigures: {formats: svg}")
     unbuilt.verdicts_only()
     shutil.copytree(unbuilt / "figures", clone / "figures")
     clone.edit("my trace.txt", "b", "c")

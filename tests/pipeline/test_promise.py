@@ -1,6 +1,5 @@
 """A folder that any release built is rebuilt and verified with no manual step."""
 
-import compileall
 import json
 import shutil
 import subprocess
@@ -25,13 +24,17 @@ def released(tmp_path_factory, request):
     # The release still runs and signs each notebook. What they show is replaced, and never read.
     for source in (root / "notebooks").glob("*.py"):
         source.write_text("# %%\nprint('an old page')\n")
-    compileall.compile_dir(root / "src", quiet=2)
     return root
 
 
-def test_a_released_build_opens_rebuilds_and_verifies(unbuilt, released, new_project, built, cells):
+def test_a_released_build_opens_rebuilds_and_verifies(
+    unbuilt, released, new_project, built, cells, monkeypatch
+):
     today, unbuilt.root = unbuilt.root, released
-    unbuilt.snakemake()
+    with monkeypatch.context() as patch:
+        patch.setenv("NUMBA_OPT", "0")  # its loops are compiled for a few hundred items
+        patch.setenv("NUMBA_CACHE_DIR", str(released / "compiled"))
+        unbuilt.snakemake()
     unbuilt.root, before = today, unbuilt.artifacts()
     assert b"an old page" in before["notebooks/overview.html"]  # it was the old code
 

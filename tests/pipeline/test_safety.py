@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import signal
 import time
 from contextlib import suppress
@@ -56,6 +57,9 @@ def test_an_edited_table_is_kept_before_it_is_rebuilt(project):
 
 def test_killed_builds_and_one_core_give_the_same_bytes_and_spare_the_user_s_files(built, project):
     project.forget("figures", "results")  # the signed notebooks stay
+    shutil.copytree(
+        built / "results/shufflelab/standalone", project / "results/shufflelab/standalone"
+    )
     own = {
         "figures/mine/notes.txt": b"mine",
         "notebooks/streams.py": b"raise SystemExit",
@@ -181,6 +185,7 @@ def test_a_host_with_no_flock_a_long_tmpdir_and_no_cache(with_own_code, tmp_path
     long.mkdir()
     monkeypatch.setenv("TMPDIR", str(long))
     monkeypatch.setenv("NUMBA_CACHE_DIR", "/dev/null/cache")
+    monkeypatch.setenv("NUMBA_OPT", "0")  # it compiles afresh, for a few hundred items
     before = with_own_code.artifacts()
     (with_own_code / f"results/shufflelab/simulate/{wildcard(with_own_code.odd_name)}.npz").unlink()
     with_own_code.snakemake("notebooks/streams.html")

@@ -4,6 +4,7 @@ from running import worked_examples
 
 from shufflelab.coded.examples import caching, word_count
 from shufflelab.coded.examples.cuts import counted_bound, repeats
+from shufflelab.config.figures import Figures
 from shufflelab.drawing.style import render
 from shufflelab.workloads.drawings import usual_drawings
 
@@ -88,8 +89,8 @@ def test_every_diagram_is_legible_in_one_column(figure):
 
 def test_a_diagram_of_several_panels_has_the_same_bytes_each_time():
     """The layout solver's rounding follows where its variables lie in memory."""
-    drawn, clutter = set(), []
+    drawn, clutter, svg = set(), [], Figures(formats="svg")
     for size in range(8):
         clutter.append([bytearray(20 + n) for n in range(97 * size)])
-        drawn.add(render(FIGURES["three_servers"], TABLES["three_servers"], "")["svg"])
+        drawn.add(render(FIGURES["three_servers"], TABLES["three_servers"], "", svg)["svg"])
     assert len(drawn) == 1
