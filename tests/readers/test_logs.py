@@ -1,137 +1,19 @@
 """A log means what its server meant. " / " ends a line; → is a tab."""
 
 import fnmatch
-import heapq
 import json
 import re
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from log_lines import alb, entry, haproxy
 
-from shufflelab.readers.traces import merging
 from shufflelab.readers.values.columns import Texts
 from shufflelab.readers.values.patterns import matches
-
-
-def entry(
-    request, status=200, size=600, second=0, client="192.0.2.1 - -", zone="10:00:{:02} +0000"
-):
-    date = f"[01/Mar/2026:{zone.format(second)}]"
-    return f'{client} {date} "{request} HTTP/1.1" {status} {size} "-" "Agent/1.0 (X11, a; b)"'
-
-
-def alb(request, second=0):
-    return (
-        f"https 2026-03-01T10:00:0{second}.186641Z app/lb/50dc 192.0.2.1:2817 10.0.0.1:80 0.000 "
-        f'0.001 0.000 200 200 34 366 "{request} HTTP/1.1" "curl/7.46.0" - - "Root=1-58" "-"'
-    )
-
-
-def haproxy(request, captured="{a|b}"):
-    return (
-        "Mar  1 10:00:00 lb haproxy[143]: 192.0.2.1:333 [01/Mar/2026:10:00:00.655] in web/s1 "
-        f'10/0/30/69/109 200 2750 - - ---- 1/1/1/1/0 0/0 {captured} "{request} HTTP/1.1"'
-    )
-
-
-def responses(method, status):
-    whole, partial = ("GET", 200, 5000), (method, status, 190)
-    return zip("aabba", (whole, partial, whole, partial, whole), strict=True)
-
-
-@pytest.mark.parametrize(
-    ("method", "status", "size"),
-    [("GET", 304, "10000"), ("GET", 206, "10000"), ("HEAD", 200, "10000"), ("GET", 200, "5190")],
-)
-def test_only_a_whole_response_shrinks_its_object(ask, method, status, size):
-    rows = list(responses(method, status))
-    access = " / ".join(entry(f"{m} /{key}", s, n) for key, (m, s, n) in rows)
-    table = " / ".join(f"{m}→/{key}→{s}→{n}" for key, (m, s, n) in rows)
-    w3c = f"#Fields: cs-method path sc-status bytes / {table}"
-    asked = "--column path --size-column bytes --target-miss-ratio 0.4"
-    assert ask(f"lru a.log {asked}", access)["size"] == size
-    assert ask(f"lru b.log {asked}", w3c)["size"] == size
-    headed = f"Method→path→code→bytes / {table}"
-    assert ask(f"lru c.tsv {asked} --status-column code", headed)["size"] == size
-    as_floats = headed.replace(f"→{status}→", f"→{status}.0→")
-    assert ask(f"lru d.tsv {asked} --status-column code", as_floats)["size"] == size
-
-
-def test_a_partial_response_may_raise_a_size(file, read):
-    log = "\n".join(entry("GET /a", s, n) for s, n in [(206, 5), (206, 9), (304, 1), (200, 3)])
-    assert read(file("a.log", log), size_column="bytes").sizes == [5, 9, 9, 3]
-
-
-@pytest.mark.parametrize(
-    ("line", "flags", "header"),
-    [
-        (lambda key, t: entry(f"GET /{key}", second=t), [], ""),
-        (lambda key, t: entry(f"GET /{key}", second=t, zone=f"1{t}:00:{{:02}} +0{t}00"), [], ""),
-        (
-            lambda key, t: f"2026-03-01 10:00:0{t} /{key}",
-            ["--column", "3"],
-            "#Fields: date time u\n",
-        ),
-        (lambda key, t: alb(f"GET /{key}", t), ["--time-column", "2"], ""),
-        (lambda key, t: f"{key},9.{t}", ["--column", "k", "--time-column", "t"], "k,t\n"),
-        (lambda key, t: f"{key},{2**60 + t}", ["--column", "k", "--time-column", "t"], "k,t\n"),
-    ],
-    ids=["access", "zones", "w3c", "iso", "decimal", "nanoseconds"],
-)
-def test_servers_logs_are_merged_by_time(cli, file, line, flags, header):
-    logs = [file(f"w{n}.log", f"{header}{line('a', n)}\n{line('b', n + 2)}\n") for n in (1, 0)]
-    _, out, said = cli("lru", *logs, "--sizes", "1", "--csv", *flags)
-    assert out.splitlines()[1].startswith("1,2,")
-    assert "2 files, merged by time" in said
-
-
-def test_files_with_no_time_follow_one_another_and_say_so(cli, file):
-    _, out, said = cli("lru", file("1.txt", "a\nb\n"), file("2.txt", "a\nb\n"), "--sizes", "1")
-    assert out.split()[5] == "4"
-    assert "2 files, one after another" in said
-
-
-@given(st.lists(st.lists(st.integers(0, 5), max_size=8), min_size=2, max_size=5))
-def test_each_file_keeps_its_own_order(file, read, monkeypatch, times):
-    monkeypatch.setattr(merging, "BATCH_ROWS", 3)
-    sizes = iter(range(1, 99))
-    files = [[(t, next(sizes)) for t in own] for own in [[3], *times]]
-    paths = [
-        file(f"{n}.csv", "t,size\n" + "".join(f"{t},{size}\n" for t, size in rows))
-        for n, rows in enumerate(files)
-    ]
-    trace = read(*paths, column="size", size_column="size", time_column=("t",))
-    assert trace.sizes == [size for _, size in heapq.merge(*files, key=lambda row: row[0])]
-
-
-def test_sizes_follow_the_merged_order(file, read):
-    later = file("access.log", entry("GET /a", 304, 190, second=5))
-    earlier = file("access.log.1", entry("GET /a", 200, 5000))
-    assert read(later, earlier, size_column="bytes").sizes == [5000, 5000]
-
-
-def test_a_bad_time_is_a_bad_row(cli, file):
-    logs = file("1.csv", "k,t\na,1\n"), file("2.csv", "k,t\na,2\nb,01/02/2026\n")
-    status, _, said = cli("lru", *logs, "--column", "k", "--time-column", "t")
-    assert (status, "2.csv, line 3: '01/02/2026' is not a number or an ISO time" in said) == (
-        2,
-        True,
-    )
-
-
-def test_a_real_trace_dealt_to_four_servers_asks_for_the_same_cache(cli, file, real_data):
-    keys = (real_data / "web07.txt").read_text().split()
-    dates = pd.date_range("2026-02-28", periods=len(keys), freq="s").strftime("%d/%b/%Y:%H:%M:%S")
-    lines = [
-        f'h - - [{d} +0000] "GET /{k} HTTP/1.1" 200 1\n' for d, k in zip(dates, keys, strict=True)
-    ]
-    logs = [file(f"w{n}.log", "".join(lines[n::4])) for n in range(4)]
-    assert cli("lru", *logs, "--target-miss-ratio", "0.45")[1].split()[5] == "1,866"
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def stream(
         How to parse the file. For these and the rest, see docs/look-up/formats.md.
     column, where, fill, count_column, time_column
         The key's columns, the rows to keep, the rows that are writes and not requests, the
-        column that repeats a row, and the column by which several files are merged.
+        column that repeats a row, and the column of the times in whose order rows are replayed.
     size_column, size_unit, status_column, offset_column, offset_unit, block_size
         Where to find each request's bytes and HTTP status, or the range of blocks that it reads.
 

@@ -29,7 +29,7 @@ def add_trace_arguments(parser: argparse.ArgumentParser, for_a_cache: bool = Tru
         nargs="+",
         type=Path,
         metavar="FILE",
-        help="the trace; - is standard input. Logs are merged by time, and others follow in turn",
+        help="the trace; - is standard input. Rows that have a time are replayed in time order",
     )
     parser.add_argument("--models", action="store_true", help="add the other models' columns")
     parser.set_defaults(for_a_cache=for_a_cache)
@@ -43,9 +43,9 @@ def add_trace_arguments(parser: argparse.ArgumentParser, for_a_cache: bool = Tru
     add("--offset-column", type=_column, metavar="C", help="the row is a range of blocks from here")
     add("--offset-unit", type=size, metavar="512", help="the bytes that an offset of 1 stands for")
     add("--block-size", type=size, metavar="4KiB", help="the size of a range's blocks")
-    merging = "merge the files by this: a number or an ISO time; a,b for a date and an hour"
-    add("--time-column", type=_columns, default=(), metavar="C", help=merging)
-    status = "the HTTP status: a 304, a 206 or a HEAD never lowers its object's size"
+    time = "replay the rows in this order: a number or an ISO time; a,b for a date and an hour"
+    add("--time-column", type=_columns, default=(), metavar="C", help=time)
+    status = "the HTTP status: only a full 200 response lowers its object's size"
     add("--status-column", type=_column, metavar="C", help=status if for_a_cache else SUPPRESS)
     fill = "these rows put their key in the cache, and are not requests; written as --where is"
     add(

@@ -57,9 +57,9 @@ class TraceReading(_Reading):
     block_size: Bytes | None = None
     """The size of a range's blocks, such as 4KiB."""
     status_column: Text | None = None
-    """The column with the HTTP status. A 304, a 206 or a HEAD never lowers its object's size."""
+    """The column with the HTTP status. Only a full 200 response lowers its object's size."""
     time_column: Texts = ()
-    """The column by which several files are merged: a number or an ISO time."""
+    """The column of the rows' times, in whose order they are replayed: numbers or ISO times."""
     fill: _Where = {}  # noqa: RUF012
     """The rows that put their key in the cache, and are not requests: {op: [SET, PUT]}."""
 

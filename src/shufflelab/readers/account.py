@@ -18,8 +18,13 @@ class Account:
     first_bad: tuple[int, int, str] | None = None
     """The first bad row's file and place, as numbers, and what is wrong with it."""
     files: int = 0
-    joined: str = ""
-    """How several files make one trace."""
+    joins: dict[str, None] = field(default_factory=dict)
+    """Each way in which a file was joined to the rest of a trace."""
+    out_of_order: int = 0
+    """The rows that have an earlier time than one above them in their file."""
+    unreadable_times: int = 0
+    never_sized: Counter[str] = field(default_factory=Counter)
+    """For each column of sizes, the requests whose object never has one there."""
     unmatched: list[tuple[str, str, str]] = field(default_factory=list)
     """The setting, column and value of each condition that matched no row."""
 
@@ -34,8 +39,9 @@ class Account:
             "; ".join(filter(None, (f"Read as {self._layout}", self.example))),
             f"{self.rows:,} rows read, {self.dropped.total():,} dropped, {found}",
         ]
-        if self.joined:
-            lines.append(f"{self.files:,} files, {self.joined}")
+        if self._joined:
+            lines.append(f"{self.files:,} files, {self._joined}")
+        lines += self._remarks()
         for key, column, value in self.unmatched:
             lines.append(f"--{key} matched no row with {value!r} in column {column}")
         if +self.dropped:
@@ -58,17 +64,40 @@ class Account:
             for key, column, _ in self.unmatched
         )
         reasons = {
-            "files_joined": self.joined,
+            "files_joined": self._joined,
             "why_dropped": _reasons(self.dropped),
             "lines_skipped": _reasons(self.skipped),
-            "note": " ".join(dict.fromkeys(unmatched)),
+            "note": " ".join([*dict.fromkeys(unmatched), *(f"{r}." for r in self._remarks())]),
         }
         return facts | {name: text for name, text in reasons.items() if text}
 
     @property
     def _layout(self) -> str:
         ways = list(self.layouts)
-        return "; then as ".join(ways[:3]) + f"; and in {len(ways) - 3} more ways" * (len(ways) > 3)
+        more = f"; and in {len(ways) - 3} more ways" if len(ways) > 3 else ""
+        return "; then as ".join(ways[:3]) + more
+
+    @property
+    def _joined(self) -> str:
+        return ", and some ".join(self.joins) if self.files > 1 else ""
+
+    def _remarks(self) -> list[str]:
+        """Say what was made of the rows' times and sizes."""
+        remarks = []
+        if self.out_of_order:
+            remarks.append(f"Sorted by time, with {counted(self.out_of_order, 'row')} out of order")
+        if self.unreadable_times:
+            rows = counted(self.unreadable_times, "row")
+            remarks.append(f"Kept in file order: {rows} whose time cannot be read")
+        for column, count in (+self.never_sized).items():
+            requests = counted(count, "request")
+            remarks.append(f"No size in column {column}: {requests} whose object never has one")
+        return remarks
+
+
+def counted(count: int, noun: str) -> str:
+    """Put a count before a noun, with its plural."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _reasons(counts: Counter[str]) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.files.text import Text
-from shufflelab.readers.graphs.links import EdgeList, end_columns
+from shufflelab.readers.graphs.links import EdgeList, end_columns, type_column
 from shufflelab.readers.options import SPACES, setting
 from shufflelab.readers.tables import delimited, jsonl, logs
 from shufflelab.readers.tables.headers import is_numeric
@@ -76,13 +76,14 @@ def table(source: Input, name: str) -> tuple[Table, Declared]:
     if not (options.column or layout.header):
         _refuse_other_shapes(text, rows, delimiter)
     if not layout.is_ragged or options.column or konect:
-        return delimited.table_of(text, layout, name, optional_from=2 * said.has_counts), said
+        optional = range(2, len(layout.names)) if said.has_counts else type_column(layout.names)
+        return delimited.table_of(text, layout, name, optional=optional), said
     sample = split(text.sample, dialect)[0]
     sample = sample[(sample.kinds == 0) & (sample.lines > layout.skip_lines)]
     width = int(np.bincount(_widths(sample), minlength=3)[2:].argmax()) + 2
     by_spaces = delimiter == SPACES and not layout.header
     check = partial(_check_links, width, by_spaces, _may_be_adjacency_list(rows))
-    return delimited.table_of(text, layout, name, check), said
+    return delimited.table_of(text, layout, name, check, type_column(layout.names)), said
 
 
 def _refuse_other_formats(source: Input, opening: str) -> None:

@@ -9,13 +9,13 @@ import numpy as np
 from shufflelab.base.errors import InputError
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.graphs import edge_text
-from shufflelab.readers.graphs.links import EdgeList, end_columns
+from shufflelab.readers.graphs.links import EdgeList, end_columns, type_column
 from shufflelab.readers.options import GraphOptions, setting
 from shufflelab.readers.tables import TABLES
 from shufflelab.readers.tables.selection import Selection
-from shufflelab.readers.tables.table import Batch, Table, quoted
+from shufflelab.readers.tables.table import Batch, Table, plain_name, quoted
 from shufflelab.readers.values.columns import Column, Texts, spread, text_at
-from shufflelab.readers.values.interning import NUMBER, Interner, fingerprints
+from shufflelab.readers.values.interning import NUMBER, Interner, fingerprints, spellings
 
 _SAVED_AS_FLOAT = re.compile(r"\d+\.0+|\d(\.\d+)?[eE]\+\d\d?")
 _MOST_REPEATS = 100_000_000
@@ -33,6 +33,7 @@ _TOO_MANY = (
 def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -> EdgeList:
     """Read the links of one file, or of a table's parts."""
     selection, nodes, parts, added = Selection(options), _Nodes(), [np.empty((0, 2), np.uint32)], 0
+    undirected = [np.empty(0, bool)]
     for chosen, source in files:
         if chosen in edge_text.USUAL_DELIMITERS:
             table, said = edge_text.table(source, chosen)
@@ -47,7 +48,9 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
                 f"give {setting('column')} its two ends"
             )
         ends, account = _ends(table), source.account
-        for batch in selection.batches(table, [*ends, *[2] * said.has_counts], keys=2):
+        counts_column = [2] if said.has_counts else []
+        hints = type_column(table.names)
+        for batch in selection.batches(table, [*ends, *counts_column], keys=2, hints=hints):
             if said.has_counts:
                 batch = batch.with_amounts(2, "a number of links", absent=1)
             if not options.column:
@@ -55,8 +58,10 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
                     np.logical_or(*_absent(table, ends, batch).T), lambda _: _LACKS_AN_END
                 )
             absent = _absent(table, ends, batch)
-            *linked, lacking = spread([*batch.columns[:2], absent])
+            types = _are_undirected(batch.columns[-1]) if hints else np.zeros(len(batch), bool)
+            *linked, lacking, is_undirected = spread([*batch.columns[:2], absent, types])
             pairs = nodes.number(linked, lacking, said.is_bipartite)
+            is_undirected = is_undirected[~(lacking[:, 0] | lacking[:, 1])]
             batch = batch.drop(absent[:, 0] | absent[:, 1], "with no source or no target")
             account.kept += len(batch)
             account.example = account.example or _example(batch)
@@ -64,8 +69,9 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
                 counts = batch.columns[2]
                 if (added := added + counts.sum(dtype=float) - len(counts)) > _MOST_REPEATS:
                     raise source.error(_TOO_MANY)
-                pairs = pairs.repeat(counts, axis=0)
+                pairs, is_undirected = pairs.repeat(counts, axis=0), is_undirected.repeat(counts)
             parts.append(pairs)
+            undirected.append(is_undirected)
     selection.check(name, source.account)
     if not options.column and (twins := nodes.twins()):
         raise InputError(
@@ -74,7 +80,16 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
         )
     sources, targets = (np.concatenate([part[:, end] for part in parts]) for end in (0, 1))
     links = EdgeList(len(nodes), sources, targets, lambda node: nodes.find(node, said.is_bipartite))
+    if (marked := np.concatenate(undirected)).any():
+        return links.both_ways(marked | options.undirected)
     return said.direct(links)
+
+
+def _are_undirected(types: Column) -> np.ndarray:
+    """Mark the rows that Gephi's column Type calls undirected."""
+    firsts, spelling_of_row = spellings([types])
+    marks = [plain_name(text_at(types, row)) == "undirected" for row in firsts.tolist()]
+    return np.array(marks, bool)[spelling_of_row]
 
 
 class _Nodes:

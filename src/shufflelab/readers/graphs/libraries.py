@@ -3,7 +3,7 @@
 import io
 import re
 from dataclasses import replace
-from xml.etree.ElementTree import ParseError
+from xml.etree import ElementTree
 
 import numpy as np
 
@@ -14,7 +14,9 @@ from shufflelab.readers.graphs.links import EdgeList, by_name, by_number, check_
 from shufflelab.readers.graphs.memory import of_networkx
 from shufflelab.readers.options import setting
 
-_GEXF_1_3 = re.compile(rb"""(?<=["'])https?://(www\.)?gexf\.net/1\.3(?=["'/])""")
+_GEXF = re.compile(
+    rb"""(?<=["'])(https?://)?(www\.)?gexf\.net/1\.[0-3](draft)?(/(?=["']))?(?=["'/])"""
+)
 _PAJEK_LINKS = (b"arcs", b"edges", b"arcslist", b"edgeslist", b"matrix")
 _PAJEK_ATTRIBUTES = (b"partition", b"vector", b"permutation", b"cluster")
 
@@ -23,17 +25,36 @@ def gexf(source: Input) -> EdgeList:
     """Read Gephi's format."""
     import networkx as nx
 
-    # Gephi spells the namespace of 1.3 in two ways. Its nodes and links are written as in 1.2.
-    text = _GEXF_1_3.sub(b"http://www.gexf.net/1.2draft", b"".join(source.blocks()))
+    # Writers spell the namespace in many ways. Every version has its nodes and links as 1.2 does.
+    text = _GEXF.sub(b"http://www.gexf.net/1.2draft", b"".join(source.blocks()))
     try:
+        unread = _unread_element(ElementTree.fromstring(text))
         graph = nx.read_gexf(io.BytesIO(text))
-    except (nx.NetworkXError, ParseError, LookupError, ValueError, TypeError) as error:
+    except (nx.NetworkXError, ElementTree.ParseError, LookupError, ValueError, TypeError) as error:
         raise source.error(
             f"is not GEXF that networkx reads ({error}); save it as GraphML"
         ) from None
+    if unread:
+        raise source.error(
+            f"has <{unread}s> outside the graph's first such list, and those would be lost; "
+            "move them into it, or save the graph as GraphML"
+        )
     links, labels = of_networkx(graph), [label for _, label in graph.nodes(data="label")]
     links = replace(links, lookup=by_name(source, links.lookup, [labels], ids_are_names=True))
     return links.noted(source, list(graph))
+
+
+def _unread_element(root: ElementTree.Element) -> str | None:
+    """Name a kind of element that stands where networkx does not look, as inside a node."""
+    if (graph := root.find("{*}graph")) is None:
+        return None
+    nodes = graph.findall("{*}nodes[1]/{*}node")
+    for node in nodes:  # it grows meanwhile
+        nodes += node.findall("{*}nodes[1]/{*}node")
+    for name, read in ("edge", graph.findall("{*}edges[1]/{*}edge")), ("node", nodes):
+        if len(root.findall(f".//{{*}}{name}s/{{*}}{name}")) > len(read):
+            return name
+    return None
 
 
 def pajek(source: Input) -> EdgeList:

@@ -88,6 +88,11 @@ def end_columns(names: Sequence[str], or_first: bool = True) -> tuple[int, int] 
     return (first, second) if is_numbered else None
 
 
+def type_column(names: Sequence[str]) -> list[int]:
+    """Find the column in which Gephi says whether each link is directed, if there is one."""
+    return [index for index, name in enumerate(names) if plain_name(name) == "type"][:1]
+
+
 def by_name(
     source: Input, by_id: Lookup, names: Sequence[Sequence[Any]], ids_are_names: bool = False
 ) -> Lookup:

@@ -1,6 +1,6 @@
 """Read a text table as it is laid out: every line is a row, or is skipped for a reason."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
@@ -66,15 +66,15 @@ def table_of(
     layout: Layout,
     name: str,
     check: Callable[[Lines], None] = lambda _: None,
-    optional_from: int = 0,
+    optional: Collection[int] = (),
 ) -> Table:
     """Read a text as laid out. A format's own `check` sees each block's rows.
 
-    With `optional_from`, a row needs only so many fields, whatever is asked of it.
+    A row may end before the `optional` columns, even if they are asked for.
     """
 
     def read(chosen: Sequence[int]) -> Iterator[Batch]:
-        needed = optional_from or max(chosen) + 1
+        needed = max(set(chosen).difference(optional), default=0) + 1
         for lines in lines_of(text, layout):
             check(lines)
             rows = lines.rows

@@ -9,7 +9,7 @@ from shufflelab.base.errors import InputError
 from shufflelab.readers.account import Account
 from shufflelab.readers.options import Options, setting
 from shufflelab.readers.tables.table import Batch, Table, first_few, plain_name, quoted
-from shufflelab.readers.values.columns import Column, Lists, text_at
+from shufflelab.readers.values.columns import Column, Lists, Texts, text_at
 from shufflelab.readers.values.patterns import matches
 
 _EXAMPLE_ROWS = 2000
@@ -72,10 +72,19 @@ class Selection:
     def __init__(self, options: Options) -> None:
         self._where = Conditions("where", options.where)
 
-    def batches(self, table: Table, chosen: Sequence[int], keys: int) -> Iterator[Batch]:
-        """Read one table. Among the first so many columns, which are keys, one may hold lists."""
+    def batches(
+        self, table: Table, chosen: Sequence[int], keys: int, hints: Sequence[int] = ()
+    ) -> Iterator[Batch]:
+        """Read one table. Among the first so many columns, which are keys, one may hold lists.
+
+        The `hints` follow the chosen columns. Nobody asked for them, so lists there count as empty.
+        """
+        chosen = [*chosen, *hints]
         judged = [table.find(column, "where") for column in self._where.columns]
         for batch in table.read([*chosen, *judged]):
+            for place in range(len(chosen) - len(hints), len(chosen)):
+                if isinstance(batch.columns[place], Lists):
+                    batch = batch.with_column(place, Texts.of([""] * len(batch)))
             if any(isinstance(column, Lists) for column in batch.columns[keys:]):
                 raise table.source.error(
                     "has a list where a single value belongs; only a key, or a link's end, "

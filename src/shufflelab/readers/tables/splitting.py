@@ -48,7 +48,8 @@ class Rows:
     def column(self, index: int | np.ndarray) -> Texts:
         """Give one field of each row: empty, where the row is too short."""
         # The last field is an empty one, for this purpose.
-        return self.fields[np.where(self.counts > index, self.firsts + index, -1)]
+        places, fields = np.where(self.counts > index, self.firsts + index, -1), self.fields
+        return Texts(fields.data, fields.starts.take(places), fields.ends.take(places))
 
     def cells(self, row: int) -> list[str]:
         """Give one row's fields."""
@@ -71,6 +72,16 @@ def split(block: Block, dialect: Dialect, is_last: bool = True) -> tuple[Rows, B
     lines += block.first_line
     found = Rows(texts, firsts[:-1], np.diff(firsts), lines[:-1], np.diff(lines), kinds[:-1])
     return found, Block(block.data[done:], int(lines[-1]))
+
+
+@compiled
+def _end_of_plain_text(data: np.ndarray, at: int) -> int:
+    """Pass over what needs no care between quotes, which is nearly all of a log's."""
+    code = data[at]
+    while code >= _SPACE and code != _QUOTE and code != _BACKSLASH:
+        at += 1
+        code = data[np.uint64(at)]
+    return at
 
 
 @compiled
@@ -113,7 +124,8 @@ def _split(
             start, end = at, -1
             if data[at] == quote:
                 # Between blanks, as in logs, \" is a quote too, and no field spans lines.
-                close, breaks, may_span = at + 1, 0, not by_blanks and not kind & NOTE
+                breaks, may_span = 0, not by_blanks and not kind & NOTE
+                close = plain_end = _end_of_plain_text(data, at + 1)
                 while close < size and (may_span or data[close] != _NEWLINE):
                     is_pair = data[close] == quote and data[close + 1] == quote
                     if data[close] == quote and not is_pair:
@@ -132,13 +144,16 @@ def _split(
                 elif not ends_field:  # as in `"new york" hotels`, which keeps its quotes
                     at = close
                 else:
-                    start = end = at = at + 1
+                    start = at + 1
+                    end = at = plain_end
                     while at < close:
                         data[end], end = data[at], end + 1
                         at += 2 if data[at] == quote and data[at + 1] == quote else 1
                     at, line = after, line + breaks
             if end < 0:
-                while (data[at] > _SPACE and data[at] != cutter) or not (
+                while data[np.uint64(at)] > _SPACE and data[np.uint64(at)] != cutter:
+                    at += 1
+                while not (
                     data[at] == cutter or data[at] == _NEWLINE or (by_blanks and is_blank(at))
                 ):
                     at += 1

@@ -58,13 +58,17 @@ class Batch:
             account.first_bad = min(account.first_bad or this, this)
         return self.drop(marked, "bad")
 
+    def with_column(self, index: int, values: Any) -> "Batch":
+        """Put what was read from a column in its place."""
+        return replace(self, columns=[*self.columns[:index], values, *self.columns[index + 1 :]])
+
     def with_amounts(
         self, index: int, what: str, absent: int = BAD, largest: int = LARGEST
     ) -> "Batch":
         """Read one column as int64."""
-        columns, typed = list(self.columns), self.columns[index]
-        values = columns[index] = amounts(typed, absent)
-        return replace(self, columns=columns).reject(
+        typed = self.columns[index]
+        values = amounts(typed, absent)
+        return self.with_column(index, values).reject(
             (values == BAD) | (values > largest),
             lambda row: f"{quoted(text_at(typed, row))} is not {what}; {AS_WRITTEN}",
         )

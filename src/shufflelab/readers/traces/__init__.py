@@ -9,7 +9,7 @@ import numpy as np
 from shufflelab.base.ahead import read_ahead
 from shufflelab.base.chunks import Chunk
 from shufflelab.base.errors import InputError
-from shufflelab.readers.account import Account
+from shufflelab.readers.account import Account, counted
 from shufflelab.readers.files.opening import each_opened, files_of, name_of
 from shufflelab.readers.options import TraceOptions, carries_sizes, setting
 from shufflelab.readers.tables import TABLES
@@ -37,11 +37,12 @@ class Trace:
 
     def account(self) -> str:
         """Say how the trace was read."""
-        requests = f"{self.requests:,} requests, " * bool(
-            self.requests - self.lines.kept or self.fills
-        )
-        fills = f"{self.fills:,} fill{'s' * (self.fills > 1)}, " * bool(self.fills)
-        return self.lines.told(f"{requests}{fills}{self.keys:,} distinct keys")
+        counts = []
+        if self.fills or self.requests != self.lines.kept:
+            counts.append(f"{self.requests:,} requests")
+        if self.fills:
+            counts.append(counted(self.fills, "fill"))
+        return self.lines.told(", ".join([*counts, f"{self.keys:,} distinct keys"]))
 
     def facts(self) -> dict[str, int | str]:
         """Say the same for summary.csv."""
@@ -83,9 +84,9 @@ def read_trace(paths: Sequence[Path], options: TraceOptions, progress: bool = Fa
     has_sizes, lines = carries_sizes(files, options), Account()
 
     def read() -> Iterator[Chunk]:
-        requests = Requests(options, has_sizes, len(files))
+        requests = Requests(options, has_sizes, files, lines)
         opened = each_opened(files, options, lines, progress)
-        yield from requests.of((TABLES[chosen](source) for chosen, source in opened), lines)
+        yield from requests.of(TABLES[chosen](source) for chosen, source in opened)
         requests.reader.check(name, lines)
 
     return Trace(name, read(), lines, has_sizes, has_fills=bool(options.fill))

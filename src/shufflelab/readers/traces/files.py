@@ -1,55 +1,80 @@
-"""Turn a trace's files into one run of requests: merged by time if they have it, or in turn."""
+"""Turn a trace's files into one run of requests: in time order if they have times, or in turn."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import chain, groupby
+from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
 from shufflelab.base.chunks import Chunk
 from shufflelab.readers.account import Account
+from shufflelab.readers.files.opening import STANDARD_INPUT, name_of
 from shufflelab.readers.options import TraceOptions
 from shufflelab.readers.tables.table import Table
 from shufflelab.readers.traces.merging import by_time
 from shufflelab.readers.traces.repeats import Repeats
 from shufflelab.readers.traces.requests import RowReader
 from shufflelab.readers.traces.rows import Rows
-from shufflelab.readers.traces.sizes import LastSizes
+from shufflelab.readers.traces.sizes import with_whole_sizes
 
 
 class Requests:
-    """Reads the tables of so many files."""
+    """Reads the tables of these files."""
 
-    def __init__(self, options: TraceOptions, has_sizes: bool, files: int) -> None:
-        self._unit, self._several = options.size_unit, files > 1
+    def __init__(
+        self, options: TraceOptions, has_sizes: bool, files: Sequence[Path], account: Account
+    ) -> None:
+        self._options, self._account, self._named_twice = options, account, _named_twice(files)
         self._repeats = Repeats(options) if options.offset_column or options.count_column else None
-        self.reader = RowReader(options, has_sizes, self._repeats, self._several)
-        # Each part of a sum has its own, since a missed GET still has the size of its key.
-        self._last_sizes = [LastSizes() for _ in options.size_column if options.names_sizes]
+        self.reader = RowReader(options, has_sizes, self._repeats)
 
-    def of(self, tables: Iterable[Table], account: Account) -> Iterator[Chunk]:
-        """Give the requests, and note how the files were joined."""
-        reader, ways = self.reader, []
-        filled = (table for table in tables if table.names)
-        for has_times, alike in groupby(filled, lambda table: bool(reader.time_columns(table))):
-            files = map(reader.rows, alike)
-            for rows in by_time(files) if has_times else chain.from_iterable(files):
-                yield from self._chunks(rows)
-            ways.append("merged by time" if has_times else "one after another")
-        if self._several:
-            account.joined = ", and some ".join(dict.fromkeys(ways))
+    def of(self, tables: Iterable[Table]) -> Iterator[Chunk]:
+        """Give the requests."""
+        batches = self._in_order(table for table in tables if table.names)
+        if self._options.names_sizes:
+            columns = self._options.size_column
+            batches = with_whole_sizes(batches, columns, self._account.never_sized)
+        for rows in batches:
+            chunk = Chunk(rows.ids, self._bytes(rows), rows.is_fill)
+            if self._repeats is None or rows.repeats is None:
+                yield chunk
+            else:
+                yield from self._repeats.expand(chunk, rows.repeats)
 
-    def _chunks(self, rows: Rows) -> Iterable[Chunk]:
-        chunk = Chunk(rows.ids, self._sizes(rows), rows.is_fill)
-        if self._repeats is None or rows.repeats is None:
-            return [chunk]
-        return self._repeats.expand(chunk, rows.repeats)
+    def _in_order(self, tables: Iterator[Table]) -> Iterator[Rows]:
+        """Rows need not wait to be sorted until a file has times."""
+        for table in tables:
+            if self.reader.time_columns(table):
+                yield from by_time(map(self._rows, chain([table], tables)), self._account)
+            else:
+                yield from self._rows(table)
 
-    def _sizes(self, rows: Rows) -> np.ndarray | None:
-        if rows.sizes is None or rows.is_partial is None:
+    def _rows(self, table: Table) -> Iterator[Rows]:
+        has_times = bool(self.reader.time_columns(table))
+        if has_times and table.source.name in self._named_twice:
+            raise table.source.error(
+                "is named twice, so in time order each request would stand beside its twin; "
+                "name it once"
+            )
+        for rows in self.reader.rows(table):
+            self._account.joins["merged by time" if has_times else "one after another"] = None
+            yield rows
+
+    def _bytes(self, rows: Rows) -> np.ndarray | None:
+        if rows.sizes is None:
             return None
-        parts = list(rows.sizes.T)
-        for place, last in enumerate(self._last_sizes):
-            parts[place] = last.completed(rows.ids, parts[place], rows.is_partial)
-        total = reduce(np.add, parts)
-        return total * self._unit if self._unit else total
+        total = reduce(np.add, rows.sizes.T)
+        return total * self._options.size_unit if self._options.size_unit else total
+
+
+def _named_twice(files: Sequence[Path]) -> set[str]:
+    """Name the files that are listed again, by the same path or by another."""
+    statuses = [(file, file.stat()) for file in files if file != STANDARD_INPUT]
+    # A file system with no inodes gives 0 for each.
+    identities = [
+        (file, (s.st_dev, s.st_ino) if s.st_ino else file.resolve()) for file, s in statuses
+    ]
+    counts = Counter(identity for _, identity in identities)
+    return {name_of(file) for file, identity in identities if counts[identity] > 1}

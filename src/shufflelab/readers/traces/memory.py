@@ -1,6 +1,7 @@
 """Number the keys of a trace that is already in memory."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import islice
 from typing import Any
@@ -10,7 +11,8 @@ import numpy as np
 from shufflelab.base.chunks import Chunk
 from shufflelab.base.errors import InputError
 from shufflelab.readers.tables.table import BATCH_ROWS, quoted
-from shufflelab.readers.traces.sizes import LastSizes
+from shufflelab.readers.traces.rows import Rows
+from shufflelab.readers.traces.sizes import with_whole_sizes
 from shufflelab.readers.values.amounts import AS_WRITTEN, BAD, amounts
 from shufflelab.readers.values.columns import Column, Texts, from_numpy, refuse_rounded, text_at
 from shufflelab.readers.values.interning import KeyInterner
@@ -25,17 +27,26 @@ def requests(keys: Any, sizes: Any) -> Iterator[Chunk]:
     if not isinstance(sizes, Iterable) or isinstance(sizes, str | bytes | Mapping | Set):
         raise InputError(f"the sizes are {sizes!r:.60}; pass one size for each request")
     sizes = np.asarray(sizes) if hasattr(sizes, "__array__") else np.fromiter(sizes, object)
-    done, last_sizes = 0, LastSizes()
+    for rows in with_whole_sizes(_sized_rows(keys, sizes), ["sizes"], Counter()):
+        assert rows.sizes is not None
+        yield Chunk(rows.ids, rows.sizes[:, 0])
+
+
+def _sized_rows(keys: Any, sizes: np.ndarray) -> Iterator[Rows]:
+    done, has_a_size = 0, False
     for ids in _ids(keys):
         if sizes.ndim == 1 and len(some := sizes[done : done + len(ids)]) == len(ids):
             found = amounts(column := _size_column(some), absent=0)
             if found[row := int(found.argmin())] == BAD:
                 typed = quoted(text_at(column, row))
                 raise InputError(f"size {done + row + 1:,}: {typed} is not a size; {AS_WRITTEN}")
-            yield Chunk(ids, last_sizes.completed(ids, found, np.zeros(len(ids), bool)))
+            has_a_size = has_a_size or bool(found.any())
+            yield Rows(ids, found.reshape(-1, 1), is_partial=np.zeros(len(ids), bool))
         done += len(ids)
     if sizes.shape != (done,):
         raise InputError(f"{done:,} keys have sizes of shape {sizes.shape}; pass one for each")
+    if done and not has_a_size:
+        raise InputError(f"no request has a size: the first is {sizes[0]}; pass their bytes")
 
 
 def _ids(keys: Any) -> Iterator[np.ndarray]:

@@ -1,78 +1,112 @@
-"""Merge several files' rows by time, as `sort -m` does: each file keeps its own order.
+"""Put rows in time order, by an external merge sort: sorted runs wait on disk, and are merged.
 
-The rows wait in one temporary file, so that memory follows neither the files' lengths nor their
-number, and only one file is open at a time.
+Ties keep the order of the files, and then of the lines. A row with no time stays behind the row
+before it; at the start of a file, it follows every row of the earlier files.
 """
 
 import heapq
-import tempfile
 from collections.abc import Iterable, Iterator
-from typing import IO
 
 import numpy as np
 
 from shufflelab.base.compiled import compiled
+from shufflelab.readers.account import Account
 from shufflelab.readers.tables.table import BATCH_ROWS
 from shufflelab.readers.traces.rows import Rows
+from shufflelab.readers.traces.spool import Spool
+from shufflelab.readers.values.times import NO_TIME
+
+_BATCHES_IN_A_RUN = 8
+_BEFORE_ALL = np.iinfo(np.int64).min, 0
 
 
-def by_time(files: Iterable[Iterable[Rows]]) -> Iterator[Rows]:
-    """Take the earliest of the files' next rows; on a tie, that of the earlier file."""
-    with tempfile.TemporaryFile() as waiting:
-        bounds, first_times, dtype = [0], [], None
-        for file in files:
-            end = bounds[-1]
-            for rows in file:
-                records = _as_records(rows)
-                if end == bounds[-1]:
-                    first_times.append(records["times"][0].tolist())
-                waiting.write(records.data)
-                end, dtype = end + len(records), records.dtype
-            if end > bounds[-1]:
-                bounds.append(end)
-        waiting.flush()
-        if dtype:
-            yield from _merged(waiting, dtype, np.array(bounds), np.array(first_times))
+def by_time(files: Iterable[Iterable[Rows]], account: Account) -> Iterator[Rows]:
+    """Give all the files' rows, the earliest first, and count those that were out of order."""
+    with Spool() as spool:
+        bounds, first_times = [0], []
+        for run in _runs(_each_with_a_time(files, account)):
+            spool.append(run)
+            bounds.append(len(spool))
+            first_times.append(run["times"][0].tolist())
+        places, ends, next_times = (
+            np.array(bounds[:-1]),
+            np.array(bounds[1:]),
+            np.array(first_times),
+        )
+        for done in range(0, len(spool), BATCH_ROWS):
+            records, count = spool.records(), min(BATCH_ROWS, len(spool) - done)
+            earliest = _earliest(records["times"], places, ends, next_times, count)
+            yield Rows.of(records.take(earliest))._replace(times=None)
 
 
-def _as_records(rows: Rows) -> np.ndarray:
-    columns = {name: values for name, values in rows._asdict().items() if values is not None}
-    fields = [(name, values.dtype, values.shape[1:]) for name, values in columns.items()]
-    records = np.empty(len(rows.ids), np.dtype(fields, align=True))
-    for name, values in columns.items():
-        records[name] = values
-    return records
+def _each_with_a_time(files: Iterable[Iterable[Rows]], account: Account) -> Iterator[Rows]:
+    latest_of_all = _BEFORE_ALL
+    for file in files:
+        previous, latest = np.array(latest_of_all), np.array(_BEFORE_ALL)
+        for rows in file:
+            times = np.full((len(rows.ids), 2), NO_TIME) if rows.times is None else rows.times
+            account.out_of_order += _fill_in(times, previous, latest)
+            yield rows._replace(times=times)
+        latest_of_all = max(latest_of_all, tuple(latest.tolist()))
 
 
-def _merged(
-    waiting: IO[bytes], dtype: np.dtype, bounds: np.ndarray, next_times: np.ndarray
-) -> Iterator[Rows]:
-    places, ends = bounds[:-1].copy(), bounds[1:]
-    for done in range(0, bounds[-1], BATCH_ROWS):
-        # Mapped afresh, so that the pages read so far are given back.
-        records = np.asarray(np.memmap(waiting, dtype, "r"))
-        count = min(BATCH_ROWS, bounds[-1] - done)
-        taken = records[_earliest(records["times"], places, ends, next_times, count)]
-        yield Rows(**{name: taken[name].copy() for name in dtype.names or ()})
+@compiled
+def _fill_in(times: np.ndarray, previous: np.ndarray, latest: np.ndarray) -> int:
+    """Give a row with no time the `previous` one. Count those earlier than the `latest` so far."""
+    out_of_order = 0
+    for row in range(len(times)):
+        seconds, billionths = times[row, 0], times[row, 1]
+        if billionths == NO_TIME:
+            times[row, 0], times[row, 1] = previous[0], previous[1]
+            continue
+        previous[0], previous[1] = seconds, billionths
+        if (seconds, billionths) < (latest[0], latest[1]):
+            out_of_order += 1
+        else:
+            latest[0], latest[1] = seconds, billionths
+    return out_of_order
+
+
+def _runs(batches: Iterable[Rows]) -> Iterator[np.ndarray]:
+    """Gather batches into sorted runs of records. Long runs keep the merge's memory small."""
+    gathered: list[np.ndarray] = []
+    count = 0
+    for rows in batches:
+        gathered.append(rows.records())
+        count += len(rows.ids)
+        if count >= _BATCHES_IN_A_RUN * BATCH_ROWS:
+            yield _sorted(gathered)
+            gathered, count = [], 0
+    if gathered:
+        yield _sorted(gathered)
+
+
+def _sorted(batches: list[np.ndarray]) -> np.ndarray:
+    # As plain bytes, since NumPy joins records field by field.
+    records = np.concatenate([batch.view(np.uint8) for batch in batches]).view(batches[0].dtype)
+    seconds, billionths = records["times"].T
+    return records.take(np.lexsort((billionths, seconds)))
 
 
 @compiled
 def _earliest(
     times: np.ndarray, places: np.ndarray, ends: np.ndarray, next_times: np.ndarray, count: int
 ) -> np.ndarray:
-    """Give the next so many rows, and move each file's place and next time on."""
+    """Give the next so many rows, and move each run's place and next time on."""
     unfinished = np.flatnonzero(places < ends)
-    heap = [(next_times[file, 0], next_times[file, 1], file) for file in unfinished]
+    heap = [(next_times[run, 0], next_times[run, 1], run) for run in unfinished]
     heapq.heapify(heap)
     order = np.empty(count, np.int64)
+    run = heapq.heappop(heap)[2]
     for taken in range(count):
-        file = heap[0][2]
-        order[taken] = places[file]
-        places[file] += 1
-        if places[file] == ends[file]:
-            heapq.heappop(heap)
-        else:
-            seconds = next_times[file, 0] = times[places[file], 0]
-            billionths = next_times[file, 1] = times[places[file], 1]
-            heapq.heapreplace(heap, (seconds, billionths, file))
+        order[taken] = places[run]
+        places[run] += 1
+        if places[run] < ends[run]:
+            seconds = next_times[run, 0] = times[places[run], 0]
+            billionths = next_times[run, 1] = times[places[run], 1]
+            # In a log that is nearly in order, the same run mostly goes on.
+            if heap and heap[0] < (seconds, billionths, run):
+                run = heapq.heapreplace(heap, (seconds, billionths, run))[2]
+        elif heap:
+            run = heapq.heappop(heap)[2]
     return order

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import reduce
 from itertools import islice
 
@@ -12,15 +11,19 @@ from shufflelab.readers.account import Account
 from shufflelab.readers.options import TraceOptions, setting
 from shufflelab.readers.tables.selection import Conditions, Selection
 from shufflelab.readers.tables.table import Batch, Table, plain_name, quoted
+from shufflelab.readers.traces.checks import ColumnChecks
 from shufflelab.readers.traces.repeats import Repeats
 from shufflelab.readers.traces.rows import Rows
-from shufflelab.readers.values.amounts import LARGEST, amounts
+from shufflelab.readers.values.amounts import BAD, LARGEST
 from shufflelab.readers.values.columns import Column, equal, spread, text_at
 from shufflelab.readers.values.interning import KeyInterner
+from shufflelab.readers.values.statuses import NO_RESPONSE, statuses
 from shufflelab.readers.values.times import NO_TIME, times
 
 _METHOD = re.compile(r"((cs|http|request)[-_.]?)*method")
 _SETTINGS = {"key": "column", "fill": "fill"}
+Roles = dict[str, Sequence[str]]
+"""The columns that play each role, as they were typed."""
 Places = dict[str, list[int]]
 """Where each role's columns stand in a batch."""
 
@@ -28,21 +31,17 @@ Places = dict[str, list[int]]
 class RowReader:
     """Reads one table after another, with one numbering of the keys."""
 
-    def __init__(
-        self, options: TraceOptions, has_sizes: bool, repeats: Repeats | None, several: bool
-    ) -> None:
+    def __init__(self, options: TraceOptions, has_sizes: bool, repeats: Repeats | None) -> None:
         self._options, self._has_sizes, self._repeats = options, has_sizes, repeats
         self._selection, self._fill = Selection(options), Conditions("fill", options.fill)
-        self._several = several
+        self._checks = ColumnChecks()
         # A range needs no key: its blocks are the keys, and a column only names their device.
         self._width = len(options.column) or int(not options.offset_column)
         self._keys = KeyInterner(self._width or 1)
 
     def time_columns(self, table: Table) -> Sequence[str]:
-        """Name the columns by which a table is merged with others. One alone needs none."""
-        for column in self._options.time_column:
-            table.find(column, "time_column")
-        return (self._options.time_column or table.time) if self._several else ()
+        """Name the columns that hold a table's times, if it has any."""
+        return self._options.time_column or table.time
 
     def rows(self, table: Table) -> Iterator[Rows]:
         """Give a table's kept rows."""
@@ -62,18 +61,20 @@ class RowReader:
             if self._width:
                 lacking = map(table.lacks, chosen[: self._width], batch.columns)
                 batch = batch.drop(reduce(np.logical_and, lacking), "with no key")
-            batch = self._with_numbers(batch, places)
+            batch = self._with_numbers(table, batch, roles, places)
             if len(batch):
                 account.kept += len(batch)
                 account.example = account.example or self._example(batch)
                 yield self._as_rows(spread(batch.columns), places)
+        self._checks.check_file()
 
     def check(self, name: str, account: Account) -> None:
-        """At the end, refuse a condition that is likely mistyped, or a trace with no row kept."""
+        """At the end, refuse a wrong column, a mistyped condition, or a trace with no row kept."""
+        self._checks.check_trace()
         self._selection.check(name, account)
         self._fill.check(name, account)
 
-    def _roles(self, table: Table) -> dict[str, Sequence[str]]:
+    def _roles(self, table: Table) -> Roles:
         options = self._options
         status = (
             (_none_or_one(options.status_column) or table.status) if options.names_sizes else ()
@@ -90,29 +91,55 @@ class RowReader:
             "fill": self._fill.columns,
         }
 
-    def _with_numbers(self, batch: Batch, places: Places) -> Batch:
-        """Read the amounts and the time in place, and add a last column of any repeats."""
+    def _with_numbers(self, table: Table, batch: Batch, roles: Roles, places: Places) -> Batch:
+        """Read the amounts, status and time in place, and add a last column of any repeats."""
+        if places["time"]:
+            batch = self._with_times(table, batch, roles["time"], places["time"])
+        for column, place in zip(roles["status"], places["status"], strict=True):
+            typed, codes = batch.columns[place], statuses(batch.columns[place])
+            self._checks.note(table, "status", column, [typed], codes > NO_RESPONSE, codes == BAD)
+            batch = batch.with_column(place, codes)
         largest = LARGEST // (self._options.size_unit or 1)
-        for place in places["size"]:
+        for column, place in zip(roles["size"], places["size"], strict=True):
+            typed = batch.columns[place]
             batch = batch.with_amounts(place, "a size", absent=0, largest=largest)
+            self._checks.note(table, "size", column, [typed], batch.columns[place] > 0)
         for place in places["offset"]:
             batch = batch.with_amounts(place, "an offset")
         for place in places["count"]:
             batch = batch.with_amounts(place, "a count")
-        if places["time"]:
-            batch = _with_times(batch, places["time"])
         if self._repeats:
-            roles = (places[role] for role in ("size", "offset", "count"))
-            batch = self._repeats.measure(batch, *([batch.columns[p] for p in of] for of in roles))
+            parts = (places[role] for role in ("size", "offset", "count"))
+            batch = self._repeats.measure(batch, *([batch.columns[p] for p in of] for of in parts))
         return batch
+
+    def _with_times(
+        self, table: Table, batch: Batch, columns: Sequence[str], places: list[int]
+    ) -> Batch:
+        """A bad time is a bad row if the user named its column. Otherwise it is only counted."""
+        typed = [batch.columns[place] for place in places]
+        parsed = times(typed)
+        batch, is_bad = batch.with_column(places[0], parsed), parsed[:, 1] == NO_TIME
+        if not self._options.time_column:
+            table.source.account.unreadable_times += int(np.count_nonzero(is_bad))
+            return batch
+        self._checks.note(table, "time", ",".join(columns), typed, ~is_bad)
+
+        def fault(row: int) -> str:
+            value = quoted(" ".join(text_at(part, row) for part in typed))
+            cure = f"mend it, or check {setting('time_column')}"
+            return f"{value} is not a number or an ISO time; {cure}"
+
+        return batch.reject(is_bad, fault)
 
     def _as_rows(self, columns: list[np.ndarray], places: Places) -> Rows:
         of = {role: [columns[place] for place in its] for role, its in places.items()}
-        count = len(columns[0])
+        count, names_sizes = len(columns[0]), self._options.names_sizes
+        is_range = bool(self._options.offset_column)
         return Rows(
             ids=self._keys.ids(of["key"]) if self._width else np.zeros(count, np.uint32),
-            sizes=np.column_stack(of["size"]) if of["size"] else None,
-            is_partial=_partial(count, of["status"], of["method"]) if self._has_sizes else None,
+            sizes=np.column_stack(of["size"]) if of["size"] and not is_range else None,
+            is_partial=_partial(count, of["status"], of["method"]) if names_sizes else None,
             is_fill=self._fill.met(of["fill"]) if of["fill"] else None,
             repeats=columns[-1] if self._repeats else None,
             times=of["time"][0] if of["time"] else None,
@@ -124,22 +151,11 @@ class RowReader:
         return f"the first key is {', '.join(key + block)}"
 
 
-def _with_times(batch: Batch, places: list[int]) -> Batch:
-    columns, parts = list(batch.columns), [batch.columns[place] for place in places]
-    columns[places[0]] = parsed = times(parts)
-
-    def fault(row: int) -> str:
-        typed = quoted(" ".join(text_at(part, row) for part in parts))
-        return f"{typed} is not a number or an ISO time; mend it, or check {setting('time_column')}"
-
-    return replace(batch, columns=columns).reject(parsed[:, 1] == NO_TIME, fault)
-
-
-def _partial(count: int, statuses: Sequence[Column], methods: Sequence[Column]) -> np.ndarray:
-    """A 304 and a HEAD carry headers alone, and a 206 a range."""
+def _partial(count: int, codes: Sequence[np.ndarray], methods: Sequence[Column]) -> np.ndarray:
+    """Only a 200 carries the whole object, and not in answer to a HEAD."""
     is_partial = np.zeros(count, bool)
-    for status in statuses:
-        is_partial |= np.isin(amounts(status), (304, 206))
+    for status in codes:
+        is_partial |= status != 200
     for method in methods:
         is_partial |= equal(method, "HEAD")
     return is_partial

@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from shufflelab.readers.values.columns import Column, text_at
-from shufflelab.readers.values.interning import NUMBER, Interner, fingerprints
+from shufflelab.readers.values.interning import NUMBER, fingerprints, spellings
 
 LARGEST = 2**48
 BAD = -1
@@ -25,10 +25,9 @@ def amounts(column: Column, absent: int = BAD) -> np.ndarray:
     odd = np.flatnonzero((kinds != NUMBER) | (words > LARGEST))
     if len(odd):
         # Each spelling is parsed once, since a whole column may have been saved as floats.
-        spellings = Interner().ids(column[odd])
-        firsts = odd[np.unique(spellings, return_index=True)[1]].tolist()
-        parsed = [_parse(text_at(column, row).strip(), absent) for row in firsts]
-        values[odd] = np.array(parsed)[spellings]
+        firsts, spelling_of_row = spellings([column[odd]])
+        parsed = [_parse(text_at(column, row).strip(), absent) for row in odd[firsts].tolist()]
+        values[odd] = np.array(parsed)[spelling_of_row]
     return values
 
 

@@ -10,6 +10,7 @@ Small numbers index an array. Every other key goes to an open-addressing table.
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -99,6 +100,31 @@ class KeyInterner:
         return ids
 
 
+def spellings(columns: Sequence[Column]) -> tuple[np.ndarray, np.ndarray]:
+    """Give the first row of each distinct value, and each row's number among those values.
+
+    So a column that repeats a few values can be parsed in Python, a value at a time.
+
+    >>> [part.tolist() for part in spellings([Texts.of(["b", "b", "a", "b"])])]
+    [[0, 2], [0, 0, 1, 0]]
+    """
+    # Only a row that differs from the one above it is looked up.
+    is_changed = reduce(np.logical_or, map(_changes, columns))
+    changes = np.flatnonzero(is_changed)
+    ids = KeyInterner(len(columns)).ids([column[changes] for column in columns])
+    is_first = np.diff(np.maximum.accumulate(ids.astype(np.int64)), prepend=-1) > 0
+    return changes[is_first], ids.repeat(np.diff(changes, append=len(is_changed)))
+
+
+def _changes(column: Column) -> np.ndarray:
+    is_changed = np.ones(len(column), bool)
+    if isinstance(column, Texts):
+        _compare_neighbours(column.data, column.starts, column.ends, is_changed)
+    else:
+        is_changed[1:] = column[1:] != column[:-1]
+    return is_changed
+
+
 def fingerprints(column: Column) -> tuple[np.ndarray, np.ndarray]:
     """Give each value's word and kind. Where the kind is NUMBER, the word is the value."""
     if not isinstance(column, Texts):
@@ -124,6 +150,20 @@ _load: Any = intrinsic(_load_word)
 @compiled
 def _first_bytes(word: np.uint64, count: int) -> np.uint64:
     return word & (~u64(0) >> u64(64 - 8 * min(count, 8)))
+
+
+@compiled
+def _compare_neighbours(
+    data: np.ndarray, starts: np.ndarray, ends: np.ndarray, is_changed: np.ndarray
+) -> None:
+    for row in range(1, len(starts)):
+        start, above, length = starts[row], starts[row - 1], ends[row] - starts[row]
+        differences = u64(length != ends[row - 1] - above)
+        for at in range(0, 0 if differences else length, 8):
+            differences |= _first_bytes(
+                _load(data, start + at) ^ _load(data, above + at), length - at
+            )
+        is_changed[row] = differences != 0
 
 
 @compiled

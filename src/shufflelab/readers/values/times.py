@@ -7,8 +7,9 @@ from decimal import Decimal
 
 import numpy as np
 
-from shufflelab.readers.values.columns import Column, Texts
-from shufflelab.readers.values.interning import NUMBER, KeyInterner, fingerprints
+from shufflelab.readers.values.clocks import without_clocks
+from shufflelab.readers.values.columns import Column, Texts, text_at
+from shufflelab.readers.values.interning import spellings
 
 NO_TIME = -1
 """In place of the billionths."""
@@ -26,25 +27,19 @@ def times(columns: Sequence[Column]) -> np.ndarray:
     >>> times([Texts.of(["1.5", "1970-01-01T01:00:02+01:00", "[01/Jan/1970:00:00:03]"])]).tolist()
     [[1, 500000000], [2, 0], [3, 0]]
     """
-    words, kinds = fingerprints(columns[0])
-    if len(columns) == 1 and np.all((kinds == NUMBER) & (words < 2**63)):
-        return np.column_stack((words.astype(np.int64), np.zeros(len(words), np.int64)))
-    # A busy log has many rows to a second, so each spelling is parsed once.
-    spellings = KeyInterner(len(columns)).ids(columns)
-    firsts = np.unique(spellings, return_index=True)[1]
-    texts = zip(*(_texts(column[firsts]) for column in columns), strict=True)
-    parsed = [_parse(" ".join(parts).strip("[] ")) for parts in texts]
-    return np.array(parsed, np.int64).reshape(-1, 2)[spellings]
-
-
-def _texts(column: Column) -> list[str]:
-    if not isinstance(column, Texts):
-        return list(map(str, column.tolist()))
-    data, bounds = (
-        column.data.tobytes(),
-        zip(column.starts.tolist(), column.ends.tolist(), strict=True),
-    )
-    return [data[start:end].decode(errors="replace") for start, end in bounds]
+    *days, last = columns
+    clocks = np.zeros((len(last), 2), np.int64)
+    if isinstance(last, Texts):
+        last, clocks = without_clocks(last, may_be_numbers=not days)
+    elif not days and np.all(last < 2**63):
+        clocks[:, 0] = last
+        return clocks
+    firsts, spelling_of_row = spellings([*days, last])
+    texts = (" ".join(text_at(part, row) for part in (*days, last)) for row in firsts.tolist())
+    parsed = [_parse(text.strip("[] ")) for text in texts]
+    midnights = np.array(parsed, np.int64).reshape(-1, 2).take(spelling_of_row, axis=0)
+    clocks[midnights[:, 1] == NO_TIME] = 0
+    return midnights + clocks
 
 
 def _parse(text: str) -> tuple[int, int]:

@@ -1,0 +1,41 @@
+"""Rows that wait in a temporary file, so that memory does not follow their number."""
+
+import tempfile
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+
+from shufflelab.readers.tables.table import BATCH_ROWS
+from shufflelab.readers.traces.rows import Rows
+
+
+class Spool:
+    """Rows that are all written, and then read. The file has no name, so a kill leaves nothing."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        self._dtype, self._length = np.dtype([]), 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._file.close()
+
+    def __len__(self) -> int:
+        return self._length
+
+    def append(self, records: np.ndarray) -> None:
+        """Write rows, as `Rows.records` gives them."""
+        self._file.write(records.data)
+        self._file.flush()
+        self._dtype, self._length = records.dtype, self._length + len(records)
+
+    def records(self) -> np.ndarray:
+        """Map the file into memory. Dropping the array gives back the pages that were read."""
+        return np.asarray(np.memmap(self._file, self._dtype, "r"))
+
+    def __iter__(self) -> Iterator[Rows]:
+        for start in range(0, self._length, BATCH_ROWS):
+            yield Rows.of(self.records()[start : start + BATCH_ROWS])
