@@ -49,6 +49,27 @@ def write_trace(path: Path, ids: np.ndarray) -> None:
             table.key.to_csv(path, index=False, header=False, compression=None)
 
 
+def write_access_log(path: str, rows: int, rows_a_second: int, is_shuffled: bool) -> None:
+    """Write a combined log over 400,000 keys. One row in 20 is up to 3 seconds late."""
+    rng, ids = np.random.default_rng(0), zipf_requests(rows, 400_000)
+    late = np.where(rng.random(rows) < 0.05, rng.integers(1, 4, rows), 0)
+    seconds = np.maximum(np.arange(rows) // rows_a_second - late, 0)
+    seconds = rng.permutation(seconds) if is_shuffled else seconds
+    moments = pd.date_range("2026-03-01", periods=seconds.max() + 1, freq="s")
+    dates = moments.strftime("%d/%b/%Y:%H:%M:%S").tolist()
+    line = '192.0.2.1 - - [{} +0000] "GET /items/{} HTTP/1.1" 200 {} "-" "Agent/1.0 (X11; Linux)"\n'
+    with Path(path).open("w") as file:
+        for second, key in zip(seconds, ids, strict=True):
+            file.write(line.format(dates[second], key, 100 + key % 1000))
+
+
+def write_sized_trace(path: str, rows: int) -> None:
+    """Write `key,size`. One row in 10 has no size, as a miss in a key-value trace has none."""
+    ids = zipf_requests(rows, 400_000)
+    sizes = np.where(np.random.default_rng(1).random(rows) < 0.1, 0, 100 + ids % 1000)
+    pd.DataFrame({"key": ids, "size": sizes}).to_csv(path, index=False)
+
+
 def write_graph(path: Path, links: int) -> None:
     """Write a random graph of ten links a node, in the format that the extension names."""
     nodes = links // 10

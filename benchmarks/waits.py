@@ -1,31 +1,27 @@
 """What a user waits for after an edit or a small command, against release 0.2.0. In CPU seconds."""
 
-import compileall
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
 from races import Row, race
 from timing import Run, process
+from versions import ROOT, Version, released
 
-ROOT, RELEASE = Path(__file__).parents[1], "dfca2c1"
 ZIPF = "zipf: {keys: 10000, frequency: {law: zipf, exponent: 0.8, mean: 10}}"
 
 
 class Copy:
     """One version of the package, with a folder to build in."""
 
-    def __init__(self, root: Path, folder: Path) -> None:
-        self._environment = {"PYTHONPATH": str(root / "src")}
+    def __init__(self, version: Version, folder: Path) -> None:
+        self._version = version
         self._config, self._edits = folder / "config.yaml", count(1)
         folder.mkdir()
-        compileall.compile_dir(root / "src", quiet=2)
 
     def command(self, *words: object) -> Run:
         """Run `shufflelab`, and give the processor's time of it and its jobs."""
-        run = process([sys.executable, "-m", "shufflelab", *words], self._environment)
+        run = process([*self._version.command, *words], self._version.environment)
         return run._replace(seconds=run.cpu_seconds, answer=0)
 
     def build(self, config: str) -> Run:
@@ -45,16 +41,14 @@ class Copy:
 
 def waits(inputs: Path) -> Iterator[Row]:
     """Both versions take turns, with their loops compiled."""
-    (released := inputs / RELEASE).mkdir()
-    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE])
-    subprocess.run(["tar", "x", "-C", released], input=archive, check=True)
-    ours, theirs = Copy(ROOT, inputs / "ours"), Copy(released, inputs / "theirs")
+    release = released("dfca2c1", inputs)
+    ours, theirs = Copy(Version(ROOT), inputs / "ours"), Copy(release, inputs / "theirs")
 
     def both(work: str, act: Callable[[Copy], Run], rounds: int) -> Row:
         return race(f"CPU: {work}", lambda: act(ours), "0.2.0", lambda: act(theirs), 0, rounds)
 
     # Both must do the same work, so the default config is the release's.
-    one_stream, default = f"streams:\n  {ZIPF}\n", (released / "config.yaml").read_text()
+    one_stream, default = f"streams:\n  {ZIPF}\n", (release.root / "config.yaml").read_text()
     for copy in ours, theirs:
         copy.command("lru", inputs / "small.txt")
         copy.build(one_stream)
