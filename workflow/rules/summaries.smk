@@ -1,13 +1,13 @@
 """All workloads together: the verdicts, the notebooks and the manifest.
 
-Their inputs can be too many for a command line, so they go as a list: @<(printf …).
+Their long lists of inputs have no names, since Snakemake takes quadratic time over a named list.
 """
 
 
 rule judge:
     """Give every claim its verdict and every statement its status, from the tables alone."""
     input:
-        _shufflelab.evidence(),
+        _shufflelab.evidence(),  # figures/*/*.csv
     output:
         report("figures/claims.csv", caption="../claims.rst", category="Verdicts"),
         report("figures/findings.csv", caption="../findings.rst", category="Verdicts"),
@@ -24,8 +24,7 @@ rule judge:
     message:
         "judge all"
     shell:
-        '"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run judge all'
-        " --input @<(printf '%s\\n' {input:q}) --output {output:q} <<< {params.settings:q} 2> {log:q}"
+        _shufflelab.command("judge", "all", reads="{input:q}")
 
 
 rule standalone:
@@ -42,22 +41,21 @@ rule standalone:
     resources:
         mem_mb=_shufflelab.imports_mb,
     params:
+        settings="null",
         data=_shufflelab.notebook_data,
         code=_shufflelab.notebook_code,
     message:
         "standalone {wildcards.name}"
     shell:
-        '"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run standalone {wildcards.name:q}'
-        " --input {input.source:q} --output {output:q} <<< null 2> {log:q}"
+        _shufflelab.command("standalone", "{wildcards.name:q}", reads="{input.source:q}")
 
 
 rule notebook:
     """Run a notebook's other cells, over the tables that it shows."""
     input:
-        # Unnamed, since Snakemake takes quadratic time over a named list.
-        ancient(_shufflelab.notebook_source),
-        _shufflelab.notebook_cells,
-        _shufflelab.notebook_results,
+        ancient(_shufflelab.notebook_source),  # notebooks/{name}.py
+        _shufflelab.notebook_cells,  # what the rule standalone made of it
+        _shufflelab.notebook_results,  # the tables that it shows, in figures/
     output:
         "notebooks/{name}.ipynb",
         "notebooks/{name}.html",
@@ -75,14 +73,13 @@ rule notebook:
     message:
         "notebook {wildcards.name}"
     shell:
-        '"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run notebook {wildcards.name:q}'
-        " --input @<(printf '%s\\n' {input:q}) --output {output:q} <<< {params.settings:q} 2> {log:q}"
+        _shufflelab.command("notebook", "{wildcards.name:q}", reads="{input:q}")
 
 
 rule manifest:
     """Tie each artifact to what it was made from."""
     input:
-        _shufflelab.artifacts,
+        _shufflelab.artifacts,  # every table, picture and page
     output:
         "figures/manifest.json",
     log:
@@ -95,5 +92,4 @@ rule manifest:
     message:
         "manifest all"
     shell:
-        '"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run manifest all'
-        " --input @<(printf '%s\\n' {input:q}) --output {output:q} <<< {params.settings:q} 2> {log:q}"
+        _shufflelab.command("manifest", "all", reads="{input:q}")

@@ -1,4 +1,7 @@
-"""From a workload to its folder of figures: simulate, tabulate, plot."""
+"""From a workload to its folder of figures: simulate, tabulate, plot.
+
+`_shufflelab.recheck` and `claim_generated` add no file. They guard the outputs: see pipeline/build.py.
+"""
 
 
 rule download:
@@ -13,16 +16,15 @@ rule download:
     message:
         "download {wildcards.file}"
     shell:
-        '"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run download {wildcards.sha256}'
-        " --output {output:q} <<< {params.settings:q} 2> {log:q}"
+        _shufflelab.command("download", "{wildcards.sha256}")
 
 
 rule simulate:
     """Run a workload's trials."""
     input:
-        _shufflelab.data_files,
         _shufflelab.recheck,
-        own_files=_shufflelab.own_files,
+        data=_shufflelab.data_files,  # the workload's trace or graph, if it has one
+        own_files=_shufflelab.own_files,  # your functions, and the files that their args name
     output:
         "results/shufflelab/simulate/{name}.npz",
     log:
@@ -39,17 +41,15 @@ rule simulate:
     message:
         "simulate {wildcards.name}"
     shell:
-        '"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run simulate {wildcards.name:q} --threads {threads}'
-        " --input {input:q} --own-files {input.own_files:q}"
-        " --output {output:q} <<< {params.settings:q} 2> {log:q}"
+        _shufflelab.command("simulate", "{wildcards.name:q}", reads="{input.data:q}")
 
 
 rule generate:
     """Write the very stream or graph of a workload's first trial, in the extension's format."""
     input:
-        _shufflelab.own_files,
         _shufflelab.claim_generated,
         _shufflelab.recheck,
+        own_files=_shufflelab.own_files,
     output:
         "results/generated/{name}.{extension}",
     log:
@@ -62,26 +62,25 @@ rule generate:
     params:
         keep_edits=_shufflelab.keep_edits,
         settings=_shufflelab.simulation_settings,
-        data=_shufflelab.data,
         code=_shufflelab.generating_code,
     message:
         "generate {wildcards.name}.{wildcards.extension}"
     shell:
-        '"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run generate {wildcards.name:q}.{wildcards.extension}'
-        " --output {output:q} <<< {params.settings:q} 2> {log:q}"
+        _shufflelab.command("generate", "{wildcards.name:q}.{wildcards.extension}")
 
 
 # Each kind of workload or study has its own list of figures, and so its own pair of rules.
 for _group in _shufflelab.folder_groups():
 
     rule:
+        """Set the models beside a folder's measurements."""
         name:
             f"tabulate_{_group.kind}"
         input:
-            _shufflelab.measurements,
             _shufflelab.recheck,
+            measurements=_shufflelab.measurements,  # results/shufflelab/simulate/*.npz
         output:
-            _group.tables,
+            tables=_group.tables,  # figures/{name}/*.csv
         log:
             "results/shufflelab/tabulate/{name}.log",
         wildcard_constraints:
@@ -95,15 +94,16 @@ for _group in _shufflelab.folder_groups():
         message:
             "tabulate {wildcards.name}"
         shell:
-            '"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run tabulate {wildcards.name:q}'
-            " --input {input:q} --output {output:q} <<< {params.settings:q} 2> {log:q}"
+            _shufflelab.command("tabulate", "{wildcards.name:q}", reads="{input.measurements:q}")
 
     rule:
+        """Draw a folder's figures, from its tables alone."""
         name:
             f"plot_{_group.kind}"
         input:
-            _group.tables,
+            tables=_group.tables,
         output:
+            # figures/{name}/*.svg, and the other formats
             [report(path, caption, category="{name}") for path, caption in _group.captions.items()],
             _group.other_pictures,
         log:
@@ -121,5 +121,4 @@ for _group in _shufflelab.folder_groups():
         message:
             "plot {wildcards.name}"
         shell:
-            '"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run plot {wildcards.name:q} --threads {threads}'
-            " --input {input:q} --output {output:q} <<< {params.settings:q} 2> {log:q}"
+            _shufflelab.command("plot", "{wildcards.name:q}", reads="{input.tables:q}")

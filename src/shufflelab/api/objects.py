@@ -49,7 +49,7 @@ class InteractiveWorkload:
     def __init__(self, name: str, seed: int, keys: Mapping[str, Any]) -> None:
         self.name, self.seed = str(name), seed
         self.keys = _as_typed({key: value for key, value in keys.items() if value is not None})
-        if callable(keys.get("generator")) and "args" in self.keys:
+        if "args" in self.keys:
             self.keys["args"] = keys["args"]
         if "url" in self.keys or "sha256" in self.keys:
             raise InputError("only a build downloads a url; give the file as a path")

@@ -1,9 +1,11 @@
 """Compile hot loops, with a disk cache that cannot go stale."""
 
+import atexit
 import os
 import pickle
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -16,6 +18,9 @@ from numba.core.runtime import rtsys
 from shufflelab.base import import_graph
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_UNTIL_EXIT = ExitStack()
+atexit.register(_UNTIL_EXIT.close)
 
 
 class _Cache(FunctionCache):
@@ -35,26 +40,37 @@ class _Cache(FunctionCache):
 
 def compiled(function: Function) -> Function:
     """Compile a function on first use. It releases the GIL, so threads run it in parallel."""
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    with caching_in(_version_of(function.__module__)):
+        dispatcher._cache = _Cache(function)  # all that cache=True does, with numba's own class
+    return cast(Function, dispatcher)
+
+
+@contextmanager
+def caching_in(version: str) -> Iterator[None]:
+    """Give the functions that are decorated meanwhile the cache of this version of their source."""
     # numba reads this setting as it decorates; other programs' functions keep their own.
     theirs = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = folder = _cache_folder(function.__module__)  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = _cache_folder(version)  # type: ignore[attr-defined]
     try:
-        dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
-        if folder:
-            dispatcher._cache = _Cache(function)  # all that cache=True does, with numba's own class
-        return cast(Function, dispatcher)
+        yield
     finally:
         numba.config.CACHE_DIR = theirs  # type: ignore[attr-defined]
 
 
 @cache
-def _cache_folder(module: str) -> str:
-    """Give "" if it cannot be written, since numba would then write inside the package."""
+def _version_of(module: str) -> str:
+    return import_graph.digest(import_graph.dependencies(module))[:16]
+
+
+@cache
+def _cache_folder(version: str) -> str:
+    """If it cannot be written, lend a temporary one, since numba would write beside the source."""
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("shufflelab")
-    folder = Path(root, import_graph.digest(import_graph.dependencies(module))[:16])
+    folder = Path(root, version).absolute()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        return ""
+        return _UNTIL_EXIT.enter_context(tempfile.TemporaryDirectory(prefix="shufflelab-"))
     return str(folder)

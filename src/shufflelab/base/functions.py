@@ -1,23 +1,33 @@
-"""The one way in for a generator, a policy or a placement, whether it is ours or the user's."""
+"""The one way in for a generator, a policy or a placement, whether it is ours or the user's.
 
-import re
+A function of the user's is promised this, by every command:
+
+- It gets its args as they were typed, and a fresh copy of them in each call.
+- It runs in the config's folder, so a relative path means what it does in the config.
+- Its code is read once, so a job runs one version, whose checksums `code` has.
+- Each file or folder that its args name is one of its `inputs`.
+- It runs as in a plain script: it imports the modules beside it, and numba's cache works.
+"""
+
 import sysconfig
 import traceback
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import chdir, contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from itertools import count, islice
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from shufflelab.base import own_code
 from shufflelab.base.errors import InputError, TooLargeError
 from shufflelab.base.import_graph import PACKAGE
+from shufflelab.base.named_files import IN_A_FILE, files_at, path_of, texts_in, without_folders
+from shufflelab.base.own_code import OwnCode
 
 Result = TypeVar("Result")
 Ours = Callable[[str], Callable[..., Any]]
 """Finds one of our functions by its name, or raises an InputError that lists the choices."""
 
-_IN_A_FILE = re.compile(r"(.+\.py):(\w+)")
 _OWN = "name your own as FILE.py:function, with no space"
 
 
@@ -40,9 +50,12 @@ class Function:
     """How a config names it."""
     given: Callable[..., Any] | None = None
     """None for one in a file, which is run only when it is called."""
-    sources: tuple[Path, ...] = ()
-    """That file, and the modules beside it that it imports."""
+    code: OwnCode | None = None
+    """That file."""
     is_ours: bool = False
+    folder: Path = Path()
+    """The config's, in which one of the user's runs."""
+    args: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     @classmethod
     def of(cls, given: object, folder: Path, ours: Ours) -> "Function":
@@ -50,10 +63,10 @@ class Function:
         if callable(given):
             named = getattr(given, "func", given)  # through functools.partial
             name = getattr(named, "__name__", type(named).__name__).strip("<>")
-            return cls(name, name, given)
+            return cls(name, name, given, folder=folder.resolve())
         if not isinstance(given, str):
             raise InputError(f"{given!r:.60} is not a name; {_OWN}")
-        if not (parts := _IN_A_FILE.fullmatch(given)):
+        if not (parts := IN_A_FILE.fullmatch(given)):
             try:
                 return cls(given.lower(), given.lower(), ours(given.lower()), is_ours=True)
             except InputError as error:
@@ -61,24 +74,46 @@ class Function:
         file, name = folder / Path(parts[1]).expanduser(), parts[2]
         if not file.is_file():
             raise InputError(f"there is no file {parts[1]!r} in {folder.absolute()}")
-        if not own_code.may_define(file, name):
+        if not (code := OwnCode.read(file)).may_define(name):
             raise InputError(f"{file.name} defines no function {name!r}; check the spelling")
-        return cls(name, given, sources=tuple(own_code.sources(file)))
+        return cls(name, given, code=code, folder=folder.resolve())
 
     def __str__(self) -> str:
-        return without_folders(self.typed)
+        return without_folders(self.typed, self.folder)
+
+    def describe(self) -> str:
+        """Spell its call for a reader, without the folders of any file."""
+        shown = (f"{k}={without_folders(v, self.folder)!s:.200}" for k, v in self.args.items())
+        return f"{self}({', '.join(shown)})"
+
+    @property
+    def texts(self) -> list[str]:
+        """The texts in the args of a user's function. Any of them may be a path."""
+        return [] if self.is_ours else list(dict.fromkeys(texts_in(list(self.args.values()))))
+
+    @property
+    def inputs(self) -> list[Path]:
+        """Its code, and every file that its args name, or that is in a folder which they name."""
+        paths = filter(None, (path_of(text, self.folder) for text in self.texts))
+        named = (file for path in paths for file in files_at(path, self.folder))
+        return [*(self.code.sources if self.code else ()), *named]
 
     def call(
         self, role: Role, read: Callable[[Any], Result], /, *args: Any, **kwargs: Any
     ) -> Result:
         """Call it, and `read` what it gives, which raises an InputError for a wrong value."""
+        # A function that changes a list must spoil no later call.
+        kwargs |= {
+            k: deepcopy(v) if isinstance(v, list | dict) else v for k, v in self.args.items()
+        }
         if self.is_ours and self.given:
             return read(self.given(*args, **kwargs))
         has_returned = False
         try:
-            result = self._loaded()(*args, **kwargs)
-            has_returned, is_lazy = True, isinstance(result, Iterator) and role.longest
-            return read(islice(result, role.longest + 1) if is_lazy else result)
+            with self._running() as function:
+                result = function(*args, **kwargs)
+                has_returned, is_lazy = True, isinstance(result, Iterator) and role.longest
+                return read(islice(result, role.longest + 1) if is_lazy else result)
         except (MemoryError, TooLargeError):
             raise
         except (Exception, SystemExit) as error:
@@ -90,8 +125,14 @@ class Function:
                 f"{self} could not be called as {role.signature}:\n{_last_line(error)}"
             ) from error
 
-    def _loaded(self) -> Callable[..., Any]:
-        return self.given or getattr(own_code.load(self.sources), self.typed.rpartition(":")[2])
+    @contextmanager
+    def _running(self) -> Iterator[Any]:
+        with chdir(self.folder):
+            if self.code is None:
+                yield self.given
+            else:
+                with self.code.running() as module:
+                    yield getattr(module, self.typed.rpartition(":")[2])
 
 
 def several(
@@ -106,15 +147,6 @@ def several(
         taken.add(function.name)
         functions.append(function)
     return tuple(functions)
-
-
-def without_folders(text: str) -> str:
-    """Leave the folders out of FILE.py:function, since they may be private; keep any other text.
-
-    >>> without_folders("/home/me/mine.py:mru"), without_folders("1Gbit/s")
-    ('mine.py:mru', '1Gbit/s')
-    """
-    return PurePath(text).name if _IN_A_FILE.fullmatch(text) else text
 
 
 def _own_lines(error: BaseException | None) -> str:

@@ -8,6 +8,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -56,19 +57,24 @@ def dependencies(*modules: str, with_deferred: bool = False) -> set[Path]:
 def imports(path: Path, with_deferred: bool = False) -> list[str]:
     """Name the modules that a source file, or a notebook's source, imports."""
     source = _FOR_TYPES_ONLY.sub("", path.read_text("utf-8", errors="replace"))
-    return _imports_in(source if with_deferred else _DEFERRED.sub("", source))
+    return _imports_in(source if with_deferred else _DEFERRED.sub("", source), path)
 
 
 @cache
 def modules_behind(function: Callable[..., Any]) -> list[str]:
     """Name the modules that a call depends on: a deferred function's imports, or else its own."""
     source = inspect.getsource(function)
-    return _imports_in(source) if _DEFERRED.match(source) else [function.__module__]
+    if _DEFERRED.match(source):
+        return _imports_in(source, Path(inspect.getfile(function)))
+    return [function.__module__]
 
 
-def _imports_in(source: str) -> list[str]:
+def _imports_in(source: str, path: Path) -> list[str]:
     modules = []
     for module, names in _IMPORT.findall(source):
+        if module.startswith(".") and path.is_relative_to(PACKAGE):
+            package = ".".join(path.parent.relative_to(PACKAGE.parent).parts)
+            module = resolve_name(module, package)
         for name in re.findall(r"(?:^|[(,])\s*([\w.]+)", re.sub("#.*", "", names)):
             modules += [module, f"{module}.{name}"] if module else [name]
             # The package's own names, such as shufflelab.stream, lead on from its __init__.

@@ -1,65 +1,104 @@
-"""A user's Python file: what it defines and imports, told without running it; and loading it."""
+"""One version of a user's Python file, with the modules beside it that it imports.
+
+They are read once, and only those bytes are ever run, whatever is saved meanwhile.
+"""
 
 import ast
 import hashlib
 import sys
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
-from shufflelab.base import files
 from shufflelab.base.errors import InputError
 
 
-def may_define(file: Path, name: str) -> bool:
-    """Tell whether any statement of a file could bind the name."""
-    for node in ast.walk(_parsed(file)):
-        match node:
-            case ast.FunctionDef(bound) | ast.ClassDef(bound) | ast.Name(bound, ast.Store()):
-                if bound == name:
-                    return True
-            case ast.alias(imported, renamed) if (renamed or imported) in (name, "*"):
-                return True
-    return False
+@dataclass(frozen=True)
+class OwnCode:
+    """What the files held when they were read. Reading runs none of them."""
+
+    file: Path
+    digest: str
+    """Tells this version from any other."""
+    sources: Mapping[Path, bytes] = field(compare=False, repr=False)
+    """The file, and then each module beside it that it imports, directly or through others."""
+
+    @classmethod
+    def read(cls, file: Path) -> "OwnCode":
+        """Read the files. Their paths are made absolute, since a call changes the folder."""
+        file = file.parent.resolve() / file.name
+        sources, waiting = {}, [file]
+        while waiting:
+            if (path := waiting.pop(0)) not in sources:
+                sources[path] = path.read_bytes()
+                for level, module in _outline(path.name, sources[path]).imports:
+                    start = (
+                        path.parents[min(level, len(path.parents)) - 1] if level else file.parent
+                    )
+                    waiting += _files_of(module, start)
+        return cls(file, hashlib.sha256(repr(sources).encode()).hexdigest()[:16], sources)
+
+    @property
+    def checksums(self) -> dict[Path, str]:
+        """Each file's SHA-256."""
+        return {path: hashlib.sha256(source).hexdigest() for path, source in self.sources.items()}
+
+    def may_define(self, name: str) -> bool:
+        """Tell whether any statement of the file could bind the name."""
+        return not _outline(self.file.name, self.sources[self.file]).names.isdisjoint([name, "*"])
+
+    @cached_property
+    def imports_numba(self) -> bool:
+        """Whether any of the files does."""
+        outlines = (_outline(path.name, source) for path, source in self.sources.items())
+        return any(name.split(".")[0] == "numba" for each in outlines for _, name in each.imports)
+
+    @contextmanager
+    def running(self) -> Iterator[ModuleType]:
+        """Lend the file's module, which is run the first time. Meanwhile its imports are its own."""
+        with ExitStack() as stack:
+            if self.imports_numba:
+                from shufflelab.base.compiled import caching_in
+
+                # numba's cache sees an edit of a function's own file, but not of one that it calls.
+                stack.enter_context(caching_in(self.digest))
+            modules = _modules_of(self)
+            stack.enter_context(modules.importable())
+            yield modules.main
 
 
-def sources(file: Path) -> list[Path]:
-    """List a file, and then each module beside it that it imports, directly or through others."""
-    listed = [file]
-    for source in listed:  # it grows meanwhile
-        for start, module in _imports(source, file.parent):
-            listed += [path for path in _files_of(module, start) if path not in listed]
-    return listed
+class _Outline(NamedTuple):
+    names: set[str]
+    """Those that a statement binds."""
+    imports: list[tuple[int, str]]
+    """Each module that may be imported, after the number of dots before its name."""
 
 
-def load(sources: Sequence[Path]) -> ModuleType:
-    """Run the first of a file's `sources`: once, and again after any of them has changed."""
-    paths = tuple(path.absolute() for path in sources)
-    return _loaded(paths, tuple(map(files.version, paths)))
-
-
-def _parsed(file: Path) -> ast.Module:
+@lru_cache(maxsize=256)
+def _outline(file_name: str, source: bytes) -> _Outline:
     try:
-        return ast.parse(file.read_bytes(), file.name)
+        tree = ast.parse(source, file_name)
     except SyntaxError as error:
         line = f"\n    {error.text.strip()}" if error.text else ""
-        raise InputError(f"{file.name}, line {error.lineno or 1}: {error.msg}{line}") from None
-
-
-def _imports(source: Path, folder: Path) -> Iterator[tuple[Path, str]]:
-    """Yield each module that may be imported, with the folder in which its name starts."""
-    for node in ast.walk(_parsed(source)):
-        if isinstance(node, ast.Import):
-            yield from ((folder, alias.name) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            start = folder
-            if node.level:
-                start = [*source.parents, folder][min(node.level - 1, len(source.parents))]
-            yield from ((start, f"{node.module or ''}.{alias.name}") for alias in node.names)
+        raise InputError(f"{file_name}, line {error.lineno or 1}: {error.msg}{line}") from None
+    outline = _Outline(set(), [])
+    for node in ast.walk(tree):
+        match node:
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Name(name, ast.Store()):
+                outline.names.add(name)
+            case ast.alias(imported, renamed):
+                outline.names.add(renamed or imported)
+            case ast.Import(aliases):
+                outline.imports.extend((0, alias.name) for alias in aliases)
+            case ast.ImportFrom(module, aliases, level):
+                outline.imports.extend((level, f"{module or ''}.{each.name}") for each in aliases)
+    return outline
 
 
 def _files_of(module: str, start: Path) -> Iterator[Path]:
@@ -70,42 +109,71 @@ def _files_of(module: str, start: Path) -> Iterator[Path]:
         yield from filter(Path.is_file, (stem.with_suffix(".py"), stem / "__init__.py"))
 
 
-class _FromSource(SourceFileLoader):
-    """Uses no cached bytecode, which misses an edit of the same size within the same second."""
+class _Modules:
+    """The modules of one version. Another folder's, or an earlier version's, may have their names."""
+
+    def __init__(self, code: OwnCode) -> None:
+        self._code, self._folder = code, code.file.parent
+        self._imported: dict[str, ModuleType] = {}
+        self._names: set[str] = set()
+        for path in code.sources.keys() - {code.file}:
+            if path.is_relative_to(self._folder):
+                parts = path.relative_to(self._folder).with_suffix("").parts
+                self._names.update(".".join(parts[: end + 1]) for end in range(len(parts)))
+
+    @cached_property
+    def main(self) -> ModuleType:
+        """The file's own module."""
+        name, path = f"{self._code.file.stem}_{self._code.digest}", str(self._code.file)
+        spec = spec_from_file_location(name, path, loader=self._loader(name, path))
+        assert spec and spec.loader
+        sys.modules[name] = module = module_from_spec(spec)  # pickle and dataclasses look there
+        spec.loader.exec_module(module)
+        return module
+
+    @contextmanager
+    def importable(self) -> Iterator[None]:
+        """Put these modules in the place of any others with their names, for a while."""
+        others = _taken_out(self._names)
+        sys.modules.update(self._imported)
+        sys.meta_path.insert(0, self)
+        try:
+            yield
+        finally:
+            sys.meta_path.remove(self)
+            self._imported = _taken_out(self._names)
+            sys.modules.update(others)
+            # As it exits, Python closes the files of the modules that it knows of.
+            sys.modules.update({f"{n}_{self._code.digest}": m for n, m in self._imported.items()})
+
+    def find_spec(self, name: str, _path: Any, _target: Any = None) -> ModuleSpec | None:
+        """Find a module beside the file, as an entry of sys.meta_path does."""
+        if name not in self._names:
+            return None
+        folder = self._folder.joinpath(*name.split(".")[:-1])
+        return FileFinder(str(folder), (self._loader, [".py"])).find_spec(name)
+
+    def _loader(self, name: str, path: str) -> SourceFileLoader:
+        return _AsRead(name, path, self._code.sources)
+
+
+class _AsRead(SourceFileLoader):
+    """Runs the bytes that were read: neither the file as it is now, nor any cached bytecode."""
+
+    def __init__(self, name: str, path: str, sources: Mapping[Path, bytes]) -> None:
+        super().__init__(name, path)
+        self._sources = sources
+
+    def get_data(self, path: str) -> bytes:
+        source = self._sources.get(Path(path))
+        return super().get_data(path) if source is None else source
 
     def path_stats(self, path: str) -> Any:
         raise OSError
 
 
-class _Beside:
-    """Finds the modules beside a file that `sources` saw. No other is watched, so none is found."""
-
-    def __init__(self, folder: Path, modules: Sequence[Path]) -> None:
-        self._folder = folder
-        inside = (path.relative_to(folder) for path in modules if path.is_relative_to(folder))
-        self._names = {path.parts[0].removesuffix(".py") for path in inside}
-        self.found: list[str] = []
-
-    def find_spec(self, name: str, _path: Any, _target: Any = None) -> ModuleSpec | None:
-        parts = name.split(".")
-        if parts[0] not in self._names:
-            return None
-        self.found.append(name)
-        folder = self._folder.joinpath(*parts[:-1])
-        return FileFinder(str(folder), (_FromSource, [".py"])).find_spec(name)
+_modules_of = lru_cache(maxsize=32)(_Modules)
 
 
-@lru_cache(maxsize=32)
-def _loaded(sources: tuple[Path, ...], _versions: tuple) -> ModuleType:
-    # Another folder's modules may have the same names, and this one's may have been edited.
-    for finder in sys.meta_path:
-        while isinstance(finder, _Beside) and finder.found:
-            sys.modules.pop(finder.found.pop(), None)
-    file, *beside = sources
-    sys.meta_path.insert(0, _Beside(file.parent, beside))
-    name = f"{file.stem}_{hashlib.sha256(bytes(file)).hexdigest()[:8]}"
-    spec = spec_from_file_location(name, file, loader=_FromSource(name, str(file)))
-    assert spec and spec.loader
-    sys.modules[name] = module = module_from_spec(spec)  # dataclasses look their module up there
-    spec.loader.exec_module(module)
-    return module
+def _taken_out(names: set[str]) -> dict[str, ModuleType]:
+    return {name: sys.modules.pop(name) for name in names if name in sys.modules}

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from shufflelab.base.errors import InputError
 from shufflelab.cli.common import report
+from shufflelab.pipeline.layout import GENERATED, KEPT, SCRATCH
 
-# They hold downloads, logs, and settings as typed.
-_NOT_FOR_GIT = (b".snakemake/", b"results/shufflelab/", b"results/kept/", b"results/generated/")
+_NOT_FOR_GIT = [f"{folder.as_posix()}/".encode() for folder in (*SCRATCH, KEPT, GENERATED)]
 
 
 def add_arguments(_parser: argparse.ArgumentParser) -> None:

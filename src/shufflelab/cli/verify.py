@@ -22,6 +22,7 @@ def run(options: argparse.Namespace) -> int:
     from shufflelab.pipeline.launch import snakemake
     from shufflelab.pipeline.layout import MANIFEST
     from shufflelab.pipeline.verify import Verification
+    from shufflelab.workloads.load import load
 
     folder = options.config.parent
     if not manifest.read(folder / MANIFEST):
@@ -35,10 +36,12 @@ def run(options: argparse.Namespace) -> int:
         differences = list(verification.differences())
     if differences:
         print(*differences, sep="\n")
-        for name in verification.unrepeated():
+        workloads = load(options.config, must_exist=False).workloads.values()
+        for name in verification.unrepeated(w.name for w in workloads if w.config.runs_own_code):
             print(
-                f"{name} does not repeat, though its settings and files are the same. Let your "
-                "functions draw all their random numbers from their argument rng."
+                f"{name} does not repeat, though its settings and watched files are the same. "
+                "Your function may draw random numbers from elsewhere than its argument rng. Or "
+                "it may read an unwatched file that has changed: name that file in args."
             )
         print(
             f"{len(differences)} differences (stored → fresh). "

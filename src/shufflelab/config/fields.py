@@ -33,11 +33,15 @@ class Section(BaseModel):
         return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
 
 
+def folder_of(info: ValidationInfo) -> Path:
+    """Give the folder of the config that is being checked, at which its paths start."""
+    return Path((info.context or {}).get("folder", "."))
+
+
 def located(path: str, info: ValidationInfo) -> Path:
     """Find a file that the config names, relative to the config's folder, and note it."""
-    context = info.context or {}
-    found = Path(context.get("folder", ".")) / Path(path).expanduser()
-    context.get("inputs", []).append(found)
+    found = folder_of(info) / Path(path).expanduser()
+    (info.context or {}).get("inputs", []).append(found)
     return found
 
 

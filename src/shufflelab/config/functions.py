@@ -1,17 +1,24 @@
 """The keys that name functions, and the arguments that a generator is given."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from pydantic import PlainSerializer, PlainValidator, ValidationInfo, WithJsonSchema
+from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.functions import Function, Ours
-from shufflelab.config.fields import one_or_many
+from shufflelab.base.named_files import with_texts_changed
+from shufflelab.base.units import LARGEST
+from shufflelab.config.fields import folder_of, one_or_many
+from shufflelab.config.parsing import Bare
 from shufflelab.config.sizes import parse_amount
 
+_PADDED = re.compile(r"[+-]?0[0-9]\w*")
+"""Digits with a leading zero are a name or a code."""
 _WORDS = {
     **dict.fromkeys(["true", "yes", "on"], True),
     **dict.fromkeys(["false", "no", "off"], False),
@@ -22,7 +29,7 @@ _WORDS = {
 def one_function(ours: Ours) -> tuple[Any, ...]:
     """Annotate a key that holds a `Function`."""
     return (
-        PlainValidator(lambda given, info: Function.of(given, _folder(info), ours)),
+        PlainValidator(lambda given, info: Function.of(given, folder_of(info), ours)),
         PlainSerializer(lambda function: function.typed),
         WithJsonSchema({"type": "string"}),
     )
@@ -31,32 +38,36 @@ def one_function(ours: Ours) -> tuple[Any, ...]:
 def some_functions(find: Callable[[Sequence[Any], Path], tuple[Function, ...]]) -> tuple[Any, ...]:
     """Annotate a key that holds several. A single one may stand without brackets."""
     return (
-        PlainValidator(lambda given, info: find(given, _folder(info))),
+        PlainValidator(lambda given, info: find(given, folder_of(info))),
         PlainSerializer(lambda functions: [function.typed for function in functions]),
         *one_or_many("string"),
     )
 
 
-def as_meant(given: Any) -> Any:
-    """Read the numbers and truth values in args, which a config holds as text.
+def as_typed(args: Any) -> Any:
+    """Read the numbers and truth values that a config has in args. Nothing else is changed.
 
-    >>> as_meant({"n": "10k", "p": ["0.5", "1e0"], "directed": "no", "name": "a"})
-    {'n': 10000, 'p': [0.5, 1], 'directed': False, 'name': 'a'}
+    >>> as_typed({"n": Bare("10k"), "p": [Bare("1.0"), "1.0"], "directed": Bare("no")})
+    {'n': 10000, 'p': [1.0, '1.0'], 'directed': False}
     """
-    if isinstance(given, Mapping):
-        return {key: as_meant(value) for key, value in given.items()}
-    if isinstance(given, list | tuple):
-        return [as_meant(value) for value in given]
-    if hasattr(given, "tolist"):
-        return as_meant(given.tolist())
-    if isinstance(given, str | float):
-        with suppress(ValueError):
-            return int(number) if (number := float(given)).is_integer() else number
-        with suppress(InputError):
-            return parse_amount(str(given))
-        return _WORDS.get(str(given).lower(), given)
-    return given
+    return with_texts_changed(args, lambda text: value_of(text) if isinstance(text, Bare) else text)
 
 
-def _folder(info: ValidationInfo) -> Path:
-    return Path((info.context or {}).get("folder", "."))
+def value_of(text: str) -> Any:
+    """Read a number, a truth value or null; give any other text back.
+
+    >>> [value_of(text) for text in ("1e6", "1.0", "1e-3", "1.5M", "007", "12345678901234567891")]
+    [1000000, 1.0, 0.001, 1500000, '007', 12345678901234567891]
+    """
+    if _PADDED.fullmatch(text):
+        return str(text)
+    with suppress(ValueError):
+        return int(text)
+    with suppress(ValueError):
+        number = float(text)
+        is_whole = "." not in text and number.is_integer() and abs(number) <= LARGEST
+        return int(Decimal(text)) if is_whole else number
+    with suppress(InputError):
+        if isinstance(count := parse_amount(text), int):
+            return count
+    return _WORDS.get(text.lower(), str(text))

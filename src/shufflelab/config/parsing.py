@@ -1,5 +1,6 @@
 """Read a config file's YAML, or refuse it with the line and the cause."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,11 @@ from shufflelab.base.errors import InputError
 MOST_LEVELS = 20
 MOST_REPEATED = 1_000_000
 """The values that aliases may add to those written out."""
+_COUNT = re.compile(r"[0-9]+(\.[0-9]+)?[kKMGT]")
+
+
+class Bare(str):
+    """Text that a config has without quotes, and so may mean a number or a truth value."""
 
 
 class _AsTyped(SafeConstructor):
@@ -23,11 +29,19 @@ class _AsTyped(SafeConstructor):
         return super().construct_document(node)
 
 
-for _tag in ("int", "float", "bool", "timestamp", "value"):
-    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
-_AsTyped.add_constructor(
-    "tag:yaml.org,2002:null", lambda _, node: None if node.value in ("", "~") else node.value
-)
+def _text(_constructor: SafeConstructor, node: ScalarNode) -> str:
+    # JSON has no way to write 10k but in quotes.
+    is_bare = node.style is None or _COUNT.fullmatch(node.value)
+    return Bare(node.value) if is_bare else node.value
+
+
+def _null(constructor: SafeConstructor, node: ScalarNode) -> str | None:
+    return None if node.value in ("", "~") else _text(constructor, node)
+
+
+for _tag in ("str", "int", "float", "bool", "timestamp", "value"):
+    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", _text)
+_AsTyped.add_constructor("tag:yaml.org,2002:null", _null)
 
 
 def parse(path: Path) -> dict[str, Any]:

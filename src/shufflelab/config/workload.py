@@ -1,23 +1,39 @@
 """The keys that any subject's workload has, and those that name a user's file."""
 
+import glob
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, ValidationInfo, model_validator
 
 from shufflelab.base.functions import Function
-from shufflelab.config.fields import Section, Texts, TrialCount, located
+from shufflelab.config.fields import Section, Texts, TrialCount, folder_of, located
 from shufflelab.config.reading import READING_KEYS
-from shufflelab.readers.options import files_in
+from shufflelab.readers.options import files_in, in_natural_order
 
 
 def no_such_file(path: str) -> str:
     """Say that a workload's `path` leads nowhere."""
-    return (
-        f"path {path!r} is not a file, nor a folder of Parquet parts; "
-        "paths start at the config's folder"
-    )
+    cause = "matches no file" if "*" in path else "is not a file, nor a folder of Parquet parts"
+    return f"path {path!r} {cause}; paths start at the config's folder"
+
+
+class TypedPath(NamedTuple):
+    """A path as the config has it, and where that leads."""
+
+    typed: str
+    path: Path
+
+
+def _matches(typed: str, folder: Path) -> list[str]:
+    """Expand a pattern as a shell would, unless something has that very name."""
+    pattern = Path(typed).expanduser()
+    if glob.escape(typed) == typed or (folder / pattern).exists():
+        return [typed]
+    # Path.glob would take hidden files, and no absolute pattern.
+    found = glob.glob(str(pattern), root_dir=folder, recursive=True)  # noqa: PTH207
+    return in_natural_order(found) or [typed]
 
 
 class WorkloadConfig(Section):
@@ -31,9 +47,13 @@ class WorkloadConfig(Section):
         """Whether the workload is the user's own data, with a recorded order."""
         return False
 
-    def local_files(self, folder: Path) -> list[Path]:
-        """List the user's data files that it names, in order, from the config's folder."""
+    def local_paths(self, folder: Path) -> list[TypedPath]:
+        """List the user's data that it names, in order, from the config's folder."""
         return []
+
+    def local_files(self, folder: Path) -> list[Path]:
+        """List the files that those paths stand for."""
+        return [file for _, path in self.local_paths(folder) for file in files_in(path)]
 
     @property
     def functions(self) -> list[Function]:
@@ -45,16 +65,12 @@ class WorkloadConfig(Section):
         """Whether any of those is the user's."""
         return not all(function.is_ours for function in self.functions)
 
-    def own_files(self, folder: Path) -> list[Path]:
-        """List the files of the user's functions, and any that they are told to read."""
-        return list(dict.fromkeys(path for each in self.functions for path in each.sources))
-
 
 class FileConfig(WorkloadConfig):
     """A workload that may be read from a user's file."""
 
     path: Texts = ()
-    """Your file, relative to this config. A trace may be a list, or a folder of Parquet parts."""
+    """Your file, relative to this config. A trace may be a list, logs/*.log, or a Parquet folder."""
     url: str | None = None
     """Where to download the file, in place of `path`."""
     sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
@@ -77,14 +93,10 @@ class FileConfig(WorkloadConfig):
         """The files' names for a reader, without folders, which may be private."""
         return ", ".join(path.name for path in self.file_names)
 
-    def local_paths(self, folder: Path) -> dict[str, Path]:
-        """Find each `path` from the config's folder, by how it was typed."""
-        return {path: folder / Path(path).expanduser() for path in self.path}
-
-    def local_files(self, folder: Path) -> list[Path]:
-        """List the files that those paths stand for, in order."""
-        paths = self.local_paths(folder)
-        return [file for typed in self.path for file in files_in(paths[typed])]
+    def local_paths(self, folder: Path) -> list[TypedPath]:
+        """Find each `path` from the config's folder. A pattern gives each path that it matches."""
+        names = (name for typed in self.path for name in _matches(typed, folder))
+        return [TypedPath(name, folder / Path(name).expanduser()) for name in names]
 
     @model_validator(mode="after")
     def _names_a_file(self, info: ValidationInfo) -> Self:
@@ -94,7 +106,7 @@ class FileConfig(WorkloadConfig):
             raise ValueError("url and sha256 go together; `sha256sum FILE` prints the checksum")
         if self.url and urlsplit(self.url).scheme not in ("http", "https"):
             raise ValueError("url must start with https:// or http://; give a local file as a path")
-        for path in self.path:
+        for path, _ in self.local_paths(folder_of(info)):
             is_there = any(file.is_file() for file in files_in(located(path, info)))
             if not is_there and (info.context or {}).get("must_exist"):
                 raise ValueError(no_such_file(path))

@@ -13,11 +13,11 @@ from pydantic import (
 
 from shufflelab.base.functions import Function
 from shufflelab.base.limits import LARGEST_STORED, is_unstored
-from shufflelab.config.fields import Count, Positive, Texts, histogram_in
+from shufflelab.config.fields import Count, Positive, Texts, folder_of, histogram_in
 from shufflelab.config.functions import one_function
 from shufflelab.config.laws import Law, population
 from shufflelab.config.reading import GraphReading
-from shufflelab.crawl.generate.networkx_args import check_args
+from shufflelab.crawl.generate.networkx_args import as_networkx_takes, check_args
 from shufflelab.crawl.generate.networkx_graphs import generator_named
 from shufflelab.crawl.generate.networkx_links import expected_links
 from shufflelab.streams.questions import StreamLikeConfig
@@ -73,6 +73,12 @@ class GraphConfig(GraphReading, StreamLikeConfig):
         """Whether the graph is too large to store."""
         return not self.generator and is_unstored(*self.size)
 
+    @field_validator("args")
+    @classmethod
+    def _for_networkx(cls, args: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        generator = info.data.get("generator")
+        return as_networkx_takes(args) if generator and generator.is_ours else args
+
     @field_validator("orders")
     @classmethod
     def _known_orders(cls, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -90,7 +96,7 @@ class GraphConfig(GraphReading, StreamLikeConfig):
         return list(zip(*histogram_in(given, info, "degrees"), strict=True))
 
     @model_validator(mode="after")
-    def _possible(self) -> Self:
+    def _possible(self, info: ValidationInfo) -> Self:
         by_laws = bool(self.nodes or self.in_degree or self.out_degree)
         if self.is_file + by_laws + bool(self.degrees) + bool(self.generator) != 1:
             raise ValueError(
@@ -98,7 +104,7 @@ class GraphConfig(GraphReading, StreamLikeConfig):
             )
         if by_laws and not (self.in_degree and self.out_degree):
             raise ValueError("give both in_degree and out_degree (a law, same or shuffled)")
-        if len(self.path) > 1:
+        if len(self.local_paths(folder_of(info))) > 1:
             raise ValueError("a graph's path is one file")
         if self.start and not self.is_file:
             raise ValueError("start names nodes of a file, but there is no path or url")

@@ -102,8 +102,8 @@ def _notes(workload: GraphConfig, graph: Degrees) -> Iterator[str]:
 def _origin(workload: GraphConfig) -> str:
     if workload.is_file:
         return workload.file_label
-    if workload.generator:
-        return "networkx's " * workload.generator.is_ours + workload.describe_generator()
+    if generator := workload.trial_generator:
+        return f"networkx's {generator.describe()}" if generator.is_ours else generator.describe()
     into, out = workload.in_degree, workload.out_degree
     if into is None or out is None:
         wording = "a histogram of degrees"

@@ -39,6 +39,7 @@ class Build:
         self._unchecked: dict[Path, str] = {}
         self._said: set[str] = set()
         with refusing():
+            layout.ignore_scratch()  # the log of a refusal holds the user's paths too
             self._read_config(is_included)
             if workflow.is_main_process:
                 self._prepare()
@@ -52,16 +53,18 @@ class Build:
         if is_included:  # the other keys are for the user's own rules
             overrides = {key: overrides[key] for key in overrides.keys() & Settings.model_fields}
         self.settings = load(self.config, overrides, must_exist=False)
+        plans = targets.folders(self.settings)
+        self.simulations = {s.key: s for folder in plans for s in folder.simulations}
         # A cluster's job reads the config again, but Snakemake records what was read at the start.
-        digest = hashlib.sha256(self.settings.model_dump_json().encode()).hexdigest()
+        code = [sha for each in self.simulations.values() for sha in each.own_files.code.values()]
+        digest = hashlib.sha256(f"{self.settings.model_dump_json()}{code}".encode()).hexdigest()
         if self._workflow.is_main_process:
             os.environ["SHUFFLELAB_SETTINGS"] = digest
         elif os.environ.get("SHUFFLELAB_SETTINGS", digest) != digest:
-            raise InputError(f"{self.config} was changed while this job waited; build again")
-        plans = targets.folders(self.settings)
+            changed = f"{self.config}, or a function that it names," if code else self.config
+            raise InputError(f"{changed} was changed while this job waited; build again")
         self._places = {path_for_snakemake(FIGURES / plan.name): plan for plan in plans}
         self.folders = {place.name: folder for place, folder in self._places.items()}
-        self.simulations = {s.key: s for folder in plans for s in folder.simulations}
         self.notebooks = find_notebooks()
         # A subject's page has nothing to show without a workload, and is then made only by name.
         self.pages = [name for name, page in self.notebooks.items() if page.shown(plans)]
@@ -79,6 +82,7 @@ class Build:
                 _UNTIL_EXIT.enter_context(files.locked(RESULTS / "lock", wait=False))
             except BlockingIOError:
                 raise InputError("another build is running in this folder; let it end") from None
+            layout.ignore_scratch()
         self._unchecked = {
             path_on_disk(path): path for path in [*self.artifacts, str(layout.MANIFEST)]
         }
@@ -120,6 +124,11 @@ class Build:
         It is an input function with no inputs, since only then does the DAG exist; and the jobs
         do not become targets, as they would by --forcerun.
         """
+        if self._workflow.touch:  # which is known only now, too
+            with refusing():
+                raise InputError(
+                    "--touch would let old tables stand under new settings; build without it"
+                )
         if outputs := self._unchecked:
             dag, self._unchecked = self._workflow.dag, {}
             # The rule `all` asks for deleted files by name, which gives a plainer reason.

@@ -31,7 +31,8 @@ def of_trials(action: str, workload: Workload[Any], part: Part) -> Code:
     """
     if not workload.config.functions:
         return of_step(action, [workload.subject], part)
-    sources = (source for function in workload.config.functions for source in function.sources)
+    versions = filter(None, (function.code for function in workload.config.functions))
+    sources = (source for version in versions for source in version.sources)
     imported = [name for source in sources for name in import_graph.imports(source)]
     if import_graph.dependencies(*imported):
         imported += RECORD_MODULES.values()

@@ -4,12 +4,14 @@ import logging
 import os
 import sys
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from shufflelab.base import files
+from shufflelab.pipeline import ownership
 from shufflelab.pipeline.layout import (
     CLAIMS,
     FIGURES,
@@ -89,8 +91,7 @@ class Console(logging.Filter):
         dag = self._workflow.dag
         made = [path_on_disk(path) for job in dag.finished_jobs for path in job.output]
         folders = sorted({f"{p.parent}/" for p in made if not p.is_relative_to(RESULTS)})
-        more = f" and {len(folders) - 6} more" if len(folders) > 6 else ""
-        lines = [f"Remade {len(made)} files in {', '.join(folders[:6]) or f'{RESULTS}/'}{more}"]
+        lines = [f"Remade {len(made)} files in {_first_few(folders, 6) or f'{RESULTS}/'}"]
         for summary in (path for path in made if path.match(f"{FIGURES}/*/summary.csv")):
             if note := tables.summary_text({"summary": tables.read(summary)}).get("note"):
                 lines += [f"{summary.parent.name}: {textwrap.shorten(note, 200)}"]
@@ -102,10 +103,18 @@ class Console(logging.Filter):
                 tally = (f"{(claims.verdict == v).sum()} {said}" for v, said in _VERDICTS.items())
                 of = "the talks'" if whose == "talk" else "our own"
                 lines += [f"Verdicts on {of} claims: {', '.join(tally)}"]
-        if kept := [path for path in set(KEPT.rglob("*")) - self._kept_before if path.is_file()]:
-            lines += [f"Kept what you edited: {', '.join(sorted(map(str, kept))[:3])}"]
-            lines[-1] += f" and {len(kept) - 3} more" * (len(kept) > 3)
+        kept = sorted(filter(Path.is_file, set(KEPT.rglob("*")) - self._kept_before))
+        edited = [copy for copy in kept if str(ownership.original_of(copy)) in ownership.written()]
+        if edited:
+            lines += [f"Kept what you edited: {_first_few(edited, 3)}"]
+        if unrecorded := [copy for copy in kept if copy not in edited]:
+            lines += [f"Kept a copy of the files that had no record: {_first_few(unrecorded, 3)}"]
         wanted = sorted(dag.targetfiles) or {Path("notebooks/overview.html")} & set(made)
         lines += [f"Open {Path(path).absolute()}" for path in wanted]
         if not self._workflow.output_settings.quiet:
             tqdm.write("\n".join(lines), sys.stderr)
+
+
+def _first_few(paths: Sequence[Path | str], most: int) -> str:
+    more = f" and {len(paths) - most} more" if len(paths) > most else ""
+    return ", ".join(map(str, paths[:most])) + more

@@ -20,9 +20,18 @@ GENERATED = Path("results", "generated")
 # A folder of its own, since a user's results/ may hold anything.
 RESULTS = Path("results", "shufflelab")
 KEPT, LINKS, DOWNLOADS = Path("results", "kept"), RESULTS / "links", RESULTS / "downloads"
+SCRATCH = Path(".snakemake"), RESULTS
+"""They hold downloads, logs, and settings as typed."""
 
 STOP_MARK = "SHUFFLELAB_STOP_MARK"
 """The environment variable that names a file, which exists once the user has stopped the build."""
+
+
+def ignore_scratch() -> None:
+    """Let each scratch folder that there is keep itself out of git, as pytest's cache does."""
+    for folder in filter(Path.is_dir, SCRATCH):
+        if not (folder / ".gitignore").exists():
+            (folder / ".gitignore").write_text("# Made by shufflelab.\n*\n")
 
 
 def safe_name(name: str) -> str:
@@ -45,6 +54,7 @@ def path_for_snakemake(path: Path) -> Path:
         shutil.rmtree(link, ignore_errors=True)  # copying a build may turn a link into a folder
         link.unlink(missing_ok=True)
         LINKS.mkdir(parents=True, exist_ok=True)
+        ignore_scratch()
         link.symlink_to(path.absolute())
     return link
 

@@ -4,11 +4,11 @@ import json
 import platform
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from shufflelab.base.errors import InputError
-from shufflelab.base.functions import without_folders
+from shufflelab.base.named_files import without_folders
 
 FORMAT = 1
 GENERATOR = "shufflelab"
@@ -47,24 +47,13 @@ def heading() -> Manifest:
     return {"generator": GENERATOR, "format": FORMAT, "environment": environment}
 
 
-def public(settings: dict[str, Any]) -> dict[str, Any]:
-    """Give a workload's settings as they may be published."""
-    settings = _without_folders(settings)
+def public(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Give a workload's settings as they may be published. Its paths start at the folder."""
+    settings = {key: without_folders(value, folder) for key, value in settings.items()}
     if settings.keys().isdisjoint(["path", "url"]):
         return settings
     named = (key for key in settings if key not in ("path", "url", "sha256"))
     return {key: settings[key] if key in _PUBLIC else "withheld" for key in named}
-
-
-def _without_folders(value: Any) -> Any:
-    """Keep only the name of a function's file, or of one that its args name."""
-    if isinstance(value, dict):
-        return {key: _without_folders(inner) for key, inner in value.items()}
-    if isinstance(value, list):
-        return list(map(_without_folders, value))
-    if isinstance(value, str):
-        return PurePath(value).name if PurePath(value).is_absolute() else without_folders(value)
-    return value
 
 
 def read(path: Path) -> Manifest:

@@ -109,10 +109,16 @@ def keep_edits(outputs: Iterable[Path]) -> list[str]:
             if checksum(copy) != checksum(path):
                 with files.replacing(copy) as scratch:
                     shutil.copyfile(path, scratch)
-            messages.append(
-                f"{path} is not as this folder's builds left it; a copy is kept as {copy}"
-            )
+            known = "is not as this folder's builds left it"
+            if str(path) not in written():
+                known = "has no record, so it may or may not have been edited"
+            messages.append(f"{path} {known}; a copy is kept as {copy}")
     return messages
+
+
+def original_of(copy: Path) -> Path:
+    """Give the place of the file that `keep_edits` copied."""
+    return copy.with_stem(copy.stem.rpartition(".")[0] or copy.stem).relative_to(KEPT)
 
 
 def remove_outdated(outputs: Sequence[Path]) -> None:

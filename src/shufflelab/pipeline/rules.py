@@ -61,6 +61,19 @@ class Rules(Build):
         self.generated = one_of(wildcard(each.name) for each in workloads if each.is_generated)
         self.notebook_names = one_of(self.notebooks)
 
+    @staticmethod
+    def command(action: str, name: str, reads: str = "") -> str:
+        """Write the shell line that runs `pipeline/actions/<action>.py` on the inputs that it `reads`.
+
+        They come as a list, since a command line would be too short for them, and the rule's
+        `params.settings` on standard input. The action makes all the rule's outputs.
+        """
+        return (
+            f'"$SHUFFLELAB_PYTHON" -P -m shufflelab.pipeline.run {action} {name}'
+            f" --input @<(printf '%s\\n' {reads}) --output {{output:q}} --threads {{threads}}"
+            " <<< {params.settings:q} 2> {log:q}"
+        )
+
     def simulating_threads(self, wildcards: Any) -> int:
         """Estimate the threads that a simulation can use."""
         return self.simulations[wildcards.name].needs.threads
@@ -86,17 +99,19 @@ class Rules(Build):
     def made_by_rules(self, simulation: Simulation) -> dict[str, Path]:
         """Find a workload's paths that some rule makes, by how they were typed."""
         made = {}
-        for typed, path in simulation.paths.items():
+        for typed, path in (*simulation.paths, *simulation.own_files.texts):
+            spellings = [path, Path(os.path.relpath(path))]
             # What is generated is this build's own, wherever its config lies.
-            spellings = [Path(typed)] * Path(typed).is_relative_to(GENERATED)
-            for spelling in (*spellings, path, Path(os.path.relpath(path))):
+            if Path(typed).is_relative_to(GENERATED):
+                spellings.insert(0, Path(typed))
+            for spelling in spellings:
                 if any(rule.is_producer(str(spelling)) for rule in self._workflow.rules):
                     made[typed] = spelling
                     break
         return made
 
     def data_files(self, wildcards: Any) -> list[Any]:
-        """List a simulation's inputs. Only what a rule makes is followed by its date.
+        """List a workload's trace or graph. Only what a rule makes is followed by its date.
 
         That must not be `ancient`: if its rule runs, Snakemake would overlook new params here.
         """
@@ -104,12 +119,12 @@ class Rules(Build):
         if not simulation.paths:
             return [str(path_for_snakemake(download)) for download in simulation.files]
         made, inputs = self.made_by_rules(simulation), []
-        for typed in simulation.typed_paths:
-            parts = files_in(simulation.paths[typed])
+        for typed, path in simulation.paths:
+            parts = files_in(path)
             if typed in made:
                 inputs.append(str(made[typed]))
             elif all(part.is_file() for part in parts):
-                inputs += [ancient(str(path_for_snakemake(part))) for part in parts]
+                inputs += map(_by_checksum, parts)
             else:
                 with refusing():
                     name = simulation.workload.name
@@ -117,18 +132,23 @@ class Rules(Build):
         return inputs
 
     def own_files(self, wildcards: Any) -> list[Any]:
-        """List the files of the user's functions. Their checksums are watched, not their dates."""
-        paths = self.simulations[wildcards.name].own_files
-        return [ancient(str(path_for_snakemake(path))) for path in paths]
+        """List the code of the user's functions, and the files and folders that their args name."""
+        simulation = self.simulations[wildcards.name]
+        made, own_files = self.made_by_rules(simulation), simulation.own_files
+        by_rules = (str(made[typed]) for typed, _ in own_files.texts if typed in made)
+        return [*map(_by_checksum, own_files.paths(made)), *by_rules]
 
     def data(self, wildcards: Any) -> list[dict[str, Any]]:
-        """Give the checksums of a simulation's inputs."""
+        """Give the checksums of a workload's trace or graph."""
         simulation = self.simulations[wildcards.name]
         return simulation.data(self.made_by_rules(simulation))
 
     def simulation_settings(self, wildcards: Any) -> str:
-        """Give what a simulation is told."""
-        return json.dumps(self.simulations[wildcards.name].settings)
+        """Give what a simulation is told, with the version of its own files that it must run."""
+        simulation = self.simulations[wildcards.name]
+        with refusing():
+            checksums = simulation.own_files.checksums(self.made_by_rules(simulation))
+        return json.dumps(simulation.settings | {"checksums": checksums})
 
     def claim_generated(self, wildcards: Any) -> list[str]:
         """Treat a generated file as any artifact, once it is asked for. It has no inputs."""
@@ -297,6 +317,11 @@ class Rules(Build):
 def one_of(names: Iterable[str]) -> str:
     """Constrain a wildcard. The longest name goes first, since a.b.txt is not a's."""
     return "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+
+
+def _by_checksum(path: Path) -> Any:
+    """Make an input whose date is ignored, since a param has its checksum."""
+    return ancient(str(path_for_snakemake(path)))
 
 
 def _functions_of(simulations: Iterable[Simulation]) -> set[str]:

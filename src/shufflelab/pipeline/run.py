@@ -3,7 +3,6 @@
 import argparse
 import hashlib
 import json
-import os
 import sys
 import time
 from importlib import import_module
@@ -53,12 +52,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, fromfile_prefix_chars="@")
     parser.add_argument("action")
     parser.add_argument("name")
-    parser.add_argument("--input", type=path_on_disk, nargs="*", default=[])
-    parser.add_argument("--own-files", nargs="*", default=[], help="the last of the inputs")
+    parser.add_argument("--input", nargs="*", default=[])
     parser.add_argument("--output", type=path_on_disk, nargs="+")
     parser.add_argument("--threads", type=int, default=1)
     job, started = parser.parse_args(), time.perf_counter()
-    del job.input[len(job.input) - len(job.own_files) :]  # the settings lead to those
+    job.input = [path_on_disk(line) for line in job.input if line]  # an empty list has one line
     print(STARTED, end="", file=sys.stderr)
     try:
         run(job)
@@ -77,4 +75,4 @@ def main() -> int:
 
 if __name__ == "__main__":
     collect_seldom()
-    os._exit(main())  # unloading the libraries is much of a short job
+    sys.exit(main())

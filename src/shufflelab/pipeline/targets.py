@@ -14,6 +14,7 @@ from shufflelab.config.workload import FileConfig, WorkloadConfig
 from shufflelab.pipeline import code, manifest, ownership
 from shufflelab.pipeline.actions.tabulate import make_study
 from shufflelab.pipeline.layout import DOWNLOADS, safe_name, wildcard
+from shufflelab.pipeline.own_files import OwnFiles
 from shufflelab.readers.options import files_in
 from shufflelab.subject import Subject
 from shufflelab.workloads.settings import Settings
@@ -27,15 +28,14 @@ class Simulation:
 
     def __init__(self, workload: Workload[Any]) -> None:
         config, subject = workload.config, workload.subject
-        self.typed_paths = config.path if isinstance(config, FileConfig) else ()
-        own_files = config.own_files(workload.folder)
-        self.own_files = [Path(os.path.relpath(path)) for path in own_files]
         # The config's folder is a param only where it matters, and the same after a move.
-        folder = Path(os.path.relpath(workload.folder) if self.typed_paths or own_files else ".")
+        reads_files = config.runs_own_code or (isinstance(config, FileConfig) and config.path)
+        folder = Path(os.path.relpath(workload.folder.resolve()) if reads_files else ".")
         self.workload, self.key = replace(workload, folder=folder), wildcard(workload.name)
         self.settings = self.workload.to_json()
-        self.paths: dict[str, Path] = config.local_paths(folder) if self.typed_paths else {}
-        self.files: list[Path] = config.local_files(folder)
+        self.paths, self.own_files = config.local_paths(folder), OwnFiles(self.workload)
+        self.files = config.local_files(folder)
+        self._recorded: list[dict[str, Any]] | None = None
         self._download: dict[str, Any] = {}
         if isinstance(config, FileConfig) and config.url and config.sha256:
             self._plan_download(config.url, config.sha256, config.file_label)
@@ -57,26 +57,33 @@ class Simulation:
         return workload.subject.needs(workload.config, side_by_side, self.files)
 
     def data(self, made: Mapping[str, Path]) -> list[dict[str, Any]]:
-        """Name the user's files, without their folders, which may be private.
+        """Name the user's data as it is now, without its folders, which may be private.
 
         Of the paths that a rule will have `made`, nothing is known yet.
         """
         entries = [self._download] if self._download else []
-        for typed in self.typed_paths:
+        for typed, path in self.paths:
             if typed in made:
                 entries.append({"made": str(made[typed])})
             else:
-                entries += map(_named, files_in(self.paths[typed]))
-        return [*entries, *map(_named, self.own_files)]
+                entries += (_named(file, ownership.checksum(file)) for file in files_in(path))
+        self._recorded = entries
+        return entries
 
     def provenance(self, made: Mapping[str, Path]) -> dict[str, Any]:
-        """Describe it for the manifest."""
-        settings = manifest.public(self.settings["settings"])
-        return {"settings": settings, "trials": self.workload.trials, "inputs": self.data(made)}
+        """Describe it for the manifest, with its files as they were when its job began."""
+        own_files = self.own_files.checksums(made).items()
+        inputs = [
+            *(self.data(made) if self._recorded is None else self._recorded),
+            *(_named(Path(path), checksum) for path, checksum in own_files),
+            *({"made": str(made[typed])} for typed, _ in self.own_files.texts if typed in made),
+        ]
+        settings = manifest.public(self.settings["settings"], self.workload.folder)
+        return {"settings": settings, "trials": self.workload.trials, "inputs": inputs}
 
 
-def _named(path: Path) -> dict[str, Any]:
-    return {"name": path.name, "sha256": ownership.checksum(path)}
+def _named(path: Path, checksum: str | None) -> dict[str, Any]:
+    return {"name": path.name or ".", "sha256": checksum}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
 """Compare a stored build with a fresh one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from shufflelab.base.files import checksum
@@ -48,17 +48,16 @@ class Verification:
         for folder in sorted({FIGURES / p.parts[1] for p in self.others if p.parts[2:]} - known):
             yield f"{folder}/: no build made this folder; move it out of {FIGURES}/"
 
-    def unrepeated(self) -> Iterator[str]:
-        """Name the workloads that run a user's code, and whose numbers changed with no cause."""
+    def unrepeated(self, workloads: Iterable[str]) -> Iterator[str]:
+        """Pick the workloads whose numbers changed, though nothing that is recorded did."""
         if any(self._old.get(key) != self._new[key] for key in ("seed", "code", "environment")):
             return
-        for name, made_from in self._new["workloads"].items():
-            has_code = any(entry["name"].endswith(".py") for entry in made_from["inputs"])
+        for name in workloads:
             old, new = (
                 {path: one for path, one in each["artifacts"].items() if one["of"] == name}
                 for each in (self._old, self._new)
             )
-            if has_code and old != new and self._is_same(name):
+            if old != new and self._is_same(name):
                 yield name
 
     def _is_same(self, workload: str) -> bool:

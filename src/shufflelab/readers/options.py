@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.units import split_commas
 
+Name = TypeVar("Name", str, Path)
 SPACES = " "
 """As a delimiter: any run of spaces and tabs."""
 _SPELLED = {"\\t": "\t", "tab": "\t", "space": SPACES, "whitespace": SPACES}
@@ -203,8 +204,12 @@ def files_in(path: Path) -> list[Path]:
     ]
     if {GraphOptions().format_of(part) for part in parts} != {"parquet"}:
         raise InputError(f"{path}: is a folder, and not of Parquet parts; name the files in it")
-    # So that part-2 comes before part-10.
-    return sorted(parts, key=lambda part: re.sub(r"\d+", lambda n: n[0].zfill(30), str(part)))
+    return in_natural_order(parts)
+
+
+def in_natural_order(paths: Iterable[Name]) -> list[Name]:
+    """Sort paths so that part-2 comes before part-10."""
+    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(30), str(path)))
 
 
 def conditions(texts: Iterable[str], key: str = "where") -> dict[str, tuple[str, ...]]:

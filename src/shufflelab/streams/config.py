@@ -54,16 +54,13 @@ class StreamConfig(TraceReading, StreamLikeConfig):
         return keys, self.frequency.total(keys)
 
     @property
-    def orderer(self) -> Function | None:
-        """The generator that gives each trial an order of its own, if one does."""
+    def trial_generator(self) -> Function | None:
+        """The function that gives each trial an order of its own, with its args, if one does."""
         if self.locality:
-            return Function("bursts", "bursts", bursts, is_ours=True)
-        return self.generator
-
-    @property
-    def functions(self) -> list[Function]:
-        """That generator, and its policies."""
-        return [*filter(None, [self.orderer]), *self.policies]
+            return Function(
+                "bursts", "bursts", bursts, is_ours=True, args=self.locality.model_dump()
+            )
+        return super().trial_generator
 
     @property
     def has_sizes(self) -> bool:

@@ -214,3 +214,19 @@ def next_uses(ids: np.ndarray, keys: int) -> np.ndarray:
         prefetch(coming, ids[max(t - _AHEAD, 0)])
         found[t], coming[ids[t]] = coming[ids[t]], t
     return found
+
+
+@compiled
+def by_first_appearance(ids: np.ndarray, keys: int) -> np.ndarray:
+    """Number the keys from 0 as they first appear, as int64.
+
+    >>> by_first_appearance(np.array([2, 0, 2, 1], np.uint32), 3).tolist()
+    [0, 1, 0, 2]
+    """
+    numbers, renumbered, seen = np.full(keys, -1), np.empty(len(ids), np.int64), 0
+    for t in range(len(ids)):
+        if numbers[ids[t]] < 0:
+            numbers[ids[t]] = seen
+            seen += 1
+        renumbered[t] = numbers[ids[t]]
+    return renumbered

@@ -23,7 +23,7 @@ from shufflelab.streams.simulate import observe, observe_policies
 
 def measure(workload: StreamConfig, trials: Trials) -> Measurement:
     """Measure a generated stream. Its targets are met on the first trial's order."""
-    if workload.orderer:
+    if workload.trial_generator:
         return _in_their_own_order(workload, trials)
     stream = frequencies(workload, trials)
     targets = meet_targets(workload, stream, lambda: keys_of_trial(workload, trials, 0).chunks)

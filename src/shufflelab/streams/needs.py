@@ -23,7 +23,7 @@ def needs(config: StreamConfig, trials: int, files: Sequence[Path]) -> Needs:
         return of_unstored(keys, bytes_a_key=6)
     shared_bytes = 80 * keys if config.is_file else 0
     thread_bytes = 4 * min(items, LARGEST_STORED) + 32 * keys + policy_bytes(config, items)
-    if config.orderer:
+    if config.trial_generator:
         thread_bytes += _ORDERING_BYTES_AN_ITEM * items
     estimate = Needs.of_trials(items, trials, shared_bytes, thread_bytes)
     # The model of a cache in bytes goes key by key.

@@ -63,13 +63,13 @@ def misses(
 ) -> dict[str, np.ndarray]:
     """Count each policy's misses at each size. No size's count depends on the other sizes."""
     ids = ids.view()
-    ids.flags.writeable = False  # every size and policy gets the same array
+    ids.flags.writeable = False  # so that one compiled loop serves a file's too
     read, counts = partial(_as_misses, max(len(ids) - warmup, 0)), {}
     for policy in policies:
         if len(ids) > MOST_REQUESTS:
             raise InputError(f"{policy} is limited to {MOST_REQUESTS:,} requests; cut the trace")
-        looks_ahead = policy.is_ours and POLICIES[policy.name].looks_ahead
-        requests = _compiled("next_uses", ids, keys) if looks_ahead else ids
+        requests = _requests_for(policy, ids, keys)
+        requests.flags.writeable = False  # every size gets the same array
         run = partial(policy.call, _POLICY, read, requests, keys)
         counts[policy.name] = np.array(
             [
@@ -78,6 +78,15 @@ def misses(
             ]
         )
     return counts
+
+
+def _requests_for(policy: Function, ids: np.ndarray, keys: int) -> np.ndarray:
+    """Our ids may follow the keys' popularity, or a file's order, which no policy could know."""
+    if not policy.is_ours:
+        return _compiled("by_first_appearance", ids, keys)
+    if POLICIES[policy.name].looks_ahead:
+        return _compiled("next_uses", ids, keys)
+    return ids
 
 
 def _loop_named(name: str) -> Callable[..., int]:

@@ -1,11 +1,9 @@
 """The keys that streams and graphs share: the questions to ask of a stream of keys."""
 
-import os
-from copy import deepcopy
-from pathlib import Path
+from dataclasses import replace
 from typing import Annotated, Any, Self
 
-from pydantic import ValidationInfo, field_validator, model_validator
+from pydantic import BeforeValidator, model_validator
 
 from shufflelab.base.functions import Function
 from shufflelab.base.limits import LARGEST_STORED, MOST_ITEMS, MOST_KEYS, MOST_SEARCHED, is_unstored
@@ -19,7 +17,7 @@ from shufflelab.config.fields import (
     Size,
     one_or_many,
 )
-from shufflelab.config.functions import as_meant, some_functions
+from shufflelab.config.functions import as_typed, some_functions
 from shufflelab.config.sizes import CacheSizes, buffer_pairs, warmup_requests
 from shufflelab.config.workload import FileConfig
 from shufflelab.streams.policies import chosen
@@ -29,7 +27,7 @@ class StreamLikeConfig(FileConfig):
     """A stream, or a graph, whose crawl's destinations are a stream."""
 
     generator: Function | None = None
-    args: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies a default)
+    args: Annotated[dict[str, Any], BeforeValidator(as_typed)] = {}  # noqa: RUF012 (pydantic copies a default)
     """The generator's arguments, by name: {n: 10000, m: 5}."""
     cache_sizes: Annotated[tuple[CacheSize, ...], *one_or_many("integer", "string")] = ()
     """Cache sizes to answer for, beside the whole curve: 10k, 1GiB, or 10% of all the keys."""
@@ -69,42 +67,18 @@ class StreamLikeConfig(FileConfig):
         return buffer_pairs(self.buffer_sizes, self.pair_bytes)
 
     @property
+    def trial_generator(self) -> Function | None:
+        """The function that makes each trial's data, with its args, if one does."""
+        return self.generator and replace(self.generator, args=self.args)
+
+    @property
     def functions(self) -> list[Function]:
-        """Its generator and its policies."""
-        return [*filter(None, [self.generator]), *self.policies]
+        """That generator, and its policies."""
+        return [*filter(None, [self.trial_generator]), *self.policies]
 
     def asked_objects(self, keys: int) -> list[int]:
         """Count the objects that each of `cache_sizes` holds, of so many keys; none, in bytes."""
         return [] if self.caches.in_bytes else self.caches.of(keys)
-
-    def own_files(self, folder: Path) -> list[Path]:
-        """List the files of the user's functions, and any that `args` name."""
-        named = (folder / value for value in self.args.values() if isinstance(value, str))
-        # Path.is_file would raise for text that is too long to be a path.
-        return [*super().own_files(folder), *filter(os.path.isfile, named)]
-
-    def fresh_args(self) -> dict[str, Any]:
-        """Copy `args`, so that a generator that changes a list spoils no later trial."""
-        return {
-            key: deepcopy(value) if isinstance(value, list | dict) else value
-            for key, value in self.args.items()
-        }
-
-    def describe_generator(self) -> str:
-        """Spell the generator's call for a reader, without the folders of any file."""
-        args = (
-            f"{key}={Path(value).name if isinstance(value, str) else value!s:.200}"
-            for key, value in self.args.items()
-        )
-        return f"{self.generator}({', '.join(args)})"
-
-    @field_validator("args", mode="before")
-    @classmethod
-    def _as_meant(cls, given: Any, info: ValidationInfo) -> Any:
-        """A function that Python code has passed gets its args just as they were passed."""
-        generator = info.data.get("generator")
-        is_passed = generator and not (generator.is_ours or generator.sources)
-        return given if is_passed else as_meant(given)
 
     @model_validator(mode="after")
     def _can_be_answered(self) -> Self:

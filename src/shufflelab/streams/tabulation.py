@@ -107,7 +107,7 @@ def _facts(config: StreamConfig, data: StreamData, trials: int) -> StreamFacts:
 
 def _origin(config: StreamConfig) -> str:
     if not config.frequency:
-        return config.describe_generator() if config.generator else config.file_label
+        return config.trial_generator.describe() if config.trial_generator else config.file_label
     if not (locality := config.locality):
         return config.frequency.describe()
     return (

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import product
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 from shufflelab.base.errors import InputError
-from shufflelab.base.functions import without_folders
+from shufflelab.base.named_files import texts_in, without_folders
 from shufflelab.config.sweeps import Sweep, paths_in
 from shufflelab.results.labels import label
 from shufflelab.workloads.settings import Settings
@@ -16,7 +16,6 @@ from shufflelab.workloads.workload import Workload
 
 _PRIVATE = ("where", "fill", "start")
 """The keys whose values quote a file's contents."""
-_OF_FILES = ("path", "degrees")
 Check = Callable[[dict[str, Any]], Settings]
 """Checks a config, given as its keys and values, or raises an InputError."""
 
@@ -61,7 +60,7 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
     if any("url" in paths_in(key) for key in varied):
         raise InputError("a url has its own sha256; make each a workload, and compare those")
     base = swept.config.model_dump(mode="json", exclude_unset=True)
-    names = [_names(key, sweep) for key in varied]
+    names = [_names(key, sweep, swept.folder) for key in varied]
     points, workloads = {}, {}
     for places in product(*(range(len(values)) for values in sweep.vary.values())):
         given, typed = base, [sweep.vary[key][at] for key, at in zip(varied, places, strict=True)]
@@ -76,7 +75,7 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
             raise InputError(f"at {label(varied, list(map(_text, typed)))}: {error}") from None
         understood = workload.config.model_dump(mode="json")
         values = tuple(
-            own[at] if own else _value(paths_in(key)[0], value, understood)
+            own[at] if own else _value(paths_in(key)[0], value, understood, swept.folder)
             for key, value, own, at in zip(varied, typed, names, places, strict=True)
         )
         if (name := label(varied, values)) in points:
@@ -85,10 +84,10 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
     return Study(workloads, sweep.of, varied, points, sweep.labels)
 
 
-def _names(key: str, sweep: Sweep) -> Sequence[str]:
+def _names(key: str, sweep: Sweep, folder: Path) -> Sequence[str]:
     """Give a key's values their names; or numbers, if they are private or only folders differ."""
     values, paths = sweep.vary[key], paths_in(key)
-    typed, public = set(map(_text, values)), {_text(_without_folders(paths[0], v)) for v in values}
+    typed, public = set(map(_text, values)), {_public(paths[0], v, folder) for v in values}
     is_private = any(path.split(".")[0] in _PRIVATE for path in paths)
     is_numbered = is_private or len(public) < len(typed)
     if len(typed) < len(values) and (is_numbered or key in sweep.names_by_key):
@@ -97,17 +96,11 @@ def _names(key: str, sweep: Sweep) -> Sequence[str]:
     return sweep.names_by_key.get(key) or (numbers if is_numbered else ())
 
 
-def _without_folders(key: str, value: Any) -> Any:
-    """Keep only the names of any files in a value, since their folders may be private."""
-    if isinstance(value, Mapping):
-        return {inner: _without_folders(inner, held) for inner, held in value.items()}
-    files = [value] if isinstance(value, str) else value
-    is_files = isinstance(files, list) and all(isinstance(file, str) for file in files)
-    if key.split(".")[-1] in _OF_FILES and is_files:
-        return " + ".join(PurePath(file).name for file in files)
-    if isinstance(value, list):
-        return [_without_folders(key, inner) for inner in value]
-    return without_folders(value) if isinstance(value, str) else value
+def _public(key: str, value: Any, folder: Path) -> str:
+    """Spell a value without the folders of any file in it, which may be private."""
+    if key == "path":  # a rule may have yet to make it
+        return " + ".join(PurePath(file).name for file in texts_in(value))
+    return _text(without_folders(value, folder))
 
 
 def _with(settings: Any, path: Sequence[str], value: Any, within: str = "") -> Any:
@@ -125,13 +118,13 @@ def _with(settings: Any, path: Sequence[str], value: Any, within: str = "") -> A
     return {**settings, path[0]: _with(settings.get(path[0]), path[1:], value, path[0])}
 
 
-def _value(path: str, typed: Any, understood: Any) -> str:
+def _value(path: str, typed: Any, understood: Any, folder: Path) -> str:
     """Spell a value: a number as it was understood, so that 10k is 10000; all else as typed."""
     for key in path.split("."):
         understood = understood.get(key) if isinstance(understood, dict) else None
     if isinstance(understood, int | float):
         return _text(understood)
-    return _text(_without_folders(path, typed))
+    return _public(path, typed, folder)
 
 
 def _text(value: Any) -> str:

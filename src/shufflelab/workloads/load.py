@@ -9,8 +9,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.named_files import with_texts_changed
 from shufflelab.config.messages import explain, suggest
-from shufflelab.config.parsing import parse
+from shufflelab.config.parsing import Bare, parse
 from shufflelab.readers.options import files_in
 from shufflelab.workloads.expand import expand
 from shufflelab.workloads.settings import Settings
@@ -30,7 +31,7 @@ def load(
 
     Without `must_exist`, a workload's `path` may be one that is yet to be made.
     """
-    given, inputs = parse(path) | dict(overrides or {}), [path]
+    given, inputs = parse(path) | with_texts_changed(overrides or {}, Bare), [path]
 
     def check(keys: dict[str, Any]) -> Settings:
         settings = checked(path.parent, keys, must_exist)
@@ -96,8 +97,9 @@ def checked(folder: Path, given: dict[str, Any], must_exist: bool = True) -> Set
         raise InputError(explain(error, Settings)) from None
     settings.inputs.extend(file for path in inputs for file in files_in(path))
     for name, workload in settings.workloads.items():
-        settings.inputs.extend(workload.config.own_files(folder))
         try:
+            for function in workload.config.functions:
+                settings.inputs.extend(function.inputs)
             _check_workload(workload)
         except InputError as error:
             raise InputError(f"{workload.subject.section}.{name}: {error}") from None

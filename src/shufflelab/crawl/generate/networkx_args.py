@@ -7,6 +7,7 @@ from typing import Any
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.limits import MOST_NETWORKX_LINKS, MOST_NETWORKX_NODES
+from shufflelab.config.functions import value_of
 from shufflelab.crawl.generate.networkx_links import expected_links
 
 
@@ -31,6 +32,21 @@ def find_generator(name: str) -> Callable[..., Any]:
 def is_random(generator: Callable[..., Any]) -> bool:
     """Tell whether it takes a seed."""
     return "seed" in inspect.signature(generator).parameters
+
+
+def as_networkx_takes(args: Any) -> Any:
+    """Read every number and truth value in args, and make a whole number an int, as `n` must be.
+
+    >>> as_networkx_takes({"n": 2.5e3, "sizes": ("1k", 5), "p": 0.5, "directed": "no"})
+    {'n': 2500, 'sizes': [1000, 5], 'p': 0.5, 'directed': False}
+    """
+    value = args.tolist() if hasattr(args, "tolist") else args
+    if isinstance(value, Mapping):
+        return {key: as_networkx_takes(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple | range):
+        return list(map(as_networkx_takes, value))
+    value = value_of(value) if isinstance(value, str) else value
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def check_args(name: str, args: Mapping[str, Any]) -> None:

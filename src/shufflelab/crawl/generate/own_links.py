@@ -19,9 +19,9 @@ _GENERATOR = Role(
 
 def generated(workload: GraphConfig, trials: Trials, trial: int) -> Digraph:
     """Give a trial's graph. A link of an undirected one is followed both ways."""
-    assert workload.generator
+    assert workload.trial_generator
     rng = trials.generator("generator", trial)
-    return workload.generator.call(_GENERATOR, _as_graph, rng, **workload.fresh_args())
+    return workload.trial_generator.call(_GENERATOR, _as_graph, rng)
 
 
 @deferred

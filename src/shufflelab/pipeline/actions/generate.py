@@ -4,11 +4,12 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from shufflelab.workloads.workload import Workload
+from shufflelab.pipeline.own_files import as_planned
 
 
 def make(settings: dict[str, Any], job: Namespace) -> dict[str, Path]:
     """The file may be larger than memory, so it is written here, beside its place."""
     scratch = job.output[0].with_name(f".partial.{job.output[0].name}")
-    Workload.from_json(settings).save(0, scratch)
+    with as_planned(settings) as workload:
+        workload.save(0, scratch)
     return {job.output[0].name: scratch}

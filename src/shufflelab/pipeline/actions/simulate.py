@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.workloads.workload import Workload
+from shufflelab.pipeline.own_files import as_planned
 
 
 def make(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
     """Run the trials."""
-    measurements: dict[str, Any] = Workload.from_json(settings).measure(job.threads, job.input)
+    with as_planned(settings) as workload:
+        measurements: dict[str, Any] = workload.measure(job.threads, job.input)
     stored = io.BytesIO()
     np.savez(stored, **measurements)
     return {job.output[0].name: stored.getvalue()}

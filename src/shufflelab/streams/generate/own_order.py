@@ -20,14 +20,14 @@ _GENERATOR = Role(
 
 def own_order(config: StreamConfig, trials: Trials) -> Callable[[int], np.ndarray]:
     """Return a function that gives a trial's keys, numbered from 0 as they first appear."""
-    generator, fixed = config.orderer, {}
+    generator, fixed = config.trial_generator, {}
     assert generator
     if config.locality:
-        fixed = {"counts": frequencies(config, trials).counts(), **config.locality.model_dump()}
+        fixed = {"counts": frequencies(config, trials).counts()}
 
     def keys_of(trial: int) -> np.ndarray:
         rng = trials.generator("generator", trial)
-        return generator.call(_GENERATOR, _as_ids, rng, **fixed, **config.fresh_args())
+        return generator.call(_GENERATOR, _as_ids, rng, **fixed)
 
     return keys_of
 

@@ -56,7 +56,7 @@ class TrialKeys(NamedTuple):
 
 def keys_of_trial(config: StreamConfig, trials: Trials, trial: int) -> TrialKeys:
     """Return the exact keys that a trial measures: in their own order, if they have one."""
-    if config.orderer:
+    if config.trial_generator:
         ids = own_order(config, trials)(trial)
         return TrialKeys(int(ids.max()) + 1, len(ids), in_chunks(ids))
     rng = trials.generator(ORDER, trial)

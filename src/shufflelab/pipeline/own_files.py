@@ -1,0 +1,84 @@
+"""The files of a workload's functions, and the one version of them that a build runs."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from shufflelab.base.errors import InputError
+from shufflelab.base.named_files import files_at, path_of
+from shufflelab.config.workload import TypedPath
+from shufflelab.pipeline import ownership
+from shufflelab.workloads.workload import Workload
+
+
+class OwnFiles:
+    """The code of a workload's functions, and the files and folders that their args name."""
+
+    def __init__(self, workload: Workload[Any]) -> None:
+        self._functions, self._folder = workload.config.functions, workload.folder.resolve()
+        texts = dict.fromkeys(text for each in self._functions for text in each.texts if text)
+        self.texts = [TypedPath(text, workload.folder / text) for text in texts]
+        """Whatever in their args could be a path."""
+        found = ((text, path_of(text, self._folder)) for text in texts)
+        self._named = {text: _relative(path) for text, path in found if path}
+
+    @cached_property
+    def code(self) -> dict[Path, str]:
+        """Each file of code, with its checksum as it was read."""
+        versions = (function.code for function in self._functions if function.code)
+        return {_relative(path): sha for each in versions for path, sha in each.checksums.items()}
+
+    def paths(self, made: Mapping[str, Path]) -> list[Path]:
+        """List them all, but for those that a rule will have `made`."""
+        named = (path for text, path in self._named.items() if text not in made)
+        return list(dict.fromkeys([*self.code, *named]))
+
+    def checksums(self, made: Mapping[str, Path]) -> dict[str, str | None]:
+        """Give the checksum of each of those, as it was when it was first asked for."""
+        return {str(path): self._checksums[path] for path in self.paths(made)}
+
+    def check(self, planned: Mapping[str, str | None]) -> None:
+        """Refuse any version but the one that the build will record."""
+        for path, checksum in planned.items():
+            if self._checksums.get(Path(path)) != checksum:
+                cure = "build again"
+                if Path(path) not in self.code:
+                    cure += (
+                        ". If your function writes there, take it out of args, which name inputs"
+                    )
+                raise InputError(f"{path} was changed after the build began; {cure}")
+
+    @cached_property
+    def _checksums(self) -> dict[Path, str | None]:
+        return {path: self._checksum(path) for path in self._named.values()} | self.code
+
+    def _checksum(self, path: Path) -> str | None:
+        """That of a folder covers its files' names too, which may be private."""
+        if not path.is_dir():
+            return ownership.checksum(path)
+        top = path.resolve()
+        files = files_at(top, self._folder)
+        listing = [(file.relative_to(top).as_posix(), ownership.checksum(file)) for file in files]
+        return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
+
+
+@contextmanager
+def as_planned(settings: dict[str, Any]) -> Iterator[Workload[Any]]:
+    """Lend a job its workload. Refuse the job if its files are not those of the plan throughout.
+
+    The code is read here, once, so only the files that `args` name can change meanwhile.
+    """
+    workload, planned = Workload.from_json(settings), settings.get("checksums", {})
+    OwnFiles(workload).check(planned)
+    yield workload
+    OwnFiles(workload).check(planned)
+
+
+def _relative(path: Path) -> Path:
+    """Start at the build's folder, so that a param is the same after a move."""
+    return Path(os.path.relpath(path))
