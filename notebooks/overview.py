@@ -51,6 +51,7 @@ report.show_findings("coded_mapreduce")
 
 # %%
 report.show_findings("streams")
+report.show_talk_scale()
 
 # %% [markdown]
 # ## Crawls

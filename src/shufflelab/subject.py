@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from shufflelab.base.import_graph import deferred
 from shufflelab.base.needs import Needs
@@ -17,16 +17,10 @@ if TYPE_CHECKING:
     from shufflelab.results.figures import Tabulation
     from shufflelab.results.metrics import StudySpec
     from shufflelab.results.statements import Statement
+    from shufflelab.results.topics import Topic
     from shufflelab.results.verdicts import Claim
 
 Config = TypeVar("Config", bound=WorkloadConfig)
-
-
-class Notebook(NamedTuple):
-    """A notebook's file name, without its extension, and what a link to it says."""
-
-    name: str
-    title: str
 
 
 @deferred
@@ -54,8 +48,8 @@ class Subject(Generic[Config]):
     """The config's key for its workloads: `streams`. Worked examples have none."""
     description: str = ""
     """That key's help text, in the config's schema."""
-    notebook: Notebook | None = None
-    """The one of notebooks/ that presents it."""
+    topic: Topic | None = None
+    """That of its statements, if one of notebooks/ presents it."""
 
     measure: Callable[[Config, Trials], Measurement] = lambda _config, _trials: {}
     """Runs the trials of a generated workload. It never calls a model."""

@@ -8,7 +8,7 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from shufflelab.base.errors import InputError
-from shufflelab.drawing.painting import draw_on
+from shufflelab.drawing.own_axes import draw_on
 from shufflelab.drawing.style import render, save
 from shufflelab.results import tables
 from shufflelab.workloads.drawings import usual_drawings

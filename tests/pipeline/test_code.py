@@ -100,5 +100,14 @@ def test_a_deferred_import_counts_only_when_asked_for():
     assert model in import_graph.dependencies(record, with_deferred=True)
 
 
+@pytest.mark.parametrize(
+    "line", ["from .model import seen", "from . import lru, model", "from ..streams.model import *"]
+)
+def test_a_relative_import_is_followed(monkeypatch, line):
+    streams = import_graph.PACKAGE / "streams"
+    monkeypatch.setattr(Path, "read_text", lambda *_, **__: line)
+    assert "shufflelab.streams.model" in import_graph.imports.__wrapped__(streams / "new.py")
+
+
 def test_a_notebook_s_cells_follow_the_libraries_that_simulate():
     assert {"numpy", "numba", "matplotlib"} < code.of_notebook(Path(__file__)).keys()

@@ -11,7 +11,6 @@ from running import Run
 
 import shufflelab
 from shufflelab import InputError
-from shufflelab.base import own_code
 from shufflelab.streams.generate import own_order
 from shufflelab.workloads.load import load
 
@@ -122,8 +121,8 @@ def test_loading_a_config_runs_nothing_and_notes_each_file(folder):
     (folder / "c.yaml").write_text("streams: {s: {generator: mine.py:f, args: {path: data.txt}}}")
     expected = {folder / path for path in (*sources, "data.txt", "c.yaml")}
     assert set(load(folder / "c.yaml").inputs) == expected
-    (folder / "mine.py").write_text("def f():\n    from lib.deep.inner import X\n    return X")
-    assert own_code.load(own_code.sources(folder / "mine.py")).f() == 1
+    (folder / "mine.py").write_text("def f(_):\n    from lib.deep.inner import X\n    return [X]")
+    assert shufflelab.stream(generator="mine.py:f").generate().tolist() == [0]
 
 
 def test_an_edit_of_the_same_size_and_date_is_seen(folder):

@@ -186,7 +186,7 @@ class InteractiveWorkload:
         >>> flat.plot("seen", ax=Figure().subplots(), trials=5).get_ylabel()
         'keys seen / n'
         """
-        from shufflelab.drawing.painting import draw_on
+        from shufflelab.drawing.own_axes import draw_on
 
         drawing = self._figure(figure).drawing
         table = self.model(figure) if trials == 0 else self.table(figure, trials)

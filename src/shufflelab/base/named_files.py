@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -24,21 +24,6 @@ def texts_in(value: Any) -> Iterator[str]:
     elif isinstance(value, list | tuple | set):
         for inner in value:
             yield from texts_in(inner)
-
-
-def with_texts_changed(value: Any, change: Callable[[str], Any]) -> Any:
-    """Change every text and path in a value, at any depth, but for a mapping's keys.
-
-    >>> with_texts_changed({"a": ["b", 1]}, lambda text: text.upper())
-    {'a': ['B', 1]}
-    """
-    if isinstance(value, str | PurePath):
-        return change(value if isinstance(value, str) else str(value))
-    if isinstance(value, Mapping):
-        return {key: with_texts_changed(inner, change) for key, inner in value.items()}
-    if type(value) in (list, tuple, set):
-        return type(value)(with_texts_changed(inner, change) for inner in value)
-    return value
 
 
 def path_of(text: str, folder: Path) -> Path | None:

@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.garbage import collect_at_exit
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class OwnCode:
 
     @contextmanager
     def running(self) -> Iterator[ModuleType]:
-        """Lend the file's module, which is run the first time. Meanwhile its imports are its own."""
+        """Lend the file's module, which runs the first time. Meanwhile its imports are its own."""
         with ExitStack() as stack:
             if self.imports_numba:
                 from shufflelab.base.compiled import caching_in
@@ -110,7 +111,7 @@ def _files_of(module: str, start: Path) -> Iterator[Path]:
 
 
 class _Modules:
-    """The modules of one version. Another folder's, or an earlier version's, may have their names."""
+    """The modules of one version. Those of another version or folder may have their names."""
 
     def __init__(self, code: OwnCode) -> None:
         self._code, self._folder = code, code.file.parent
@@ -124,6 +125,7 @@ class _Modules:
     @cached_property
     def main(self) -> ModuleType:
         """The file's own module."""
+        collect_at_exit()
         name, path = f"{self._code.file.stem}_{self._code.digest}", str(self._code.file)
         spec = spec_from_file_location(name, path, loader=self._loader(name, path))
         assert spec and spec.loader
@@ -143,15 +145,14 @@ class _Modules:
             sys.meta_path.remove(self)
             self._imported = _taken_out(self._names)
             sys.modules.update(others)
-            # As it exits, Python closes the files of the modules that it knows of.
-            sys.modules.update({f"{n}_{self._code.digest}": m for n, m in self._imported.items()})
 
     def find_spec(self, name: str, _path: Any, _target: Any = None) -> ModuleSpec | None:
         """Find a module beside the file, as an entry of sys.meta_path does."""
         if name not in self._names:
             return None
         folder = self._folder.joinpath(*name.split(".")[:-1])
-        return FileFinder(str(folder), (self._loader, [".py"])).find_spec(name)
+        loader: Any = self._loader  # a finder only calls it
+        return FileFinder(str(folder), (loader, [".py"])).find_spec(name)
 
     def _loader(self, name: str, path: str) -> SourceFileLoader:
         return _AsRead(name, path, self._code.sources)

@@ -1,6 +1,7 @@
 """Numbers as people type them: 1e6, 1_000_000, 64MiB, 100Mbit/s."""
 
 import csv
+import math
 import re
 from decimal import Decimal
 
@@ -97,6 +98,17 @@ def format_bytes(size: float) -> str:
     units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"]
     power = min(max(int(size).bit_length() - 1, 0) // 10, len(units) - 1)
     return f"{size / 1024**power:.4g} {units[power]}"
+
+
+def two_digits(number: float | None) -> str:
+    """Round a number to two significant digits, with no exponent. A missing one gives "".
+
+    >>> two_digits(0.000012345), two_digits(0.5), two_digits(1234.0)
+    ('0.000012', '0.5', '1,200')
+    """
+    if number is None or math.isnan(number):
+        return ""
+    return f"{float(f'{number:.2g}'):,.7f}".rstrip("0").rstrip(".")
 
 
 def _split(text: str, expected: str) -> tuple[Decimal, str]:

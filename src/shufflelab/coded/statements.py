@@ -7,11 +7,10 @@ import pandas as pd
 from shufflelab.coded import claims, figures
 from shufflelab.coded.examples import claims as examples
 from shufflelab.coded.facts import JobFacts, has_equal_servers
+from shufflelab.coded.topic import TOPIC
 from shufflelab.results.evidence import Evidence
-from shufflelab.results.statements import Passage, Statement, Topic
+from shufflelab.results.statements import Passage, Statement
 from shufflelab.results.tables import Tables, curve
-
-TOPIC = Topic("coded_mapreduce", "Coded MapReduce")
 
 _Statement = partial(Statement, topic=TOPIC, scope=has_equal_servers)
 _MAIN = Passage("The main result: r times the work, r times less traffic")

@@ -11,8 +11,9 @@ from shufflelab.coded.config import JobConfig
 from shufflelab.coded.examples.facts import ExampleFacts
 from shufflelab.coded.facts import JobFacts
 from shufflelab.coded.needs import maps, needs
+from shufflelab.coded.topic import TOPIC
 from shufflelab.config.workload import WorkloadConfig
-from shufflelab.subject import Notebook, Subject
+from shufflelab.subject import Subject
 
 if TYPE_CHECKING:
     from shufflelab.results.figures import Tabulation
@@ -85,7 +86,7 @@ SUBJECT = Subject(
     facts=JobFacts,
     section="jobs",
     description="Coded MapReduce jobs, by name.",
-    notebook=Notebook("coded_mapreduce", "Coded MapReduce"),
+    topic=TOPIC,
     measure=_measure,
     tabulation=_tabulation,
     claims=_claims,

@@ -11,10 +11,9 @@ from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.functions import Function, Ours
-from shufflelab.base.named_files import with_texts_changed
 from shufflelab.base.units import LARGEST
 from shufflelab.config.fields import folder_of, one_or_many
-from shufflelab.config.parsing import Bare
+from shufflelab.config.parsing import Bare, with_texts_changed
 from shufflelab.config.sizes import parse_amount
 
 _PADDED = re.compile(r"[+-]?0[0-9]\w*")

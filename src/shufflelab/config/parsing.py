@@ -1,6 +1,7 @@
 """Read a config file's YAML, or refuse it with the line and the cause."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +78,19 @@ def parse(path: Path) -> dict[str, Any]:
     if not isinstance(given, dict):
         raise InputError(f"{path}: a config holds keys such as streams:; see `shufflelab init`")
     return given
+
+
+def with_texts_changed(value: Any, change: Callable[[str], Any]) -> Any:
+    """Change each text among a config's values, at any depth. Other objects stay as they are.
+
+    >>> with_texts_changed({"a": ["b", 1]}, str.upper)
+    {'a': ['B', 1]}
+    """
+    if type(value) is dict:
+        return {key: with_texts_changed(inner, change) for key, inner in value.items()}
+    if type(value) is list:
+        return [with_texts_changed(inner, change) for inner in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _expanded_size(node: Node, sizes: dict[int, int], level: int) -> int:

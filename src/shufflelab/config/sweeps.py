@@ -29,8 +29,8 @@ class Sweep(Section):
 
     Keys joined by = move together, as in {servers=keys: [6, 8]}.
     """
-    label: Text | dict[str, Text] = ""
-    """What the figures call the first key; or either key, as {subfiles: pieces of the input}."""
+    label: Text = ""
+    """What the figures call the first key."""
     names: tuple[Text, ...] | dict[str, tuple[Text, ...]] = ()
     """What to call the first key's values; or either key's, as {where: [reads, writes]}."""
 
@@ -41,16 +41,8 @@ class Sweep(Section):
             return self.names
         return {next(iter(self.vary)): self.names} if self.names else {}
 
-    @property
-    def labels(self) -> tuple[str, ...]:
-        """Each key's label; "" for one that has none."""
-        labels = self.label if isinstance(self.label, dict) else {next(iter(self.vary)): self.label}
-        return tuple(labels.get(key, "") for key in self.vary)
-
     @model_validator(mode="after")
     def _one_name_each(self) -> Self:
-        if isinstance(self.label, dict) and (others := self.label.keys() - self.vary):
-            raise ValueError(f"label has {min(others)}, which vary does not")
         for key, names in self.names_by_key.items():
             if key not in self.vary:
                 raise ValueError(f"names has {key}, which vary does not")

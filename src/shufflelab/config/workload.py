@@ -70,7 +70,7 @@ class FileConfig(WorkloadConfig):
     """A workload that may be read from a user's file."""
 
     path: Texts = ()
-    """Your file, relative to this config. A trace may be a list, logs/*.log, or a Parquet folder."""
+    """Your file, relative to this config. A trace may be a list, *.log, or a Parquet folder."""
     url: str | None = None
     """Where to download the file, in place of `path`."""
     sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")

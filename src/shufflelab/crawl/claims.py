@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from shufflelab.base.units import two_digits
 from shufflelab.crawl.facts import GraphFacts
 from shufflelab.crawl.figures import (
     READ_LITERALLY,
@@ -82,13 +83,9 @@ def _forbidden_repeats(tables: Tables, _error: Error) -> str:
         return ""
     return (
         "The theorems let links repeat, and a simple graph does not. Wired at random, a typical "
-        f"link here would have {_rounded(facts.link_repeats)} repeats, and the largest hubs "
-        f"{_rounded(facts.hub_repeats)} links between them."
+        f"link here would have {two_digits(facts.link_repeats)} repeats, and the largest hubs "
+        f"{two_digits(facts.hub_repeats)} links between them."
     )
-
-
-def _rounded(number: float | None) -> str:
-    return f"{float(f'{number:.2g}'):,g}"
 
 
 def _own_wiring(_tables: Tables, _error: Error) -> str:

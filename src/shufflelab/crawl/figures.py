@@ -10,7 +10,8 @@ from shufflelab.crawl import model
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.data import DIRECTIONS, GraphData
 from shufflelab.crawl.probes import SAMPLED_SHARE, degrees_up_to
-from shufflelab.drawing.plot import Plot, Series, with_any_other
+from shufflelab.drawing.descriptions import with_any_other
+from shufflelab.drawing.plot import Plot, Series
 from shufflelab.results.figures import Curves, FigureSpec, figure
 from shufflelab.results.tables import mean_rows, ratio_rows, rows, share_rows, spanning
 from shufflelab.streams.figures import ITEMS, OF_ANY_STREAM, one_key

@@ -51,7 +51,7 @@ def measure_degrees(
     probes = Probes.of(workload, degrees.destinations)
     wiring = random_wiring(workload, trials, in_degree, out_degree)
     observe = partial(observe_crawls, workload, probes, (in_degree, out_degree))
-    measurements = _setting(degrees, probes) | _repeats(in_degree, out_degree)
+    measurements = _setting(degrees, probes) | _repeats(workload, in_degree, out_degree)
     measurements |= prefixed(
         "simulated", trials.run("simulated", lambda rng: observe(wiring(rng), rng))
     )
@@ -86,7 +86,7 @@ def _fresh_graphs(workload: GraphConfig, trials: Trials) -> tuple[Measurement, D
     each, measurements = zip(*trials.each(trial), strict=True)
     mean = Degrees.mean(each)
     setting = _setting(mean, probes.stretched(mean.destinations.items))
-    setting |= _repeats(first.in_degree(), first.out_degree())
+    setting |= _repeats(workload, first.in_degree(), first.out_degree())
     return setting | stacked(measurements), each[0]
 
 
@@ -111,11 +111,14 @@ def _setting(degrees: Degrees, probes: Probes) -> Measurement:
     return prefixed("degrees", degrees._asdict()) | prefixed("probes", probes._asdict())
 
 
-def _repeats(in_degree: np.ndarray, out_degree: np.ndarray) -> Measurement:
+def _repeats(workload: GraphConfig, in_degree: np.ndarray, out_degree: np.ndarray) -> Measurement:
     """Count how often random wiring would repeat a typical link, and one between the hubs.
 
     A link's source has O − 1 other links, and its target I − 1; each pair meets with chance 1/T.
+    Only a simple graph, which may have no repeats, needs this.
     """
+    if not workload.simple:
+        return {}
     links, degrees = int(in_degree.sum()), (in_degree.astype(float), out_degree.astype(float))
     typical = prod(degree @ (degree - 1) / links for degree in degrees) / links
     return prefixed("repeats", {"link": typical, "hub": prod(map(np.max, degrees)) / links})

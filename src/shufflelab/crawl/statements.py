@@ -8,14 +8,14 @@ import pandas as pd
 from shufflelab.crawl import claims, figures
 from shufflelab.crawl.data import DIRECTIONS
 from shufflelab.crawl.facts import GraphFacts
+from shufflelab.crawl.topic import TOPIC
 from shufflelab.results.evidence import Evidence, name_list, worst
 from shufflelab.results.facts import Facts
 from shufflelab.results.figures import FigureSpec
-from shufflelab.results.statements import Passage, Statement, Topic
+from shufflelab.results.statements import Passage, Statement
 from shufflelab.results.tables import Tables, curve
 from shufflelab.streams import claims as stream
 
-TOPIC = Topic("crawls", "Randomized streams")
 TELLING_ERRORS = [
     both.shuffled.name
     for both in (stream.UNIQUENESS, stream.SEEN_SET, claims.ALL_DESTINATIONS, claims.BFS_FRONTIER)
@@ -118,6 +118,7 @@ SIMPLE_GRAPHS = _Statement(
     scope=_simple_graphs,
     measured=_where_they_stop,
     figure=figures.frontier,
+    view="simple graphs",
     names_cause=True,
     passage=Passage("Simple graphs: where do the theorems stop?"),
     counts_sweeps=True,

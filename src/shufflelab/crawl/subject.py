@@ -12,7 +12,8 @@ from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.facts import GraphFacts
 from shufflelab.crawl.generate.degrees import check_possible
 from shufflelab.crawl.needs import needs
-from shufflelab.subject import Notebook, Subject
+from shufflelab.crawl.topic import TOPIC
+from shufflelab.subject import Subject
 
 if TYPE_CHECKING:
     from shufflelab.results.figures import Tabulation
@@ -78,7 +79,7 @@ SUBJECT = Subject(
     facts=GraphFacts,
     section="graphs",
     description="Directed graphs to crawl, by name.",
-    notebook=Notebook("crawls", "Crawls"),
+    topic=TOPIC,
     measure=_measure,
     measure_file=_measure_file,
     save=_save,

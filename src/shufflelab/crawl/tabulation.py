@@ -60,7 +60,7 @@ def _unmeasured(workload: GraphConfig, trials: Trials, x: ArrayLike | None) -> G
 
 
 def _facts(workload: GraphConfig, data: GraphData, trials: int) -> GraphFacts:
-    repeats = section("repeats", data.measurements) if workload.simple else {}
+    repeats = section("repeats", data.measurements)
     return GraphFacts(
         origin=_origin(workload),
         nodes=data.stream.population,

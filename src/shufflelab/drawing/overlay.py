@@ -9,14 +9,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from shufflelab.drawing.marks import Pen, how_to_read
-from shufflelab.drawing.painting import scale, titled
+from shufflelab.drawing.painting import scale
 from shufflelab.drawing.pens import pens_for, worth_naming
 from shufflelab.drawing.plot import Chart, Plot, Series
-from shufflelab.drawing.sheet import Key, Sheet
+from shufflelab.drawing.sheet import MOST_PANELS, Key, Sheet, titled
 from shufflelab.drawing.style import GREY
 from shufflelab.results.labels import values_in
 
-MOST_PANELS = 6
 _MOST_MARKERS = 17
 
 

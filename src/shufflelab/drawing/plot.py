@@ -1,15 +1,17 @@
-"""What a figure shows: its titles, labels and series. The code that draws it is deferred.
+"""The figures that a subject declares. The code that draws them is deferred.
 
 So a subject can declare a plot beside its table, and making the table needs no matplotlib.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from shufflelab.base.import_graph import deferred
+from shufflelab.drawing.descriptions import CurvesDescription, TrendDescription
+from shufflelab.drawing.descriptions import Series as Series  # a plot is declared with these
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,70 +52,17 @@ class Chart:
         series: Sequence[str] = (),
         figure: Figure | None = None,
     ) -> Figure:
-        """Draw the table."""
-        from shufflelab.drawing.painting import draw_chart
+        """Draw the table with its title, labels and legend, on a new figure or on this one."""
+        from shufflelab.drawing.sheet import Sheet, titled
 
-        return draw_chart(self, table, workload, series, figure)
-
-
-@dataclass(frozen=True)
-class Series:
-    """What the legend calls a series, and its model if that has a name of its own."""
-
-    label: str
-    pen: int | None = None
-    """The number of its colour, dashes and marker on every figure; by default, a free one."""
-    model: str | None = None
-    line: str | None = None
-    """The table's series whose model is drawn with these markers, if not their own."""
-    like: str | None = None
-    """The series that this one only accompanies: in its colour, dotted, and with no entry."""
-    predicts: str | None = None
-    """The series whose recorded curve this model is of. In a panel of its own, it has that too."""
-    is_usual: bool = True
-    """Whether it is drawn unasked."""
-
-    def rows(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
-        """Pick its measurements and their model."""
-        modelled = table.source == "model"
-        return table[(table.series == (self.line or name)).where(modelled, table.series == name)]
-
-    def named(self, sources: set[str]) -> str:
-        """Name what is drawn of it.
-
-        >>> Series("LRU", model="Theorem 3").named({"model", "simulated"})
-        'LRU, Theorem 3'
-        """
-        if not self.model or "model" not in sources:
-            return self.label
-        return self.model if self.model.startswith(self.label) else f"{self.label}, {self.model}"
+        sheet = Sheet(figure=figure)
+        key = self.paint(sheet.panels[0], table, series, None)
+        return sheet.finish(titled(self.title, workload), self.x_label, self.y_label, key)
 
 
 @dataclass(frozen=True)
-class Plot(Chart):
-    """A figure of `value` against `x`. Series that the table lacks are skipped."""
-
-    series: Mapping[str, Series] | Callable[[pd.DataFrame], Mapping[str, Series]]
-    log_x: bool = False
-    log_y: bool = False
-    whole_x: bool = False
-    randomised: str = "shuffled"
-    """What the legend calls a simulation that stands beside the user's own data."""
-
-    def names(self, table: pd.DataFrame) -> list[str]:
-        """List the series that can be asked for."""
-        drawn = [name for name, words in self.known(table).items() if len(words.rows(name, table))]
-        return list(dict.fromkeys([*drawn, *table.series.unique()]))
-
-    def known(self, table: pd.DataFrame) -> Mapping[str, Series]:
-        """Give the series that it has words for, whether or not the table has them."""
-        return self.series(table) if callable(self.series) else self.series
-
-    def chosen(self, table: pd.DataFrame, series: Sequence[str] = ()) -> Mapping[str, Series]:
-        """Give these series; or, if none, those that are drawn unasked."""
-        known = self.known(table)
-        named = {name: known.get(name, Series(name)) for name in series}
-        return named or {name: words for name, words in known.items() if words.is_usual}
+class Plot(CurvesDescription, Chart):
+    """A figure of `value` against `x`."""
 
     @deferred
     def paint(
@@ -129,39 +78,9 @@ class Plot(Chart):
         return self, table
 
 
-def with_any_other(known: Mapping[str, Series]) -> Callable[[pd.DataFrame], Mapping[str, Series]]:
-    """Draw these series, and any other in the table under its own name, such as a new policy."""
-    return lambda table: {
-        **known,
-        **{name: Series(name) for name in table.series.unique() if name not in known},
-    }
-
-
 @dataclass(frozen=True)
-class Trend:
-    """A sweep's metric, against the first key that the sweep varies.
-
-    With one key and one series, each `at` is a line. Otherwise each is a panel, with a line for
-    each value of the second key; or, if there is none, for each series.
-    """
-
-    title: str
-    caption: str
-    y_label: str
-    at: str = "{}"
-    """How the legend spells an `at`."""
-    is_at_cache_sizes: bool = False
-    """Whether an `at` is a cache's size, which takes the `unit`."""
-    unit: str = ""
-    log_y: bool = False
-    of_errors: bool = False
-    """Whether the values are errors, which have no model, and of which the largest matter."""
-    remark: str = ""
-    """What a reader must know to read the curves."""
-    series: Mapping[str, Series] = field(default_factory=dict)
-    """What to call the series, if the table has several."""
-    labels: Sequence[str] = ()
-    """What to call the varied keys, if not by their names."""
+class Trend(TrendDescription):
+    """A figure of a sweep's metric."""
 
     @deferred
     def draw(self, table: pd.DataFrame, study: str) -> Figure:

@@ -15,6 +15,7 @@ from matplotlib.transforms import offset_copy
 
 from shufflelab.drawing.style import LOOK
 
+MOST_PANELS = 6
 # In font sizes: the room for ticks left of a panel and below it, and the least for a panel.
 _LEFT, _BELOW = 3.8, 2.6
 _NARROWEST, _LOWEST = 14.5, 7.0
@@ -28,6 +29,11 @@ class Key(NamedTuple):
 
     entries: Sequence[Artist] = ()
     heading: str = ""
+
+
+def titled(title: str, workload: str) -> str:
+    """Name the workload in a title."""
+    return f"{title} ({workload})" if workload else title
 
 
 def inches(size: float | str) -> float:

@@ -1,4 +1,4 @@
-"""Draw a `Trend`: a sweep's metric, against the first key that it varies."""
+"""Draw a sweep's metric, against the first key that it varies."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,19 +10,23 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from shufflelab.base.arrays import thinned
+from shufflelab.drawing.descriptions import (
+    CurvesDescription,
+    Series,
+    TrendDescription,
+    with_any_other,
+)
 from shufflelab.drawing.marks import Pen, how_to_read
-from shufflelab.drawing.overlay import MOST_PANELS
-from shufflelab.drawing.painting import titled
+from shufflelab.drawing.painting import paint_curves
 from shufflelab.drawing.pens import as_numbers, pens_for, worth_naming
-from shufflelab.drawing.plot import Plot, Series, Trend, with_any_other
 from shufflelab.drawing.scales import scale_x, scale_y
-from shufflelab.drawing.sheet import Key, Sheet
+from shufflelab.drawing.sheet import MOST_PANELS, Key, Sheet, titled
 
 _MOST_LINES = 8
 _MORE = "The table has more."
 
 
-def draw_trend(trend: Trend, table: pd.DataFrame, study: str) -> Figure:
+def draw_trend(trend: TrendDescription, table: pd.DataFrame, study: str) -> Figure:
     """Draw the table."""
     first, *second = varied = table.columns[: table.columns.get_loc("metric")]
     x_label, *second_label = trend.labels or varied
@@ -73,18 +77,19 @@ def _draw_lines(
     return [pens[value].entry(name(value), sources) for value in worth_naming(list(pens))]
 
 
-def _draw_series(trend: Trend, sheet: Sheet, panels: list[pd.DataFrame]) -> list[Artist]:
+def _draw_series(trend: TrendDescription, sheet: Sheet, panels: list[pd.DataFrame]) -> list[Artist]:
     """Draw each panel's series as a workload's own figure does, and return the legend's entries."""
     every = pd.concat(panels)
-    plot = Plot("", "", "", "", with_any_other(trend.series)(every))
+    curves = CurvesDescription(with_any_other(trend.series)(every))
     entries: dict[object, Artist] = {}
     for axes, rows in zip(sheet.panels, panels, strict=True):
-        entries |= {entry.get_label(): entry for entry in plot.paint(axes, rows, (), None).entries}
+        key = paint_curves(curves, axes, rows, (), None)
+        entries |= {entry.get_label(): entry for entry in key.entries}
     return list(entries.values())
 
 
 def _by_series_too(
-    trend: Trend, headings: list[str], panels: list[pd.DataFrame], hint: str
+    trend: TrendDescription, headings: list[str], panels: list[pd.DataFrame], hint: str
 ) -> tuple[list[str], list[pd.DataFrame], str]:
     """On a grid the lines are the second key's, so each series needs panels of its own."""
     parts = {
@@ -96,7 +101,7 @@ def _by_series_too(
     return kept, [parts[name] for name in kept], _MORE if len(kept) < len(parts) else hint
 
 
-def _choose(trend: Trend, table: pd.DataFrame, most: int) -> tuple[list[str], str]:
+def _choose(trend: TrendDescription, table: pd.DataFrame, most: int) -> tuple[list[str], str]:
     """Give the `at`s that there is room for, and a word on any that there is not."""
     every = list(table["at"].unique())
     if trend.of_errors:
@@ -111,11 +116,13 @@ def _choose(trend: Trend, table: pd.DataFrame, most: int) -> tuple[list[str], st
     return chosen, _MORE if len(chosen) < len(measured) else ""
 
 
-def _name(trend: Trend, at: str) -> str:
+def _name(trend: TrendDescription, at: str) -> str:
     return trend.at.format(f"{int(at):,}{trend.unit}" if at.isdigit() else at)
 
 
-def _scale(trend: Trend, axes: Axes, rows: pd.DataFrame, numbers: np.ndarray | None) -> None:
+def _scale(
+    trend: TrendDescription, axes: Axes, rows: pd.DataFrame, numbers: np.ndarray | None
+) -> None:
     if numbers is not None:
         low, high = numbers.min(), numbers.max()
         crowded = low > 0 and high >= 20 * low and np.median(numbers) < high / 3

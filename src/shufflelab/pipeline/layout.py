@@ -29,6 +29,7 @@ STOP_MARK = "SHUFFLELAB_STOP_MARK"
 
 def ignore_scratch() -> None:
     """Let each scratch folder that there is keep itself out of git, as pytest's cache does."""
+    SCRATCH[0].mkdir(exist_ok=True)  # in a dry run, Snakemake would make it later
     for folder in filter(Path.is_dir, SCRATCH):
         if not (folder / ".gitignore").exists():
             (folder / ".gitignore").write_text("# Made by shufflelab.\n*\n")

@@ -20,7 +20,7 @@ CHECKSUMS = Path("workflow", "notebooks.sha256")
 
 _CELLS = re.compile(rb"^# ?%%|^#? *jupytext:", re.M)
 _STANDALONE = re.compile(rb"\btags\b.*\bstandalone\b")
-_SUBJECT_OF = {subject.notebook.name: subject for subject in SUBJECTS if subject.notebook}
+_SUBJECT_OF = {subject.topic.notebook: subject for subject in SUBJECTS if subject.topic}
 
 
 @dataclass(frozen=True)

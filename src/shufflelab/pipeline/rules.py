@@ -63,7 +63,7 @@ class Rules(Build):
 
     @staticmethod
     def command(action: str, name: str, reads: str = "") -> str:
-        """Write the shell line that runs `pipeline/actions/<action>.py` on the inputs that it `reads`.
+        """Write the shell line that runs pipeline/actions/ACTION.py on the inputs it `reads`.
 
         They come as a list, since a command line would be too short for them, and the rule's
         `params.settings` on standard input. The action makes all the rule's outputs.

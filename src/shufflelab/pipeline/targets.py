@@ -119,7 +119,7 @@ class FolderPlan:
             "of": study.of,
             "varied": study.varied,
             "points": study.points,
-            "labels": study.labels,
+            "label": study.label,
         }
         return cls(
             name=name,

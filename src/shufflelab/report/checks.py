@@ -8,6 +8,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from shufflelab.base.html import template
+from shufflelab.base.units import two_digits
 from shufflelab.drawing.plot import Chart
 from shufflelab.report.text import (
     badge,
@@ -154,7 +155,7 @@ def _line(row: Any, workloads: Iterable[Any], why: Any = "") -> str:
 
 
 def _amount(error: Any, claim: Claim) -> str:
-    return f"{_number(100 * error)}%" if claim.tolerance.is_relative else _number(error)
+    return f"{two_digits(100 * error)}%" if claim.tolerance.is_relative else two_digits(error)
 
 
 def _with_its_unit(error: float, claim: Claim) -> str:
@@ -163,8 +164,8 @@ def _with_its_unit(error: float, claim: Claim) -> str:
         return f"{_amount(error, claim)} of the formula's value"
     drawing = claim.figure.drawing
     if claim.tolerance.value and isinstance(drawing, Chart):
-        return f"{_number(error)} in “{drawing.y_label}”"
-    return _number(error)
+        return f"{two_digits(error)} in “{drawing.y_label}”"
+    return two_digits(error)
 
 
 def _names(workloads: Iterable[str]) -> Markup:
@@ -180,12 +181,3 @@ def _interval(row: Any, claim: Claim) -> str:
 
 def _at(row: Any) -> str:
     return "" if pd.isna(row.at) else f"{row.at:,.10g}"
-
-
-def _number(error: float) -> str:
-    """Keep two digits, and no exponent.
-
-    >>> _number(0.000012345), _number(0.5), _number(120.0)
-    ('0.000012', '0.5', '120')
-    """
-    return "" if pd.isna(error) else f"{float(f'{error:.2g}'):,.7f}".rstrip("0").rstrip(".")

@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from shufflelab.base.html import template
-from shufflelab.crawl.statements import SIMPLE_GRAPHS
 from shufflelab.report.links import link
 from shufflelab.report.own_data import miss_ratio_gaps
 from shufflelab.report.pictures import show_small
@@ -15,15 +14,16 @@ from shufflelab.report.results import Folder, Results, View
 from shufflelab.report.simple_graphs import ERRORS, SimpleGraphs
 from shufflelab.report.text import badge, html_in_words, show_html
 from shufflelab.results.statements import Passage
+from shufflelab.results.topics import Topic
 from shufflelab.streams import statements as streams
 from shufflelab.streams.figures import lru_size
+from shufflelab.streams.topic import TOPIC
 from shufflelab.workloads.subjects import SUBJECTS
 
 STATUSES = ["replicated", "conditional", "not replicated", "undecided", "not checkable"]
 
-_TITLES = {
-    subject.notebook.name: subject.notebook.title for subject in SUBJECTS if subject.notebook
-}
+_VIEWS = {"simple graphs": (SimpleGraphs, ERRORS)}
+"""What a statement may name as its `view`: what gathers it from the results, and its figure."""
 _TALLY = template("<p>Of the talks' {{ total }} statements: {{ counts }}.</p>")
 # Every second part of a condition stood between backticks, and is a workload's name.
 _FINDING = template(
@@ -58,10 +58,11 @@ def show_findings(results: Results, rows: pd.DataFrame) -> None:
     for row in rows.itertuples():
         statement, (folder, _, figure) = statements[row.id], row.figure.partition("/")
         view: View | None = results.folders.get(folder)
-        if statement is SIMPLE_GRAPHS:
-            view, figure = SimpleGraphs(results), ERRORS
+        if statement.view:
+            gather, figure = _VIEWS[statement.view]
+            view = gather(results)
         words = _FINDING.render(row=row, condition=re.split("`([^`]+)`", row.condition))
-        _show_card(words, view, figure, statement.topic.notebook, statement.passage or Passage(""))
+        _show_card(words, view, figure, statement.topic, statement.passage or Passage(""))
 
 
 def show_real_traces(traces: Sequence[Folder]) -> None:
@@ -74,12 +75,12 @@ def show_real_traces(traces: Sequence[Folder]) -> None:
         ours=max(gap["locality-aware"].max() for gap in gaps),
     )
     worst = traces[recorded.index(max(recorded))]
-    _show_card(words, worst, lru_size.name, streams.TOPIC.notebook, streams.REAL_TRACES)
+    _show_card(words, worst, lru_size.name, TOPIC, streams.REAL_TRACES)
 
 
-def _show_card(words: str, view: View | None, figure: str, notebook: str, passage: Passage) -> None:
+def _show_card(words: str, view: View | None, figure: str, topic: Topic, passage: Passage) -> None:
     if heading := passage.heading:
-        address, title = link(notebook, heading), _TITLES.get(notebook, notebook)
+        address, title = link(topic.notebook, heading), topic.title or topic.notebook
         words += _READ_ON.render(address=address, title=title, heading=heading)
     show_html(words, "finding")
     if view and view.has(figure):

@@ -23,7 +23,10 @@ class Overview(Results):
     def show_findings(self, topic: str) -> None:
         """Show what became of the talk's statements that one notebook explains."""
         findings.show_findings(self, self.findings.query("whose == 'talk' and topic == @topic"))
-        if topic == "streams" and self.of_kind("stream"):
+
+    def show_talk_scale(self) -> None:
+        """Say how the streams talk's theorems fare at the sizes of its own graphs."""
+        if self.of_kind("stream"):
             show_talk_scale()
 
     def show_our_findings(self) -> None:

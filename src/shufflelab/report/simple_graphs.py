@@ -45,10 +45,6 @@ class SimpleGraphs:
             for facts, verdicts in graphs
             if isinstance(facts, GraphFacts) and facts.link_repeats
         }
-        self._errors = [
-            verdicts[verdicts.claim.isin(TELLING_ERRORS)].assign(x=facts.link_repeats)
-            for facts, verdicts in distinct.items()
-        ]
         self._graphs = sorted(distinct.items(), key=lambda graph: graph[0].link_repeats or 0)
 
     def show_table(self) -> None:
@@ -72,17 +68,23 @@ class SimpleGraphs:
 
     def has(self, figure: str) -> bool:
         """Tell whether there are any errors to draw."""
-        return figure == ERRORS and any(map(len, self._errors))
+        return figure == ERRORS and any(map(len, self._errors()))
 
     def table(self, _figure: str) -> pd.DataFrame:
         """Lay out the errors, with no intervals, which would tangle on a log scale."""
-        errors = join(*self._errors).sort_values("x", kind="stable")
+        errors = join(*self._errors()).sort_values("x", kind="stable")
         curves = [
             rows(str(claim), "simulated", own.x, own.error / own.tolerance)
             for claim, own in errors.groupby("claim", sort=False)
         ]
         ends = np.array([errors.x.min() / 1.5, errors.x.max() * 1.5])
         return join(*curves, rows("tolerance", "model", ends, 1))
+
+    def _errors(self) -> list[pd.DataFrame]:
+        return [
+            verdicts[verdicts.claim.isin(TELLING_ERRORS)].assign(x=facts.link_repeats)
+            for facts, verdicts in self._graphs
+        ]
 
     def drawing(self, _figure: str) -> Plot:
         """Give what draws them."""

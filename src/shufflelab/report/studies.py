@@ -35,8 +35,8 @@ def show_sweeps(sweeps: Sequence[StudyFolder]) -> None:
 
 def where_shown(study: StudyFolder) -> str:
     """Link to the notebook of a study's subject, or else name the study's folder."""
-    if notebook := BY_KIND[study.facts.of_kind].notebook:
-        return f"[{notebook.title}]({notebook.name}.ipynb)"
+    if topic := BY_KIND[study.facts.of_kind].topic:
+        return f"[{topic.title}]({topic.notebook}.ipynb)"
     return literal(f"figures/{study.name}/")
 
 

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict
 
+from shufflelab.base.import_graph import deferred
+
 if TYPE_CHECKING:
     from shufflelab.results.tables import Tables
 
@@ -33,9 +35,12 @@ class Facts(BaseModel):
         cls._BY_KIND.update(dict.fromkeys(get_args(cls.model_fields["kind"].annotation), cls))
 
     @classmethod
+    @deferred
     def read(cls, tables: Tables) -> Self:
         """Read the summary among a folder's tables."""
-        return cls.parse(dict(zip(tables["summary"].fact, tables["summary"].value, strict=True)))
+        from shufflelab.results.tables import summary_text
+
+        return cls.parse(summary_text(tables))
 
     @classmethod
     def parse(cls, stored: Mapping[Any, Any]) -> Self:
@@ -88,7 +93,6 @@ class StudyFacts(Facts):
     first_key: str | None = None
     second_key: str | None = None
     first_label: str | None = None
-    second_label: str | None = None
     cache_unit: Literal["bytes"] | None = None
 
     @property
@@ -99,8 +103,7 @@ class StudyFacts(Facts):
     @property
     def labels(self) -> tuple[str, ...]:
         """What its figures call those keys."""
-        labels = self.first_label, self.second_label
-        return tuple(label or key for key, label in zip(self.varied, labels, strict=False))
+        return (self.first_label, *self.varied[1:]) if self.first_label else self.varied
 
 
 def facts_of_members(tables: Tables, kind: str) -> dict[str, Facts]:

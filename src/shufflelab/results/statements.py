@@ -11,14 +11,8 @@ from shufflelab.results.facts import Facts
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.labels import MODEL_ERROR
 from shufflelab.results.tables import Tables
+from shufflelab.results.topics import Topic
 from shufflelab.results.verdicts import Claim
-
-
-class Topic(NamedTuple):
-    """The notebook that explains some statements, and the talk that they are from."""
-
-    notebook: str
-    talk: str
 
 
 class Passage(NamedTuple):
@@ -51,6 +45,8 @@ class Statement:
     """False, where the claims check an assumption of ours in place of the talk's own."""
     figure: FigureSpec[Any] | None = None
     """By default, that of its first claim."""
+    view: str = ""
+    """The view of `report/findings.py` that illustrates it, if no stored figure does."""
     trend: str = MODEL_ERROR
     """The figure that shows it in a sweep."""
     shows_it: Callable[[Tables], float] | None = None

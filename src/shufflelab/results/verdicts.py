@@ -64,8 +64,11 @@ class Claim:
 
 def judge(claims: Iterable[Claim], workload: str, tables: Tables) -> pd.DataFrame:
     """Give one workload's rows of claims.csv."""
+    facts = Facts.read(tables) if "summary" in tables else None
     errors = ((claim, claim.error(tables)) for claim in claims if claim.figure.name in tables)
-    rows = [_row(claim, workload, error, tables) for claim, error in errors if error is not None]
+    rows = [
+        _row(claim, workload, error, tables, facts) for claim, error in errors if error is not None
+    ]
     return pd.DataFrame(rows, columns=COLUMNS).astype(_TYPES)
 
 
@@ -80,13 +83,14 @@ def verdict(error: Error, tolerance: float) -> str:
     return "fails" if error.low > tolerance else "inconclusive"
 
 
-def _row(claim: Claim, workload: str, error: Error, tables: Tables) -> tuple:
+def _row(claim: Claim, workload: str, error: Error, tables: Tables, facts: Facts | None) -> tuple:
     tolerance = claim.tolerance.value
     outcome, needed, why = verdict(error, tolerance), np.nan, ""
     if outcome == "fails":
         why = next(filter(None, (cause(tables, error) for cause in claim.causes)), UNEXPLAINED)
     elif outcome == "inconclusive" and error.of_one_sample and error.value > tolerance:
-        why = single_shuffle.why_undecided(Facts.read(tables))
+        assert facts
+        why = single_shuffle.why_undecided(facts)
     elif outcome == "inconclusive" and np.isinf(error.high):
         why = "Some point has no interval, for want of a second trial or of any sample; run more."
     elif outcome == "inconclusive":
@@ -95,6 +99,6 @@ def _row(claim: Claim, workload: str, error: Error, tables: Tables) -> tuple:
         if not needed <= _MOST_TRIALS:
             needed, why = np.nan, "It would probably take more trials than can be run to decide it."
     numbers = error.value, tolerance, error.low, np.nan_to_num(error.high, posinf=np.nan)
-    is_assumed = "summary" not in tables or claim.is_assumed(Facts.read(tables))
+    is_assumed = facts is None or claim.is_assumed(facts)
     about = claim.figure.name, claim.whose if is_assumed else "ours"
     return claim.name, workload, outcome, *numbers, error.at, *about, needed, why

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shufflelab.base.histograms import Frequencies
+from shufflelab.streams.model import lru_miss_ratio
 
 _FEWEST_IN_A_WINDOW = 100
 _HALVINGS = 50
@@ -52,10 +53,8 @@ class Bursts(NamedTuple):
 
     def miss_ratio(self, sizes: ArrayLike, warmup: int = 0) -> np.ndarray:
         """Predict LRU's miss ratio by Theorem 3, with this f."""
-        items, fills_at = self.stream.items, self._time_to_see(np.asarray(sizes))
-        later = (items - np.maximum(fills_at, warmup)) * self.uniqueness(fills_at)
-        filling = self.seen(fills_at) - self.seen(np.minimum(warmup, fills_at))
-        return (filling + later) / (items - warmup)
+        fills_at = self._time_to_see(np.asarray(sizes))
+        return lru_miss_ratio(self.seen, self.uniqueness, self.stream, sizes, fills_at, warmup)
 
     def _time_to_see(self, amount: np.ndarray) -> np.ndarray:
         low, high = np.zeros(amount.shape), np.full(amount.shape, float(self.stream.items))

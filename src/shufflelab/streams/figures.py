@@ -10,7 +10,8 @@ import numpy as np
 
 from shufflelab.base.histograms import Frequencies
 from shufflelab.base.trials import section
-from shufflelab.drawing.plot import Plot, Series, with_any_other
+from shufflelab.drawing.descriptions import with_any_other
+from shufflelab.drawing.plot import Plot, Series
 from shufflelab.results.figures import Curves, figure
 from shufflelab.results.tables import MEASURED, mean_rows, rows, share_rows, spanning
 from shufflelab.streams import eviction_model, locality, model, sized_model
@@ -65,17 +66,25 @@ def _one_in_the_run(facts: StreamLikeFacts, _sizes: int) -> float:
     return 1 / (facts.items - facts.warmup)
 
 
+def _rates(data: StreamData, so_far: model.Curve, slope: model.Curve) -> np.ndarray:
+    """Give the mean slope of a running count in each bin; or its slope at each x that was asked."""
+    t = data.moments()[1]
+    return np.diff(so_far(t)) / np.diff(t) if data.x is None else slope(t)
+
+
+def _rate_rows(series: str, data: StreamData, rates: np.ndarray) -> pd.DataFrame:
+    return rows(series, "model", data.probes.middles if data.x is None else data.x, rates)
+
+
 def _miss_rates(series: str, data: StreamData, size: float) -> pd.DataFrame:
     """Lay out Theorem 3's miss rate over time, for a cache of this size."""
 
     def predict(one: StreamData) -> np.ndarray:
-        fills_at, t = model.time_to_see(one.stream, size), one.moments()[1]
-        if data.x is None:
-            return np.diff(model.misses(one.stream, fills_at, t)) / np.diff(t)
-        return model.uniqueness(one.stream, np.minimum(t, fills_at))
+        fills_at = model.time_to_see(one.stream, size)
+        misses = partial(model.misses, one.stream, fills_at)
+        return _rates(one, misses, lambda t: model.uniqueness(one.stream, np.minimum(t, fills_at)))
 
-    x = data.probes.middles if data.x is None else data.x
-    return rows(series, "model", x, data.mean(predict))
+    return _rate_rows(series, data, data.mean(predict))
 
 
 def _at_sizes(
@@ -102,14 +111,9 @@ def _at_sizes(
 )
 def uniqueness(data: StreamData) -> Curves:
     """The share of each bin's items that are new: the miss rate of a cache that never fills."""
-    x, t = data.moments()
     yield _miss_rates("uniqueness", data, np.inf)
-    if data.bursts and data.x is None:
-        yield rows(
-            "bursts", "model", data.probes.middles, np.diff(data.bursts.seen(t)) / np.diff(t)
-        )
-    elif data.bursts:
-        yield rows("bursts", "model", x, data.bursts.uniqueness(t))
+    if data.bursts:
+        yield _rate_rows("bursts", data, _rates(data, data.bursts.seen, data.bursts.uniqueness))
     for source, trials in data.sources():
         new, items = np.diff(trials["seen"]), np.diff(trials["times"])
         shares = share_rows("uniqueness", source, data.probes.middles, new, items)

@@ -11,11 +11,15 @@ Source: Ahmed and Loguinov, INFOCOM 2015, doi:10.1109/INFOCOM.2015.7218542.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from shufflelab.base.histograms import Frequencies
+
+Curve = Callable[[np.ndarray], np.ndarray]
+"""A function of time."""
 
 # e^-40 is lost in a sum of doubles, so larger frequencies need not be visited.
 _NEGLIGIBLE = 40
@@ -76,9 +80,16 @@ def miss_ratio(stream: Frequencies, sizes: ArrayLike, warmup: int = 0) -> np.nda
 
     Without a warm-up, (C + (T − τ) p(τ)) / T for C < n, and n/T otherwise.
     """
-    fills_at = time_to_see(stream, sizes)
-    later = (stream.items - np.maximum(fills_at, warmup)) * uniqueness(stream, fills_at)
-    filling = np.minimum(sizes, stream.distinct) - seen(stream, np.minimum(warmup, fills_at))
+    f, p = partial(seen, stream), partial(uniqueness, stream)
+    return lru_miss_ratio(f, p, stream, sizes, time_to_see(stream, sizes), warmup)
+
+
+def lru_miss_ratio(
+    f: Curve, p: Curve, stream: Frequencies, sizes: ArrayLike, fills_at: np.ndarray, warmup: int
+) -> np.ndarray:
+    """Give Theorem 3's miss ratio for any order, from its f, its slope p, and τ = f⁻¹(C)."""
+    later = (stream.items - np.maximum(fills_at, warmup)) * p(fills_at)
+    filling = np.minimum(sizes, stream.distinct) - f(np.minimum(warmup, fills_at))
     return (filling + later) / (stream.items - warmup)
 
 
@@ -95,7 +106,7 @@ def che_miss_ratio(stream: Frequencies, sizes: ArrayLike) -> np.ndarray:
     return _power_sum(requests, stream.frequency, as_time, stream.items) / stream.items
 
 
-def spill(distinct: Callable[[np.ndarray], np.ndarray], items: int, m: np.ndarray) -> np.ndarray:
+def spill(distinct: Curve, items: int, m: np.ndarray) -> np.ndarray:
     """Predict L, the pairs that a merge sort spills with a buffer of m pairs. Theorem 4.
 
     L = ⌊T/m⌋ f(m) + f(T mod m), where f(t) = `distinct(t)` counts the distinct keys in t items.

@@ -5,12 +5,12 @@ import pandas as pd
 
 from shufflelab.results.evidence import Evidence, worst
 from shufflelab.results.facts import Facts
-from shufflelab.results.statements import Passage, Statement, Topic
+from shufflelab.results.statements import Passage, Statement
 from shufflelab.results.verdicts import AS_RECORDED
 from shufflelab.streams import claims, metrics
 from shufflelab.streams.facts import StreamFacts
+from shufflelab.streams.topic import TOPIC
 
-TOPIC = Topic("streams", "Randomized streams")
 REAL_TRACES = Passage("Real traces: is a trace a shuffle?", ["lru", "locality"])
 
 _SHUFFLED = "The requests must come in random order."

@@ -11,7 +11,8 @@ from shufflelab.base.trials import Measurement, Trials
 from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.facts import StreamFacts
 from shufflelab.streams.needs import needs
-from shufflelab.subject import Notebook, Subject
+from shufflelab.streams.topic import TOPIC
+from shufflelab.subject import Subject
 
 if TYPE_CHECKING:
     from shufflelab.results.figures import Tabulation
@@ -77,7 +78,7 @@ SUBJECT = Subject(
     facts=StreamFacts,
     section="streams",
     description="Streams of keys, by name.",
-    notebook=Notebook("streams", "Streams"),
+    topic=TOPIC,
     measure=_measure,
     measure_file=_measure_file,
     save=_save,

@@ -81,7 +81,7 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
         if (name := label(varied, values)) in points:
             raise InputError(f"the point {name} comes twice; give each value once")
         points[name], workloads[name] = values, workload
-    return Study(workloads, sweep.of, varied, points, sweep.labels)
+    return Study(workloads, sweep.of, varied, points, sweep.label)
 
 
 def _names(key: str, sweep: Sweep, folder: Path) -> Sequence[str]:

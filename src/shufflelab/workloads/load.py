@@ -9,9 +9,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from shufflelab.base.errors import InputError
-from shufflelab.base.named_files import with_texts_changed
 from shufflelab.config.messages import explain, suggest
-from shufflelab.config.parsing import Bare, parse
+from shufflelab.config.parsing import Bare, parse, with_texts_changed
 from shufflelab.readers.options import files_in
 from shufflelab.workloads.expand import expand
 from shufflelab.workloads.settings import Settings
@@ -31,7 +30,7 @@ def load(
 
     Without `must_exist`, a workload's `path` may be one that is yet to be made.
     """
-    given, inputs = parse(path) | with_texts_changed(overrides or {}, Bare), [path]
+    given, inputs = parse(path) | with_texts_changed(dict(overrides or {}), Bare), [path]
 
     def check(keys: dict[str, Any]) -> Settings:
         settings = checked(path.parent, keys, must_exist)

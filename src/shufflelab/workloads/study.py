@@ -25,8 +25,8 @@ class Study:
     varied: tuple[str, ...] = ()
     points: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each member of a sweep, its value of each varied key."""
-    labels: tuple[str, ...] = ()
-    """What the figures call each varied key, if not by its name."""
+    label: str = ""
+    """What the figures call the first varied key, if not by its name."""
 
     @property
     def kind(self) -> str:

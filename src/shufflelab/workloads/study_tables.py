@@ -31,15 +31,13 @@ def tabulate_study(study: Study, stored: Mapping[str, Tables]) -> Tables:
 def _facts(study: Study, members: Members[Any]) -> StudyFacts:
     spec = study.subject.studies()
     first_key, second_key = [*study.varied, None, None][:2]
-    first_label, second_label = [*study.labels, "", ""][:2]
     return StudyFacts(
         kind="sweep" if study.of else "comparison",
         of_kind=study.subject.kind,
         of=study.of,
         first_key=first_key,
         second_key=second_key,
-        first_label=first_label or None,
-        second_label=second_label or None,
+        first_label=study.label or None,
         cache_unit="bytes" if study.of and spec.is_in_bytes(members) else None,
         note=spec.note(members),
         figures=" ".join(study.figure_names),

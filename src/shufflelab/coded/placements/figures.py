@@ -9,7 +9,8 @@ from shufflelab.base.trials import Measurement, section
 from shufflelab.coded.config import JobConfig
 from shufflelab.coded.data import R_AXIS, JobData, model_rows
 from shufflelab.coded.model import Shuffle, hypercube_load
-from shufflelab.drawing.plot import Plot, Series, with_any_other
+from shufflelab.drawing.descriptions import with_any_other
+from shufflelab.drawing.plot import Plot, Series
 from shufflelab.results.figures import Curves, figure
 from shufflelab.results.tables import mean_rows, rows
 

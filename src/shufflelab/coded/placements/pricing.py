@@ -47,14 +47,19 @@ class PlacedJob:
             )
         return {held: [count * keys for keys in self.shares] for held, count in self.counts.items()}
 
+    @cached_property
+    def groups(self) -> dict[Servers, dict[int, float]]:
+        """For each multicast group, the values that each of its servers needs."""
+        return packing.by_group(self.sizes)
+
     def uncoded(self) -> float:
         """Count the values that a server needs and lacks."""
-        return sum(sum(needs.values()) for needs in packing.by_group(self.sizes).values())
+        return sum(sum(needs.values()) for needs in self.groups.values())
 
     def equal(self) -> float:
         """Count what the talk's equal split sends: in a group, V_max + V_second / r."""
         load = 0.0
-        for group, needs in packing.by_group(self.sizes).items():
+        for group, needs in self.groups.items():
             most, second, *_ = sorted([*needs.values(), 0], reverse=True)
             load += most + second / (len(group) - 1)
         return load
@@ -70,8 +75,9 @@ class PlacedJob:
     @cached_property
     def moves(self) -> list[packing.Move]:
         """The best way to pack values across groups, with any number of holders left out."""
-        groups = packing.by_group(self.sizes)
-        unpadded = sum(sum(needs.values()) / (len(group) - 1) for group, needs in groups.items())
+        unpadded = sum(
+            sum(needs.values()) / (len(group) - 1) for group, needs in self.groups.items()
+        )
         if self.balanced() <= unpadded * (1 + 1e-12):
             return []
         if not packing.has_at_most(MOST_CHOICES, self.sizes):

@@ -5,9 +5,9 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from shufflelab.base.named_files import files_at
 from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS
 from shufflelab.pipeline.ownership import checksum, is_ours, latest, written
-from shufflelab.readers.options import files_in
 
 
 def make(heading: dict[str, Any], job: Namespace) -> dict[str, bytes]:
@@ -33,7 +33,8 @@ def _as_made(data: dict[str, Any]) -> list[dict[str, Any]]:
     """Describe an input that a rule makes, which was not there when the build was planned."""
     if "made" not in data:
         return [data]
-    return [{"name": part.name, "sha256": checksum(part)} for part in files_in(Path(data["made"]))]
+    parts = files_at(Path(data["made"]), Path.cwd())
+    return [{"name": part.name, "sha256": checksum(part)} for part in parts]
 
 
 def _origin(path: Path) -> dict[str, str]:

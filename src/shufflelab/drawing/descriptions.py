@@ -1,0 +1,105 @@
+"""What the painters are told of a figure: its series, its scales and its words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Series:
+    """What the legend calls a series, and its model if that has a name of its own."""
+
+    label: str
+    pen: int | None = None
+    """The number of its colour, dashes and marker on every figure; by default, a free one."""
+    model: str | None = None
+    line: str | None = None
+    """The table's series whose model is drawn with these markers, if not their own."""
+    like: str | None = None
+    """The series that this one only accompanies: in its colour, dotted, and with no entry."""
+    predicts: str | None = None
+    """The series whose recorded curve this model is of. In a panel of its own, it has that too."""
+    is_usual: bool = True
+    """Whether it is drawn unasked."""
+
+    def rows(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
+        """Pick its measurements and their model."""
+        modelled = table.source == "model"
+        return table[(table.series == (self.line or name)).where(modelled, table.series == name)]
+
+    def named(self, sources: set[str]) -> str:
+        """Name what is drawn of it.
+
+        >>> Series("LRU", model="Theorem 3").named({"model", "simulated"})
+        'LRU, Theorem 3'
+        """
+        if not self.model or "model" not in sources:
+            return self.label
+        return self.model if self.model.startswith(self.label) else f"{self.label}, {self.model}"
+
+
+def with_any_other(known: Mapping[str, Series]) -> Callable[[pd.DataFrame], Mapping[str, Series]]:
+    """Draw these series, and any other in the table under its own name, such as a new policy."""
+    return lambda table: {
+        **known,
+        **{name: Series(name) for name in table.series.unique() if name not in known},
+    }
+
+
+@dataclass(frozen=True)
+class CurvesDescription:
+    """Curves of `value` against `x`. Series that the table lacks are skipped."""
+
+    series: Mapping[str, Series] | Callable[[pd.DataFrame], Mapping[str, Series]]
+    log_x: bool = False
+    log_y: bool = False
+    whole_x: bool = False
+    randomised: str = "shuffled"
+    """What the legend calls a simulation that stands beside the user's own data."""
+
+    def names(self, table: pd.DataFrame) -> list[str]:
+        """List the series that can be asked for."""
+        drawn = [name for name, words in self.known(table).items() if len(words.rows(name, table))]
+        return list(dict.fromkeys([*drawn, *table.series.unique()]))
+
+    def known(self, table: pd.DataFrame) -> Mapping[str, Series]:
+        """Give the series that it has words for, whether or not the table has them."""
+        return self.series(table) if callable(self.series) else self.series
+
+    def chosen(self, table: pd.DataFrame, series: Sequence[str] = ()) -> Mapping[str, Series]:
+        """Give these series; or, if none, those that are drawn unasked."""
+        known = self.known(table)
+        named = {name: known.get(name, Series(name)) for name in series}
+        return named or {name: words for name, words in known.items() if words.is_usual}
+
+
+@dataclass(frozen=True)
+class TrendDescription:
+    """A sweep's metric, against the first key that the sweep varies.
+
+    With one key and one series, each `at` is a line. Otherwise each is a panel, with a line for
+    each value of the second key; or, if there is none, for each series.
+    """
+
+    title: str
+    caption: str
+    y_label: str
+    at: str = "{}"
+    """How the legend spells an `at`."""
+    is_at_cache_sizes: bool = False
+    """Whether an `at` is a cache's size, which takes the `unit`."""
+    unit: str = ""
+    log_y: bool = False
+    of_errors: bool = False
+    """Whether the values are errors, which have no model, and of which the largest matter."""
+    remark: str = ""
+    """What a reader must know to read the curves."""
+    series: Mapping[str, Series] = field(default_factory=dict)
+    """What to call the series, if the table has several."""
+    labels: Sequence[str] = ()
+    """What to call the varied keys, if not by their names."""

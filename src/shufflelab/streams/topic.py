@@ -1,0 +1,5 @@
+"""The subject's notebook and its talk."""
+
+from shufflelab.results.topics import Topic
+
+TOPIC = Topic("streams", "Randomized streams", title="Streams")

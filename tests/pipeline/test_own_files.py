@@ -1,0 +1,192 @@
+"""A build runs and records one version of a function, and of the files that its args name."""
+
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+
+from shufflelab.base.files import checksum
+from shufflelab.results import tables
+
+pytestmark = pytest.mark.slow
+
+READER = """\
+from pathlib import Path
+
+
+def read(rng, files=(), dir="."):
+    paths = map(Path, files) if files else sorted(Path(dir).glob("*.keys"))
+    return [key for path in paths for key in path.read_text().split()]
+"""
+SAVED_MEANWHILE = """\
+from pathlib import Path
+
+
+def grow(rng):
+    source = Path(__file__)
+    source.write_text(source.read_text().replace("range(" + "100)", "range(200)"))
+    return range(100)
+"""
+UNTIDY = """\
+import gzip
+
+import helper
+
+LOG, PACKED = open("log.txt", "w"), gzip.open("log.gz", "wt")
+
+
+class Kept:
+    file = open("class.txt", "w")
+
+
+def untidy(rng):
+    print("a word from the generator")
+    for file in LOG, PACKED, Kept.file, helper.FILE:
+        file.write("x")
+    return [1, 2]
+"""
+
+
+def write(project, files):
+    for name, text in files.items():
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
+        (project / name).write_text(text)
+
+
+def items(project, name="s"):
+    summary = tables.read(project / f"figures/{name}/summary.csv")
+    return int(tables.summary_text({"summary": summary})["items"])
+
+
+def simulations(project, *flags):
+    return {job for job in project.would_run(*flags) if job.startswith("simulate")}
+
+
+def test_files_and_folders_in_args_are_inputs_like_any_other(warm_project):
+    project = warm_project("args")
+    listed = f"[../data/a.txt, {project / 'data/b.txt'}]"
+    config = f"""\
+trials: 2
+streams:
+  listed: {{generator: mine.py:read, args: {{files: {listed}}}}}
+  folder: {{generator: mine.py:read, args: {{dir: more}}}}
+  unnamed: {{generator: mine.py:read}}
+figures: {{formats: svg}}
+"""
+    files = {"data/a.txt": "a", "data/b.txt": "b", "sub/more/1.keys": "c", "sub/0.keys": "d"}
+    write(project, files | {"sub/mine.py": READER, "sub/config.yaml": config})
+    project.shufflelab("build", "sub/config.yaml")
+    built = type(project)(project / "sub")
+    assert [items(built, name) for name in ("listed", "folder", "unnamed")] == [2, 1, 1]
+    for private in str(project.folder), "data/":
+        assert not [path for path, held in built.artifacts().items() if private.encode() in held]
+
+    write(project, {"sub/0.keys": "d e"})
+    said = project.shufflelab("verify", "sub/config.yaml", status=1)
+    assert "unnamed does not repeat" in said and "an unwatched file" in said
+    assert "listed" not in said
+
+    write(project, {"data/a.txt": "a a a"})
+    assert simulations(built) == {"simulate listed"}
+    write(project, {"data/a.txt": "a", "sub/more/2.keys": "e"})
+    assert simulations(built) == {"simulate folder"}
+
+    project.snakemake("figures/folder/summary.csv", "--configfile", "sub/config.yaml")
+    assert items(project, "folder") == 2
+
+
+def test_a_file_in_args_that_a_rule_makes_is_made_first(unbuilt):
+    config = """\
+trials: 2
+streams:
+  flat: {keys: 5, frequency: {law: constant, mean: 2}}
+  s: {generator: mine.py:read, args: {files: [results/generated/flat.txt]}}
+"""
+    write(unbuilt, {"mine.py": READER, "config.yaml": config})
+    unbuilt.snakemake("figures/s/summary.csv")
+    assert items(unbuilt) == 10
+    unbuilt.edit("config.yaml", "keys: 5", "keys: 6")
+    unbuilt.snakemake("figures/s/summary.csv")
+    assert items(unbuilt) == 12
+
+
+def test_a_job_records_the_version_that_it_ran(warm_project):
+    project = warm_project("saved meanwhile")
+    config = """\
+trials: 4
+streams:
+  s: {generator: mine.py:grow}
+  t: {path: t.txt, policies: other.py:appends}
+figures: {formats: svg}
+"""
+    appends = 'def appends(*_):\n    open("t.txt", "w").write("c\\n")\n    return 0\n'
+    files = {"mine.py": SAVED_MEANWHILE, "other.py": appends, "t.txt": "a\nb\n"}
+    write(project, files | {"config.yaml": config})
+    ran = [checksum(project / name) for name in ("mine.py", "t.txt")]
+    project.snakemake()
+    workloads = json.loads((project / "figures/manifest.json").read_text())["workloads"]
+    assert (items(project), [workloads[name]["inputs"][0]["sha256"] for name in "st"]) == (100, ran)
+    assert simulations(project) == {"simulate s", "simulate t"}
+    write(project, files)
+    assert simulations(project) == set()
+
+
+def test_a_job_that_would_mix_two_versions_is_refused(unbuilt):
+    sweep = "sweeps: {v: {of: s, vary: {trials: [2, 3]}}}"
+    config = f"streams: {{s: {{generator: mine.py:grow}}}}\n{sweep}"
+    write(unbuilt, {"mine.py": SAVED_MEANWHILE, "config.yaml": config})
+    said = unbuilt.snakemake("figures/v/points.csv", "--cores", "1", status=2)
+    assert "mine.py was changed after the build began; build again" in said
+
+    source = 'def f(rng, file):\n    open(file, "a").write("x")\n    return [1]\n'
+    config = "streams: {s: {generator: mine.py:f, args: {file: a.txt}}}"
+    write(unbuilt, {"mine.py": source, "a.txt": "", "config.yaml": config})
+    assert "a.txt was changed" in unbuilt.snakemake("figures/s/summary.csv", status=2)
+
+
+def test_prints_and_open_files_are_flushed(unbuilt, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    helper = 'FILE = open("helper.txt", "w")\n\n\ndef refers_to_it():\n    return FILE\n'
+    config = "streams: {s: {generator: mine.py:untidy, trials: 3}}"
+    write(unbuilt, {"mine.py": UNTIDY, "helper.py": helper, "config.yaml": config})
+    said = unbuilt.snakemake("results/shufflelab/simulate/s.npz", python=sys.executable)
+    assert said.count("a word from the generator") == 3
+    written = [(unbuilt / f"{name}.txt").read_text() for name in ("log", "class", "helper")]
+    assert [*written, gzip.decompress((unbuilt / "log.gz").read_bytes()).decode()] == ["xxx"] * 4
+
+
+def test_a_pattern_names_many_files_and_a_new_one_reruns_it(unbuilt):
+    config = "streams: {s: {path: logs/*.log, trials: 2}}"
+    write(unbuilt, {"config.yaml": config})
+    assert "'logs/*.log' matches no file" in unbuilt.snakemake("--dry-run", status=2)
+    write(unbuilt, {f"logs/{name}": "a\n" for name in ("1.log", "[2] $x.log", ".3.log", "4.txt")})
+    unbuilt.snakemake("figures/s/summary.csv")
+    assert (items(unbuilt), simulations(unbuilt)) == (2, set())
+    write(unbuilt, {"logs/5.log": "b\n"})
+    unbuilt.snakemake("figures/s/summary.csv")
+    assert items(unbuilt) == 3
+
+
+@pytest.mark.parametrize("flags", [["--dry-run"], ["figures/claims.csv"]])
+def test_git_takes_none_of_the_scratch_files(unbuilt, flags):
+    unbuilt.snakemake(*flags)
+    subprocess.run(["git", "init", "-q"], cwd=unbuilt.folder, check=True)
+    command = ["git", "ls-files", "--others", "--exclude-standard", "-z"]
+    added = subprocess.check_output(command, cwd=unbuilt.folder, text=True).split("\0")
+    assert {path.split("/")[0] for path in added} <= {"", "config.yaml", "my trace.txt", "figures"}
+
+
+@pytest.mark.parametrize("flag", ["--touch", "-t", "--executor=touch"])
+def test_touch_is_refused(project, flag):
+    project.edit("config.yaml", "keys: 50", "keys: 60")
+    assert "--touch would let old tables stand" in project.shufflelab("build", flag, status=2)
+    assert simulations(project) == {f"simulate {project.odd_name}"}
+
+
+def test_a_page_with_no_record_is_not_said_to_be_edited(project):
+    project.forget("figures", "results")
+    said = project.snakemake("notebooks/streams.html")
+    assert "notebooks/streams.html has no record" in said
+    assert "Kept a copy of the files that had no record" in said and "you edited" not in said

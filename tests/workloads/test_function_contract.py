@@ -1,0 +1,251 @@
+"""What a function of the user's is promised: its args, its ids, its folder and its imports."""
+
+import json
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import shufflelab
+from shufflelab import InputError
+from shufflelab.base import named_files
+from shufflelab.workloads.load import load
+from shufflelab.workloads.run import run
+from shufflelab.workloads.workload import Workload
+
+ECHO = """\
+from pathlib import Path
+
+
+def echo(rng, **args):
+    Path("args.txt").write_text(repr(args))
+    return [1, 2]
+
+
+def read(rng, file, **others):
+    return Path(file).read_text().split()
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The config's folder, which is not the working one."""
+    (sub := tmp_path / "sub").mkdir()
+    (sub / "mine.py").write_text(ECHO)
+    monkeypatch.chdir(tmp_path)
+    return sub
+
+
+def configured(folder, function, args, more=""):
+    stream = f"{{generator: mine.py:{function}, args: {args}, trials: 2}}"
+    (folder / "config.yaml").write_text(f"streams: {{s: {stream}}}\n{more}")
+    return load(Path(os.path.relpath(folder / "config.yaml")))
+
+
+def as_a_job_gets_it(workload):
+    return Workload.from_json(json.loads(json.dumps(workload.to_json())))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("1.0", 1.0),
+        ("2.5e3", 2500.0),
+        ("1e-3", 0.001),
+        ("1e6", 10**6),
+        ("10k", 10_000),
+        ("1_000", 1000),
+        ("-3", -3),
+        ("0", 0),
+        ("007", "007"),
+        ("12345678901234567891", 12345678901234567891),
+        ("inf", float("inf")),
+        ("10 %", "10 %"),
+        ("no", False),
+        ("null", None),
+        ("'no'", "no"),
+        ('"1.10"', "1.10"),
+        ("'123'", "123"),
+        ("[1.0, {a: 2.0, b: '3'}]", [1.0, {"a": 2.0, "b": "3"}]),
+    ],
+)
+def test_an_argument_arrives_as_it_was_typed(folder, typed, meant):
+    sweep = f"sweeps: {{v: {{of: s, vary: {{args.swept: [{typed}]}}}}}}"
+    (point,) = configured(folder, "echo", f"{{x: {typed}}}", sweep).studies["v"].members.values()
+    as_a_job_gets_it(point).measure()
+    assert (folder / "args.txt").read_text() == repr({"x": meant, "swept": meant})
+
+
+def test_from_python_no_argument_is_converted(folder):
+    args = {"a": "10k", "b": 1.0, "c": ("no", 2), "d": Path("x"), "e": {1: None}, "f": None}
+    shufflelab.stream(generator="sub/mine.py:echo", args=args).generate()
+    assert Path("args.txt").read_text() == repr(args)
+
+
+def test_networkx_takes_a_count_with_a_decimal_point(folder):
+    (folder / "c.yaml").write_text("graphs: {g: {generator: path_graph, args: {n: 2.5e1}}}")
+    assert run(load(folder / "c.yaml").workloads["g"])["summary"].value[2] == "25"
+
+
+def lfu(ids, keys, size, warmup, rng):
+    counts, misses = {}, 0
+    for key in ids.tolist():
+        if key not in counts:
+            misses += 1
+            if len(counts) == size:
+                del counts[min((count, key) for key, count in counts.items())[1]]
+        counts[key] = counts.get(key, 0) + 1
+    return misses
+
+
+def test_a_tie_broken_by_id_learns_nothing_of_a_key_s_popularity():
+    law = {"law": "zipf", "exponent": 0.8, "mean": 10}
+    stream = shufflelab.stream(keys=300, frequency=law, policies=[lfu, "s3fifo"], cache_sizes=30)
+    ratios = stream.table("lru_size", 3).query("x == 30 and source == 'simulated'")
+    ratios = ratios.set_index("series").value
+    assert ratios["lfu"] > max(0.6, ratios["s3fifo"])
+
+
+def test_ids_are_signed_and_numbered_by_first_appearance_whatever_the_source(tmp_path):
+    calls = Counter()
+
+    def policy(ids, keys, size, warmup, rng):
+        order = list(dict.fromkeys(ids.tolist()))
+        calls[order == list(range(len(order))) and len(order) <= keys and -ids.max() < 0] += 1
+        return 0
+
+    (tmp_path / "t.csv").write_text("t,key\n3,a\n2,b\n1,c\n4,a\n")
+    law, common = {"law": "zipf", "exponent": 1, "mean": 4}, {"policies": policy, "trials": 2}
+    for workload in (
+        shufflelab.stream(keys=20, frequency=law, locality={"window": 0.2}, **common),
+        shufflelab.stream(generator=lambda rng: rng.integers(9, size=50), **common),
+        shufflelab.stream(path=tmp_path / "t.csv", column="key", time_column="t", **common),
+        shufflelab.graph(nodes=20, in_degree=law, out_degree="same", **common),
+    ):
+        calls.clear()
+        workload.table("lru_size")
+        assert list(calls) == [True]
+
+
+def test_a_file_is_opened_beside_the_config(folder, cli):
+    (folder / "d.txt").write_text("a b a")
+    Path("d.txt").write_text("wrong")
+    configured(folder, "read", "{file: d.txt}")
+    assert cli("generate", "s", "--config", "sub/config.yaml", "-o", "out.txt")[0] == 0
+    assert (Path("out.txt").read_text().split(), Path.cwd()) == (["0", "1", "0"], folder.parent)
+
+
+@pytest.mark.parametrize(
+    "more", ["files: [[data/a.txt]]", "dir: data", "dir: .", "weights: {data/a.txt: 1}"]
+)
+def test_a_file_at_any_depth_of_args_is_spared(folder, cli, more):
+    (folder / "data").mkdir()
+    for name in "data/a.txt", "d.txt":
+        (folder / name).write_text("a")
+    configured(folder, "read", f"{{file: d.txt, {more}}}")
+    status, _, said = cli("generate", "s", "--config", "sub/config.yaml", "-o", "sub/data/a.txt")
+    assert (status, "would overwrite an input" in said) == (2, True)
+
+
+def test_a_separator_or_a_build_s_folder_is_no_input(folder):
+    (folder / "figures").mkdir()
+    (folder / "figures/a.csv").touch()
+    (folder / ".hidden").touch()
+    args = f"{{a: /, b: .., c: '', d: figures, e: {'x' * 5000}, f: \"a\\0b\", g: ~nobody_, h: .}}"
+    inputs = {path.resolve() for path in configured(folder, "echo", args).inputs}
+    assert inputs == {folder / "config.yaml", folder / "mine.py"}
+
+
+def test_a_folder_with_too_many_files_is_refused(folder, monkeypatch):
+    monkeypatch.setattr(named_files, "MOST_FILES", 1)
+    with pytest.raises(InputError, match=r"streams.s: args name the folder .* more than 1 files"):
+        configured(folder, "echo", "{dir: .}")
+
+
+def test_no_folder_or_password_in_args_is_shown(folder):
+    (folder / "private").mkdir()
+    (secret := folder / "private" / "a.txt").write_text("a b")
+    args = f"{{file: private/a.txt, more: [{secret}, {{k: 'https://u:pw@h/b.txt?t=1'}}], r: 1/2}}"
+    sweep = f"sweeps: {{v: {{of: s, vary: {{args.more: [[{secret}], private/a.txt]}}}}}}"
+    settings = configured(folder, "read", args, sweep)
+    facts = run(settings.workloads["s"])["summary"].set_index("fact").value
+    assert facts["origin"] == "mine.py:read(file=a.txt, more=['a.txt', {'k': 'b.txt'}], r=1/2)"
+    assert list(settings.studies["v"].points.values()) == [("[a.txt]",), ("a.txt",)]
+
+
+def test_each_file_imports_its_own_helper(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "helper", session_s_own := object())
+    source = "def policy(*_):\n    import helper\n    return helper.MISSES\n"
+    for misses, name in enumerate("ab", start=1):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "mine.py").write_text(source)
+        (tmp_path / name / "helper.py").write_text(f"MISSES = {misses}\n")
+    policies = [f"{tmp_path / name}/mine.py:policy" for name in "ab"]
+    for _ in range(2):
+        curve = shufflelab.lru_curve([*"abc"], [1, 2], policies=policies)
+        assert curve[["policy_misses", "policy_2_misses"]].values.tolist() == [[1, 2], [1, 2]]
+    assert sys.modules["helper"] is session_s_own
+
+
+def test_a_file_that_is_saved_during_the_trials_does_not_change_them(folder):
+    (folder / "helper.py").write_text("ITEMS = 100\n")
+    (folder / "mine.py").write_text("""\
+from pathlib import Path
+
+def grow(rng):
+    Path("helper.py").write_text("ITEMS = 200")
+    Path(__file__).write_text("def grow(rng): return range(300)")
+    import helper
+    return range(helper.ITEMS)
+""")
+    facts = run(configured(folder, "grow", "{}").workloads["s"])["summary"].set_index("fact").value
+    assert facts["items"] == "100"
+
+
+COMPILED = """\
+import numba
+from helper import misses
+
+@numba.njit(cache=True)
+def compiled(ids):
+    return misses()
+
+def policy(ids, keys, size, warmup, rng):
+    count = compiled(ids)
+    print("from the cache:", len(compiled.stats.cache_hits))
+    return count
+"""
+
+
+@pytest.mark.slow
+def test_numba_s_cache_is_used_from_any_folder_and_follows_a_helper(folder):
+    (folder / "mine.py").write_text(COMPILED)
+    (folder / "t.txt").write_text("a\nb\nc\n")
+    Path("link").symlink_to(folder)
+
+    def asked(misses, way):
+        helper = f"import numba\n@numba.njit(cache=True)\ndef misses(): return {misses}\n"
+        (folder / "helper.py").write_text(helper)
+        flags = "--sizes", "1", "--csv", "--policies", f"{way}/mine.py:policy"
+        command = [sys.executable, "-m", "shufflelab", "lru", "sub/t.txt", *flags]
+        printed, _, answer = subprocess.check_output(command, text=True).splitlines()
+        return printed[-1], answer.split(",")[-2]
+
+    assert [asked(1, "sub"), asked(1, "link"), asked(2, "sub")] == [
+        ("0", "1"),
+        ("1", "1"),
+        ("0", "2"),
+    ]
+    assert not list(folder.glob("__pycache__"))
+
+
+def test_a_list_in_args_is_fresh_in_each_trial():
+    def pops(rng, items):
+        return np.arange(items.pop())
+
+    stream = shufflelab.stream(generator=pops, args={"items": [5, 3]}, trials=3)
+    assert stream.table("summary").set_index("fact").value["items"] == "3"
