@@ -33,7 +33,7 @@ if not workflow.report_text:
 if "onsuccess" not in globals():
 
     onsuccess:
-        _shufflelab_console.succeeded()
+        _shufflelab_console.succeeded(_shufflelab.kept)
 
 
 if "onerror" not in globals():

@@ -99,7 +99,7 @@ def test_the_workflow_passes_lint_and_reports_with_captions(project):
 def test_notebooks_follow_workloads_that_lack_claims_or_simulations(warm_project):
     unbuilt = warm_project("odd")
     (unbuilt / "loop.txt").write_text("1 1\n")
-    (unbuilt / "sized.csv").write_text("key,size\na,0\n")
+    (unbuilt / "sized.csv").write_text("key,size\na,1\n")
     sized = {"path": "sized.csv", "column": "key", "size_column": "size", "target_miss_ratio": 0.5}
     jobs = {
         "huge": {"servers": 60, "keys": 60, "subfiles": 1200, "assigned": 30},

@@ -189,4 +189,4 @@ def test_a_page_with_no_record_is_not_said_to_be_edited(project):
     project.forget("figures", "results")
     said = project.snakemake("notebooks/streams.html")
     assert "notebooks/streams.html has no record" in said
-    assert "Kept a copy of the files that had no record" in said and "you edited" not in said
+    assert "Kept the files that had no record" in said and "you edited" not in said

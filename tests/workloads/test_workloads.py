@@ -21,7 +21,7 @@ FILES = {
     "loop.txt": "1 1\n",
     "star.txt": "1 2\n1 3\n",
     "sized.csv": "key,size\na,10\nb,80\na,10\nc,20\na,10\nb,80\n",
-    "weightless.csv": "key,size\na,0\nb,0\na,0\n",
+    "weightless.csv": "key,size\na,0\nb,0\na,0\nc,1\n",
     "degrees.csv": "in_degree,out_degree,nodes\n0,2,5\n2,0,5\n1,1,3\n",
     "counts.csv": "frequency,keys\n1,50\n9,3\n",
 }

@@ -3,9 +3,10 @@
 import atexit
 import os
 import pickle
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -18,9 +19,6 @@ from numba.core.runtime import rtsys
 from shufflelab.base import import_graph
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-_UNTIL_EXIT = ExitStack()
-atexit.register(_UNTIL_EXIT.close)
 
 
 class _Cache(FunctionCache):
@@ -41,17 +39,22 @@ class _Cache(FunctionCache):
 def compiled(function: Function) -> Function:
     """Compile a function on first use. It releases the GIL, so threads run it in parallel."""
     dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
-    with caching_in(_version_of(function.__module__)):
-        dispatcher._cache = _Cache(function)  # all that cache=True does, with numba's own class
+    if folder := _cache_folder(_version_of(function.__module__)):
+        with _caching_in(folder):
+            dispatcher._cache = _Cache(function)  # all that cache=True does, with numba's own class
     return cast(Function, dispatcher)
 
 
+def caching_version(version: str) -> AbstractContextManager[None]:
+    """Give the user's functions that are decorated meanwhile a cache for this version of them."""
+    return _caching_in(_cache_folder(version) or _temporary_folder(version))
+
+
 @contextmanager
-def caching_in(version: str) -> Iterator[None]:
-    """Give the functions that are decorated meanwhile the cache of this version of their source."""
+def _caching_in(folder: str) -> Iterator[None]:
     # numba reads this setting as it decorates; other programs' functions keep their own.
     theirs = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = _cache_folder(version)  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = folder  # type: ignore[attr-defined]
     try:
         yield
     finally:
@@ -65,12 +68,19 @@ def _version_of(module: str) -> str:
 
 @cache
 def _cache_folder(version: str) -> str:
-    """If it cannot be written, lend a temporary one, since numba would write beside the source."""
+    """Give "" if it cannot be written, since numba would then write beside the source."""
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("shufflelab")
     folder = Path(root, version).absolute()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        return _UNTIL_EXIT.enter_context(tempfile.TemporaryDirectory(prefix="shufflelab-"))
+        return ""
     return str(folder)
+
+
+@cache
+def _temporary_folder(version: str) -> str:
+    folder = tempfile.mkdtemp(prefix=f"shufflelab-{version}-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder

@@ -11,8 +11,3 @@ def collect_seldom() -> None:
     """
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-
-
-def collect_at_exit() -> None:
-    """Collect as the process ends after all, to close the files that a user's code left open."""
-    atexit.unregister(gc.freeze)

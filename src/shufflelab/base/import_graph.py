@@ -75,7 +75,7 @@ def _imports_in(source: str, path: Path) -> list[str]:
         if module.startswith(".") and path.is_relative_to(PACKAGE):
             package = ".".join(path.parent.relative_to(PACKAGE.parent).parts)
             module = resolve_name(module, package)
-        for name in re.findall(r"(?:^|[(,])\s*([\w.]+)", re.sub("#.*", "", names)):
+        for name in re.findall(r"(?:^|[(,])\s*([\w.*]+)", re.sub("#.*", "", names)):
             modules += [module, f"{module}.{name}"] if module else [name]
             # The package's own names, such as shufflelab.stream, lead on from its __init__.
             if (module or name) == PACKAGE.name and not _file_of(modules[-1]):

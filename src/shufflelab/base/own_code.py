@@ -4,10 +4,13 @@ They are read once, and only those bytes are ever run, whatever is saved meanwhi
 """
 
 import ast
+import atexit
+import gc
 import hashlib
+import io
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
@@ -17,7 +20,6 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from shufflelab.base.errors import InputError
-from shufflelab.base.garbage import collect_at_exit
 
 
 @dataclass(frozen=True)
@@ -65,10 +67,10 @@ class OwnCode:
         """Lend the file's module, which runs the first time. Meanwhile its imports are its own."""
         with ExitStack() as stack:
             if self.imports_numba:
-                from shufflelab.base.compiled import caching_in
+                from shufflelab.base.compiled import caching_version
 
                 # numba's cache sees an edit of a function's own file, but not of one that it calls.
-                stack.enter_context(caching_in(self.digest))
+                stack.enter_context(caching_version(self.digest))
             modules = _modules_of(self)
             stack.enter_context(modules.importable())
             yield modules.main
@@ -125,13 +127,26 @@ class _Modules:
     @cached_property
     def main(self) -> ModuleType:
         """The file's own module."""
-        collect_at_exit()
         name, path = f"{self._code.file.stem}_{self._code.digest}", str(self._code.file)
         spec = spec_from_file_location(name, path, loader=self._loader(name, path))
         assert spec and spec.loader
         sys.modules[name] = module = module_from_spec(spec)  # pickle and dataclasses look there
+        atexit.register(self._close_files, module)
         spec.loader.exec_module(module)
         return module
+
+    def _close_files(self, main: ModuleType) -> None:
+        """Save what the code wrote to files that it left open.
+
+        Left to Python's last garbage collection, a file may be closed before its buffer is.
+        """
+        for module in main, *self._imported.values():
+            while vars(module):
+                vars(module).popitem()  # the latest first, while what it needs is still there
+        for each in gc.get_objects():
+            if type(each) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+                with suppress(OSError, ValueError):  # it is closed already
+                    each.flush()
 
     @contextmanager
     def importable(self) -> Iterator[None]:

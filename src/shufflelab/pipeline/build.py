@@ -37,7 +37,8 @@ class Build:
         self._workflow = workflow
         self._is_dry = workflow.output_settings.dryrun
         self._unchecked: dict[Path, str] = {}
-        self._said: set[str] = set()
+        self.kept: set[ownership.Kept] = set()
+        """The files that were copied before their jobs began."""
         with refusing():
             layout.ignore_scratch()  # the log of a refusal holds the user's paths too
             self._read_config(is_included)
@@ -101,10 +102,10 @@ class Build:
 
         It is a param with no value, since Snakemake works those out again at that very moment.
         """
-        for message in () if self._is_dry else ownership.keep_edits(map(path_on_disk, output)):
-            if message not in self._said:
-                self._said.add(message)
-                print(f"shufflelab: {message}", file=sys.stderr)
+        for kept in () if self._is_dry else ownership.keep_edits(map(path_on_disk, output)):
+            if kept not in self.kept:
+                self.kept.add(kept)
+                print(f"shufflelab: {kept}", file=sys.stderr)
         return ""
 
     def groups(self) -> dict[str, tuple[targets.FolderPlan, Path, list[str]]]:

@@ -4,14 +4,13 @@ import logging
 import os
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from shufflelab.base import files
-from shufflelab.pipeline import ownership
 from shufflelab.pipeline.layout import (
     CLAIMS,
     FIGURES,
@@ -21,6 +20,7 @@ from shufflelab.pipeline.layout import (
     STOP_MARK,
     path_on_disk,
 )
+from shufflelab.pipeline.ownership import Kept
 from shufflelab.pipeline.run import STARTED
 from shufflelab.results import tables
 
@@ -86,7 +86,7 @@ class Console(logging.Filter):
         if self._refused:
             raise SystemExit(2)
 
-    def succeeded(self) -> None:
+    def succeeded(self, kept: Iterable[Kept]) -> None:
         """Say what was remade, how the findings stand, and what to open."""
         dag = self._workflow.dag
         made = [path_on_disk(path) for job in dag.finished_jobs for path in job.output]
@@ -103,12 +103,12 @@ class Console(logging.Filter):
                 tally = (f"{(claims.verdict == v).sum()} {said}" for v, said in _VERDICTS.items())
                 of = "the talks'" if whose == "talk" else "our own"
                 lines += [f"Verdicts on {of} claims: {', '.join(tally)}"]
-        kept = sorted(filter(Path.is_file, set(KEPT.rglob("*")) - self._kept_before))
-        edited = [copy for copy in kept if str(ownership.original_of(copy)) in ownership.written()]
-        if edited:
+        copies = set(filter(Path.is_file, set(KEPT.rglob("*")) - self._kept_before))
+        unrecorded = copies & {each.copy for each in kept if not each.has_record}
+        if edited := sorted(copies - unrecorded):
             lines += [f"Kept what you edited: {_first_few(edited, 3)}"]
-        if unrecorded := [copy for copy in kept if copy not in edited]:
-            lines += [f"Kept a copy of the files that had no record: {_first_few(unrecorded, 3)}"]
+        if unrecorded:
+            lines += [f"Kept the files that had no record: {_first_few(sorted(unrecorded), 3)}"]
         wanted = sorted(dag.targetfiles) or {Path("notebooks/overview.html")} & set(made)
         lines += [f"Open {Path(path).absolute()}" for path in wanted]
         if not self._workflow.output_settings.quiet:

@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from shufflelab.base import files
 from shufflelab.base.errors import InputError
@@ -99,9 +100,24 @@ def refuse_foreign(outputs: Iterable[Path]) -> None:
         )
 
 
-def keep_edits(outputs: Iterable[Path]) -> list[str]:
-    """Copy the outputs that are not ours, since they are about to be replaced. Say where to."""
-    messages = []
+class Kept(NamedTuple):
+    """A file that was about to be replaced, and its copy."""
+
+    path: Path
+    copy: Path
+    has_record: bool
+    """Without a record of what a build wrote there, nobody can tell whether it was edited."""
+
+    def __str__(self) -> str:
+        known = "is not as this folder's builds left it"
+        if not self.has_record:
+            known = "has no record of how a build left it"
+        return f"{self.path} {known}; a copy is kept as {self.copy}"
+
+
+def keep_edits(outputs: Iterable[Path]) -> list[Kept]:
+    """Copy the outputs that are not ours, since they are about to be replaced."""
+    kept = []
     for path in outputs:
         is_published = path != MANIFEST and not path.is_relative_to(RESULTS)
         if is_published and path.is_file() and not is_ours(path):
@@ -109,16 +125,8 @@ def keep_edits(outputs: Iterable[Path]) -> list[str]:
             if checksum(copy) != checksum(path):
                 with files.replacing(copy) as scratch:
                     shutil.copyfile(path, scratch)
-            known = "is not as this folder's builds left it"
-            if str(path) not in written():
-                known = "has no record, so it may or may not have been edited"
-            messages.append(f"{path} {known}; a copy is kept as {copy}")
-    return messages
-
-
-def original_of(copy: Path) -> Path:
-    """Give the place of the file that `keep_edits` copied."""
-    return copy.with_stem(copy.stem.rpartition(".")[0] or copy.stem).relative_to(KEPT)
+            kept.append(Kept(path, copy, str(path) in written()))
+    return kept
 
 
 def remove_outdated(outputs: Sequence[Path]) -> None:

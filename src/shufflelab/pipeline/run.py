@@ -28,8 +28,8 @@ def run(job: argparse.Namespace) -> None:
         try:
             made = action.make(json.load(sys.stdin), job)
         finally:  # what was saved meanwhile is replaced below, or removed with a failed job
-            for message in ownership.keep_edits(job.output):
-                print(message, file=sys.stderr)
+            for kept in ownership.keep_edits(job.output):
+                print(kept, file=sys.stderr)
         ownership.record(
             job.action, job.name, {str(p): _checksum(made[p.name]) for p in job.output}
         )
