@@ -1,13 +1,14 @@
 """Turn a trace's files into one run of requests: in time order if they have times, or in turn."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from shufflelab.base.ahead import read_ahead
 from shufflelab.base.chunks import Chunk
 from shufflelab.readers.account import Account
 from shufflelab.readers.files.opening import STANDARD_INPUT, name_of
@@ -34,8 +35,9 @@ class Requests:
         """Give the requests."""
         batches = self._in_order(table for table in tables if table.names)
         if self._options.names_sizes:
-            columns = self._options.size_column
-            batches = with_whole_sizes(batches, columns, self._account.never_sized)
+            # Rows may wait there for a later size, which would leave the other core idle.
+            ahead, columns = read_ahead(batches), self._options.size_column
+            batches = with_whole_sizes(ahead, columns, self._account.never_sized)
         for rows in batches:
             chunk = Chunk(rows.ids, self._bytes(rows), rows.is_fill)
             if self._repeats is None or rows.repeats is None:
@@ -43,7 +45,7 @@ class Requests:
             else:
                 yield from self._repeats.expand(chunk, rows.repeats)
 
-    def _in_order(self, tables: Iterator[Table]) -> Iterator[Rows]:
+    def _in_order(self, tables: Iterator[Table]) -> Generator[Rows, None, None]:
         """Rows need not wait to be sorted until a file has times."""
         for table in tables:
             if self.reader.time_columns(table):

@@ -7,7 +7,7 @@ since a missed GET still has the size of its key.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 
 import numpy as np
 
@@ -23,7 +23,7 @@ _AHEAD = 16
 
 def with_whole_sizes(
     batches: Iterable[Rows], columns: Sequence[str], never_sized: Counter[str]
-) -> Iterator[Rows]:
+) -> Generator[Rows, None, None]:
     """Give each row its object's size. Count, by column, the requests that never get one.
 
     >>> ids, sizes = np.array([0, 1, 0, 0, 1], np.uint32), np.array([[600, 0, 0, 190, 70]]).T
