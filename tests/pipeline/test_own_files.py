@@ -97,6 +97,18 @@ figures: {{formats: svg}}
     assert items(project, "folder") == 2
 
 
+def test_the_config_s_own_folder_is_watched_without_what_the_build_writes(warm_project):
+    project = warm_project("own folder")
+    config = "streams: {s: {generator: mine.py:read, args: {dir: .}, trials: 2}}"
+    config += "\nfigures: {formats: svg}"
+    write(project, {"mine.py": READER, "1.keys": "a b", "config.yaml": config})
+    project.snakemake()
+    assert simulations(project) == set()
+    assert "have the same bytes" in project.shufflelab("verify")
+    write(project, {"2.keys": "c"})
+    assert simulations(project) == {"simulate s"}
+
+
 def test_a_file_in_args_that_a_rule_makes_is_made_first(unbuilt):
     config = """\
 trials: 2

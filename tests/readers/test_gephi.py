@@ -27,6 +27,11 @@ def test_each_row_has_its_own_direction(file, links):
     assert links(table, undirected=True) == (3, "01 10 12 21 22")
 
 
+def test_a_type_that_is_no_direction_among_some_that_are_is_refused(ask):
+    table = "Source,Target,Type / a,b,Undirected / b,c,Undirected."
+    assert "has Undirected, but also 'Undirected.'" in ask("crawl g.csv", table)
+
+
 def test_any_other_type_is_ignored(file, links):
     assert links(file("g.csv", "source,target,type\na,b,friend\nb,c,\n")) == (3, "01 12")
     lists = file("g.jsonl", '{"source": "a", "target": "b", "type": ["x", "y"]}')

@@ -37,7 +37,7 @@ def test_only_a_whole_response_shrinks_its_object(ask, method, status, size):
     assert ask(f"lru b.log {asked}", w3c)["size"] == size
     headed = f"Method→path→code→bytes / {table}"
     assert ask(f"lru c.tsv {asked} --status-column code", headed)["size"] == size
-    as_floats = headed.replace(f"→{status}→", f"→{status}.0→")
+    as_floats = headed.replace(f"→{status}→", f"→{status:.2E}→")
     assert ask(f"lru d.tsv {asked} --status-column code", as_floats)["size"] == size
 
 

@@ -41,10 +41,8 @@ class OwnCode:
             if (path := waiting.pop(0)) not in sources:
                 sources[path] = path.read_bytes()
                 for level, module in _outline(path.name, sources[path]).imports:
-                    start = (
-                        path.parents[min(level, len(path.parents)) - 1] if level else file.parent
-                    )
-                    waiting += _files_of(module, start)
+                    starts = [file.parent, *path.parents]  # by the number of dots
+                    waiting += _files_of(module, starts[min(level, len(starts) - 1)])
         return cls(file, hashlib.sha256(repr(sources).encode()).hexdigest()[:16], sources)
 
     @property

@@ -7,13 +7,24 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.named_files import files_at, path_of
 from shufflelab.config.workload import TypedPath
 from shufflelab.pipeline import ownership
 from shufflelab.workloads.workload import Workload
+
+_IF_IT_IS_AN_OUTPUT = ". If your function writes there, name it in the code, and not in args"
+
+
+class Version(NamedTuple):
+    """A file or folder, and what it held."""
+
+    path: Path
+    name: str
+    """As it was typed, without folders."""
+    checksum: str | None
 
 
 class OwnFiles:
@@ -33,25 +44,20 @@ class OwnFiles:
         versions = (function.code for function in self._functions if function.code)
         return {_relative(path): sha for each in versions for path, sha in each.checksums.items()}
 
-    def paths(self, made: Mapping[str, Path]) -> list[Path]:
-        """List them all, but for those that a rule will have `made`."""
-        named = (path for text, path in self._named.items() if text not in made)
-        return list(dict.fromkeys([*self.code, *named]))
-
-    def checksums(self, made: Mapping[str, Path]) -> dict[str, str | None]:
-        """Give the checksum of each of those, as it was when it was first asked for."""
-        return {str(path): self._checksums[path] for path in self.paths(made)}
+    def versions(self, made: Mapping[str, Path]) -> list[Version]:
+        """List them as they were at the first call, but for those that a rule will have `made`."""
+        names = {path: path.name for path in self.code}
+        for text, path in self._named.items():
+            if text not in made:
+                names[path] = Path(text).name or "."
+        return [Version(path, name, self._checksums[path]) for path, name in names.items()]
 
     def check(self, planned: Mapping[str, str | None]) -> None:
         """Refuse any version but the one that the build will record."""
         for path, checksum in planned.items():
             if self._checksums.get(Path(path)) != checksum:
-                cure = "build again"
-                if Path(path) not in self.code:
-                    cure += (
-                        ". If your function writes there, take it out of args, which name inputs"
-                    )
-                raise InputError(f"{path} was changed after the build began; {cure}")
+                hint = "" if Path(path) in self.code else _IF_IT_IS_AN_OUTPUT
+                raise InputError(f"{path} was changed after the build began; build again{hint}")
 
     @cached_property
     def _checksums(self) -> dict[Path, str | None]:

@@ -136,7 +136,8 @@ class Rules(Build):
         simulation = self.simulations[wildcards.name]
         made, own_files = self.made_by_rules(simulation), simulation.own_files
         by_rules = (str(made[typed]) for typed, _ in own_files.texts if typed in made)
-        return [*map(_by_checksum, own_files.paths(made)), *by_rules]
+        with refusing():  # the versions are fixed here, before any job
+            return [*(_by_checksum(each.path) for each in own_files.versions(made)), *by_rules]
 
     def data(self, wildcards: Any) -> list[dict[str, Any]]:
         """Give the checksums of a workload's trace or graph."""
@@ -146,8 +147,8 @@ class Rules(Build):
     def simulation_settings(self, wildcards: Any) -> str:
         """Give what a simulation is told, with the version of its own files that it must run."""
         simulation = self.simulations[wildcards.name]
-        with refusing():
-            checksums = simulation.own_files.checksums(self.made_by_rules(simulation))
+        versions = simulation.own_files.versions(self.made_by_rules(simulation))
+        checksums = {str(each.path): each.checksum for each in versions}
         return json.dumps(simulation.settings | {"checksums": checksums})
 
     def claim_generated(self, wildcards: Any) -> list[str]:

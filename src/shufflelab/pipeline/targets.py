@@ -66,24 +66,23 @@ class Simulation:
             if typed in made:
                 entries.append({"made": str(made[typed])})
             else:
-                entries += (_named(file, ownership.checksum(file)) for file in files_in(path))
+                entries += (_named(file.name, ownership.checksum(file)) for file in files_in(path))
         self._recorded = entries
         return entries
 
     def provenance(self, made: Mapping[str, Path]) -> dict[str, Any]:
         """Describe it for the manifest, with its files as they were when its job began."""
-        own_files = self.own_files.checksums(made).items()
         inputs = [
             *(self.data(made) if self._recorded is None else self._recorded),
-            *(_named(Path(path), checksum) for path, checksum in own_files),
+            *(_named(each.name, each.checksum) for each in self.own_files.versions(made)),
             *({"made": str(made[typed])} for typed, _ in self.own_files.texts if typed in made),
         ]
         settings = manifest.public(self.settings["settings"], self.workload.folder)
         return {"settings": settings, "trials": self.workload.trials, "inputs": inputs}
 
 
-def _named(path: Path, checksum: str | None) -> dict[str, Any]:
-    return {"name": path.name or ".", "sha256": checksum}
+def _named(name: str, checksum: str | None) -> dict[str, Any]:
+    return {"name": name, "sha256": checksum}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -33,7 +33,7 @@ _TOO_MANY = (
 def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -> EdgeList:
     """Read the links of one file, or of a table's parts."""
     selection, nodes, parts, added = Selection(options), _Nodes(), [np.empty((0, 2), np.uint32)], 0
-    undirected = [np.empty(0, bool)]
+    types, undirected = _Types(), [np.empty(0, bool)]
     for chosen, source in files:
         if chosen in edge_text.USUAL_DELIMITERS:
             table, said = edge_text.table(source, chosen)
@@ -58,8 +58,8 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
                     np.logical_or(*_absent(table, ends, batch).T), lambda _: _LACKS_AN_END
                 )
             absent = _absent(table, ends, batch)
-            types = _are_undirected(batch.columns[-1]) if hints else np.zeros(len(batch), bool)
-            *linked, lacking, is_undirected = spread([*batch.columns[:2], absent, types])
+            marks = types.are_undirected(batch.columns[-1]) if hints else np.zeros(len(batch), bool)
+            *linked, lacking, is_undirected = spread([*batch.columns[:2], absent, marks])
             pairs = nodes.number(linked, lacking, said.is_bipartite)
             is_undirected = is_undirected[~(lacking[:, 0] | lacking[:, 1])]
             batch = batch.drop(absent[:, 0] | absent[:, 1], "with no source or no target")
@@ -81,15 +81,32 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
     sources, targets = (np.concatenate([part[:, end] for part in parts]) for end in (0, 1))
     links = EdgeList(len(nodes), sources, targets, lambda node: nodes.find(node, said.is_bipartite))
     if (marked := np.concatenate(undirected)).any():
+        types.check(name)
         return links.both_ways(marked | options.undirected)
     return said.direct(links)
 
 
-def _are_undirected(types: Column) -> np.ndarray:
-    """Mark the rows that Gephi's column Type calls undirected."""
-    firsts, spelling_of_row = spellings([types])
-    marks = [plain_name(text_at(types, row)) == "undirected" for row in firsts.tolist()]
-    return np.array(marks, bool)[spelling_of_row]
+class _Types:
+    """Reads Gephi's column Type. A column of that name may also mean something else altogether."""
+
+    def __init__(self) -> None:
+        self._other: str | None = None
+
+    def are_undirected(self, column: Column) -> np.ndarray:
+        """Mark the rows that it calls undirected."""
+        firsts, spelling_of_row = spellings([column])
+        texts = [text_at(column, row) for row in firsts.tolist()]
+        others = (text for text in texts if plain_name(text) not in ("", "directed", "undirected"))
+        self._other = self._other or next(others, None)
+        return np.array([plain_name(text) == "undirected" for text in texts], bool)[spelling_of_row]
+
+    def check(self, name: str) -> None:
+        """Once it is known to hold directions, refuse any value that is none."""
+        if self._other:
+            raise InputError(
+                f"{name}: its column Type has Undirected, but also {quoted(self._other)}; write "
+                "Directed or Undirected in each row, or rename the column to have it ignored"
+            )
 
 
 class _Nodes:

@@ -4,29 +4,25 @@ import re
 
 import numpy as np
 
-from shufflelab.readers.values.amounts import BAD
-from shufflelab.readers.values.columns import Column, text_at
+from shufflelab.readers.values.amounts import BAD, amounts
+from shufflelab.readers.values.columns import Column, Texts, text_at
 from shufflelab.readers.values.interning import spellings
 
 NO_RESPONSE = 0
-_STATUS = re.compile(r"(?:\w+/)?(\d{3})(?:\.0+| [A-Za-z].*)?")
-_NO_RESPONSE = ("", "-", "-1")
+_NO_RESPONSE = ("", "-", "-1", "000")
+_WORDS = re.compile(r"^[A-Z_]+/| [A-Za-z].*")
+"""Squid's result before a status, or the reason after it."""
 
 
 def statuses(column: Column) -> np.ndarray:
     """Give each status; NO_RESPONSE where a log marks that there was none; and otherwise BAD.
 
-    >>> from shufflelab.readers.values.columns import Texts
     >>> statuses(Texts.of(["200", "TCP_IMS_HIT/304", "404 Not Found", "000", "-", "5000"])).tolist()
     [200, 304, 404, 0, 0, -1]
     """
     firsts, spelling_of_row = spellings([column])
-    parsed = [_parse(text_at(column, row).strip()) for row in firsts.tolist()]
-    return np.array(parsed, np.int64)[spelling_of_row]
-
-
-def _parse(text: str) -> int:
-    if not (found := _STATUS.fullmatch(text)):
-        return NO_RESPONSE if text in _NO_RESPONSE else BAD
-    code = int(found[1])
-    return code if code == NO_RESPONSE or 100 <= code < 600 else BAD
+    texts = [_WORDS.sub("", text_at(column, row).strip()) for row in firsts.tolist()]
+    codes = amounts(Texts.of(texts))
+    codes[(codes < 100) | (codes >= 600)] = BAD
+    codes[np.isin(texts, _NO_RESPONSE)] = NO_RESPONSE
+    return codes[spelling_of_row]
