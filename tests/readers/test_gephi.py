@@ -59,5 +59,11 @@ def test_what_would_be_lost_of_gexf_is_refused(ask, inside_a_node, at_the_end, l
     )
 
 
+def test_gexf_with_no_namespace_a_capital_or_no_end(ask, file, links):
+    text = GEXF.format("", "", "").replace("directed", "Directed")
+    assert links(file("g.gexf", text.replace(' xmlns=""', ""))) == (2, "01")
+    assert "is not whole XML" in ask("crawl g.gexf", text[:-3])
+
+
 def test_nodes_inside_a_node_are_read(file, links):
     assert links(file("g.gexf", GEXF.format(USUAL, '<nodes><node id="c"/></nodes>', "")))[0] == 3

@@ -1,5 +1,6 @@
 """Rows that have a time are replayed in time order. " / " ends a line."""
 
+import gzip
 import io
 import sys
 from datetime import UTC, datetime, timedelta, timezone
@@ -129,8 +130,23 @@ def test_a_file_named_twice_is_refused_only_if_it_has_times(cli, file, read, tmp
     (tmp_path / "current.log").symlink_to(log)
     for twin in log, tmp_path / "current.log":
         status, _, said = cli("lru", log, twin)
-        assert (status, "w1.log: is named twice" in said) == (2, True)
+        assert (status, f"{twin}: is named twice, once as {log}" in said) == (2, True)
     assert read(keys, keys).pattern == "abab"
+
+
+def test_a_copy_is_refused_unless_it_is_short_enough_to_be_chance(cli, file):
+    for repeats, status in (1, 0), (50, 2):
+        log = (W1 * repeats).encode()
+        found, _, said = cli("lru", file("a.log", log), file("a.log.gz", gzip.compress(log)))
+        assert (found, "a.log.gz: has the same requests" in said) == (status, bool(status))
+
+
+def test_a_date_is_refused_without_its_zone(ask):
+    clocks = ("a", "02:40:00 +0200"), ("b", "02:50:00 +0200"), ("a", "02:10:00 +0100")
+    log = " / ".join(entry(f"GET /{key}", zone=clock) for key, clock in clocks)
+    assert "the next field too, as in 4,5" in ask("lru a.log --sizes 1 --time-column 4", log)
+    assert "here is a row, cut at blanks: 1 '192.0.2.1'" in ask.said
+    assert ask("lru a.log --sizes 1 --time-column 4,5") == "3 of 3"
 
 
 def test_a_log_whose_dates_cannot_be_read_keeps_its_order(ask):

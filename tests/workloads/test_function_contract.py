@@ -58,6 +58,9 @@ def as_a_job_gets_it(workload):
         ("1e-3", 0.001),
         ("1e6", 10**6),
         ("10k", 10_000),
+        ("1.2345k", 1234.5),
+        ("'4K'", "4K"),
+        (".inf", float("inf")),
         ("1_000", 1000),
         ("-3", -3),
         ("0", 0),
@@ -140,7 +143,8 @@ def test_a_file_is_opened_beside_the_config(folder, cli):
 
 
 @pytest.mark.parametrize(
-    "more", ["files: [[data/a.txt]]", "dir: data", "dir: .", "weights: {data/a.txt: 1}"]
+    "more",
+    ["files: [[data/a.txt]]", "dir: data", "dir: .", "weights: {data/a.txt: 1}", "g: d*/*.txt"],
 )
 def test_a_file_at_any_depth_of_args_is_spared(folder, cli, more):
     (folder / "data").mkdir()
@@ -158,6 +162,22 @@ def test_a_separator_or_a_build_s_folder_is_no_input(folder):
     args = f"{{a: /, b: .., c: '', d: figures, e: {'x' * 5000}, f: \"a\\0b\", g: ~nobody_, h: .}}"
     inputs = {path.resolve() for path in configured(folder, "echo", args).inputs}
     assert inputs == {folder / "config.yaml", folder / "mine.py"}
+
+
+def test_a_pattern_in_args_stays_out_of_the_root_and_of_a_build_s_folders(folder):
+    (folder / "figures").mkdir()
+    for name in "figures/a.csv", "b.csv":
+        (folder / name).touch()
+    inputs = configured(folder, "echo", "{route: '/**', tables: '**/*.csv'}").inputs
+    assert {path.name for path in inputs} == {"config.yaml", "mine.py", "b.csv"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [("a/*.txt", "*.txt"), ("~/a/b", "b"), ("sub/b", "b"), ("a/b.csv", "b.csv"), ("a/b", "a/b")],
+)
+def test_a_path_that_names_no_file_loses_its_folders_too(folder, typed, shown):
+    assert named_files.without_folders(typed, folder.parent) == shown
 
 
 def test_a_folder_with_too_many_files_is_refused(folder, monkeypatch):
@@ -204,6 +224,45 @@ def grow(rng):
 """)
     facts = run(configured(folder, "grow", "{}").workloads["s"])["summary"].set_index("fact").value
     assert facts["items"] == "100"
+
+
+POOLED = """\
+import multiprocessing, pickle
+from helper import double
+
+class Point: pass
+
+def key(number):
+    return double(number) % 3
+
+def pooled(rng):
+    assert b"mine" in pickle.dumps(Point()) and b"mine_" not in pickle.dumps(Point())
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.map_async(key, range(4)).get(timeout=120)
+"""
+
+
+@pytest.mark.slow
+def test_other_processes_and_pickles_find_the_file_by_its_plain_name(folder):
+    (folder / "mine.py").write_text(POOLED)
+    (folder / "helper.py").write_text("def double(number): return 2 * number")
+    configured(folder, "pooled", "{}")
+    command = "-m", "shufflelab", "generate", "s", "--config", "sub/config.yaml", "-o", "out.txt"
+    subprocess.run([sys.executable, *command], check=True)
+    assert Path("out.txt").read_text().split() == ["0", "1", "2", "0"]
+
+
+@pytest.mark.parametrize(("name", "call"), [("random", "sample([7], 1)"), ("numpy", "ones(1)")])
+def test_a_file_may_be_named_like_a_library_that_it_imports(folder, name, call):
+    (folder / f"{name}.py").write_text(f"import {name}\ndef f(rng): return {name}.{call}")
+    assert shufflelab.stream(generator=f"sub/{name}.py:f").generate().tolist() == [0]
+
+
+def test_a_module_that_is_not_watched_is_not_found(folder):
+    (folder / "unseen.py").touch()
+    (folder / "mine.py").write_text("def f(rng): __import__('unseen')")
+    with pytest.raises(InputError, match="No module named 'unseen'"):
+        shufflelab.stream(generator="sub/mine.py:f").generate()
 
 
 COMPILED = """\

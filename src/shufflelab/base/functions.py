@@ -9,6 +9,7 @@ A function of the user's is promised this, by every command:
 - It runs as in a plain script: it imports the modules beside it, and numba's cache works.
 """
 
+import re
 import sysconfig
 import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -21,13 +22,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from shufflelab.base.errors import InputError, TooLargeError
 from shufflelab.base.import_graph import PACKAGE
-from shufflelab.base.named_files import IN_A_FILE, files_at, path_of, texts_in, without_folders
+from shufflelab.base.named_files import files_at, files_matching, path_of, texts_in, without_folders
 from shufflelab.base.own_code import OwnCode
 
 Result = TypeVar("Result")
 Ours = Callable[[str], Callable[..., Any]]
 """Finds one of our functions by its name, or raises an InputError that lists the choices."""
 
+_IN_A_FILE = re.compile(r"(.+\.py):(\w+)")
 _OWN = "name your own as FILE.py:function, with no space"
 
 
@@ -66,7 +68,7 @@ class Function:
             return cls(name, name, given, folder=folder.resolve())
         if not isinstance(given, str):
             raise InputError(f"{given!r:.60} is not a name; {_OWN}")
-        if not (parts := IN_A_FILE.fullmatch(given)):
+        if not (parts := _IN_A_FILE.fullmatch(given)):
             try:
                 return cls(given.lower(), given.lower(), ours(given.lower()), is_ours=True)
             except InputError as error:
@@ -88,8 +90,10 @@ class Function:
 
     @property
     def texts(self) -> list[str]:
-        """The texts in the args of a user's function. Any of them may be a path."""
-        return [] if self.is_ours else list(dict.fromkeys(texts_in(list(self.args.values()))))
+        """What may be a path in a user's function's args: each text, and what a pattern matches."""
+        typed = [] if self.is_ours else list(texts_in(list(self.args.values())))
+        matched = (name for text in typed for name in files_matching(text, self.folder))
+        return list(dict.fromkeys([*typed, *matched]))
 
     @property
     def inputs(self) -> list[Path]:

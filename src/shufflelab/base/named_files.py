@@ -1,5 +1,9 @@
 """The files and folders that a function's args name, and how settings are shown without folders."""
 
+# Any text may come here. os.path takes one that could be no path for no file, where pathlib raises.
+# ruff: noqa: PTH110, PTH111, PTH112, PTH113, PTH118, PTH120, PTH207
+
+import glob
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -9,9 +13,11 @@ from typing import Any
 from shufflelab.base.errors import InputError
 
 MOST_FILES = 100_000
-IN_A_FILE = re.compile(r"(.+\.py):(\w+)")
 _ADDRESS = re.compile(r"\w+://(?:[^/?#]*@)?([^?#]*).*")
 """It may hold a password or a token."""
+_WILDCARD = re.compile(r"[*?[]")
+_FILE_NAME = re.compile(r".*\.[A-Za-z]\w*(:\w+)?")
+"""It has an extension, and may name a function."""
 _WRITTEN_BY_A_BUILD = ("figures", "notebooks", "results")
 
 
@@ -31,14 +37,31 @@ def path_of(text: str, folder: Path) -> Path | None:
 
     A folder above that one is none, since "/" and ".." are more often separators.
     """
-    path = os.path.join(folder, os.path.expanduser(text))  # noqa: PTH111, PTH118
-    # These two take text that could be no path, such as a very long one, for no file.
-    if not (text and (os.path.isfile(path) or os.path.isdir(path))):  # noqa: PTH112, PTH113
+    path = os.path.join(folder, os.path.expanduser(text))
+    if not (text and (os.path.isfile(path) or os.path.isdir(path))):
         return None
     found, folder = Path(path).resolve() if Path(path).is_dir() else Path(path), folder.resolve()
     if found in folder.parents or _is_written_by_a_build(found, folder):
         return None
     return found.parent.resolve() / found.name
+
+
+def matches(pattern: str, folder: Path) -> list[str]:
+    """Expand a pattern as a shell would. Any other text, or a file's very name, matches nothing."""
+    expanded = os.path.expanduser(pattern)
+    if not _WILDCARD.search(pattern) or os.path.exists(folder / expanded):
+        return []
+    # Path.glob would take hidden files, and no absolute pattern.
+    return glob.glob(expanded, root_dir=folder, recursive=True)
+
+
+def files_matching(text: str, folder: Path) -> list[str]:
+    """List the files that a text in args matches, if it is a pattern that starts in a folder."""
+    start = os.path.dirname(_WILDCARD.split(text)[0]) or "."
+    if "\0" in text or not path_of(start, folder):
+        return []
+    found = (name for name in matches(text, folder) if (folder / name).is_file())
+    return sorted(name for name in found if Path(name).parts[0] not in _WRITTEN_BY_A_BUILD)
 
 
 def files_at(path: Path, folder: Path) -> list[Path]:
@@ -83,5 +106,7 @@ def without_folders(value: Any, folder: Path) -> Any:
     if address := _ADDRESS.fullmatch(text := str(value)):
         return PurePath(address[1]).name
     path = PurePath(text)
-    is_a_path = path.is_absolute() or IN_A_FILE.fullmatch(text) or path_of(text, folder)
-    return (path.name or text) if is_a_path else text
+    if len(path.parts) < 2:
+        return text
+    first = os.path.join(folder, os.path.expanduser(path.parts[0]))
+    return path.name if _FILE_NAME.fullmatch(path.name) or os.path.isdir(first) else text

@@ -9,17 +9,21 @@ import gc
 import hashlib
 import io
 import sys
+import sysconfig
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
+from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.import_graph import PACKAGE
+
+_INSTALLED = [str(PACKAGE.parent), *map(sysconfig.get_path, ("purelib", "platlib"))]
 
 
 @dataclass(frozen=True)
@@ -116,7 +120,11 @@ class _Modules:
     def __init__(self, code: OwnCode) -> None:
         self._code, self._folder = code, code.file.parent
         self._imported: dict[str, ModuleType] = {}
-        self._names: set[str] = set()
+        # Pickles and other processes know the file by its name, unless a library has that name.
+        self._name = code.file.stem
+        if self._name in sys.stdlib_module_names or PathFinder.find_spec(self._name, _INSTALLED):
+            self._name += f"_{code.digest}"
+        self._names = {self._name}
         for path in code.sources.keys() - {code.file}:
             if path.is_relative_to(self._folder):
                 parts = path.relative_to(self._folder).with_suffix("").parts
@@ -125,10 +133,10 @@ class _Modules:
     @cached_property
     def main(self) -> ModuleType:
         """The file's own module."""
-        name, path = f"{self._code.file.stem}_{self._code.digest}", str(self._code.file)
+        name, path = self._name, str(self._code.file)
         spec = spec_from_file_location(name, path, loader=self._loader(name, path))
         assert spec and spec.loader
-        sys.modules[name] = module = module_from_spec(spec)  # pickle and dataclasses look there
+        sys.modules[name] = module = module_from_spec(spec)
         atexit.register(self._close_files, module)
         spec.loader.exec_module(module)
         return module
@@ -152,9 +160,14 @@ class _Modules:
         others = _taken_out(self._names)
         sys.modules.update(self._imported)
         sys.meta_path.insert(0, self)
+        # For the processes of multiprocessing alone. This one must find no unwatched module.
+        entry = f"{self._folder}/."
+        sys.path.append(entry)
+        sys.path_importer_cache[entry] = None
         try:
             yield
         finally:
+            sys.path[:] = [each for each in sys.path if each is not entry]
             sys.meta_path.remove(self)
             self._imported = _taken_out(self._names)
             sys.modules.update(others)

@@ -1,5 +1,6 @@
 """The keys that name functions, and the arguments that a generator is given."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -9,12 +10,10 @@ from typing import Any
 
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
-from shufflelab.base.errors import InputError
 from shufflelab.base.functions import Function, Ours
 from shufflelab.base.units import LARGEST
 from shufflelab.config.fields import folder_of, one_or_many
-from shufflelab.config.parsing import Bare, with_texts_changed
-from shufflelab.config.sizes import parse_amount
+from shufflelab.config.parsing import SHORT_COUNT, Bare, with_texts_changed
 
 _PADDED = re.compile(r"[+-]?0[0-9]\w*")
 """Digits with a leading zero are a name or a code."""
@@ -22,6 +21,7 @@ _WORDS = {
     **dict.fromkeys(["true", "yes", "on"], True),
     **dict.fromkeys(["false", "no", "off"], False),
     **dict.fromkeys(["null", "none"], None),
+    **{".inf": math.inf, "-.inf": -math.inf, ".nan": math.nan},
 }
 
 
@@ -66,7 +66,7 @@ def value_of(text: str) -> Any:
         number = float(text)
         is_whole = "." not in text and number.is_integer() and abs(number) <= LARGEST
         return int(Decimal(text)) if is_whole else number
-    with suppress(InputError):
-        if isinstance(count := parse_amount(text), int):
-            return count
+    if short := SHORT_COUNT.fullmatch(text):
+        count = Decimal(short[1].replace("_", "")) * 1000 ** " kmgt".index(short[2].lower())
+        return int(count) if count == int(count) else float(count)
     return _WORDS.get(text.lower(), str(text))

@@ -13,7 +13,7 @@ from shufflelab.base.errors import InputError
 MOST_LEVELS = 20
 MOST_REPEATED = 1_000_000
 """The values that aliases may add to those written out."""
-_COUNT = re.compile(r"[0-9]+(\.[0-9]+)?[kKMGT]")
+SHORT_COUNT = re.compile(r"([0-9][0-9_]*(?:\.[0-9]+)?) ?([kKMGT])")
 
 
 class Bare(str):
@@ -31,8 +31,8 @@ class _AsTyped(SafeConstructor):
 
 
 def _text(_constructor: SafeConstructor, node: ScalarNode) -> str:
-    # JSON has no way to write 10k but in quotes.
-    is_bare = node.style is None or _COUNT.fullmatch(node.value)
+    # JSON has no way to write 10k but in double quotes.
+    is_bare = node.style is None or (node.style == '"' and SHORT_COUNT.fullmatch(node.value))
     return Bare(node.value) if is_bare else node.value
 
 

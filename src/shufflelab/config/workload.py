@@ -1,6 +1,5 @@
 """The keys that any subject's workload has, and those that name a user's file."""
 
-import glob
 from pathlib import Path
 from typing import NamedTuple, Self
 from urllib.parse import unquote, urlsplit
@@ -8,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 from pydantic import Field, ValidationInfo, model_validator
 
 from shufflelab.base.functions import Function
+from shufflelab.base.named_files import matches
 from shufflelab.config.fields import Section, Texts, TrialCount, folder_of, located
 from shufflelab.config.reading import READING_KEYS
 from shufflelab.readers.options import files_in, in_natural_order
@@ -24,16 +24,6 @@ class TypedPath(NamedTuple):
 
     typed: str
     path: Path
-
-
-def _matches(typed: str, folder: Path) -> list[str]:
-    """Expand a pattern as a shell would, unless something has that very name."""
-    pattern = Path(typed).expanduser()
-    if glob.escape(typed) == typed or (folder / pattern).exists():
-        return [typed]
-    # Path.glob would take hidden files, and no absolute pattern.
-    found = glob.glob(str(pattern), root_dir=folder, recursive=True)  # noqa: PTH207
-    return in_natural_order(found) or [typed]
 
 
 class WorkloadConfig(Section):
@@ -95,7 +85,8 @@ class FileConfig(WorkloadConfig):
 
     def local_paths(self, folder: Path) -> list[TypedPath]:
         """Find each `path` from the config's folder. A pattern gives each path that it matches."""
-        names = (name for typed in self.path for name in _matches(typed, folder))
+        matched = (in_natural_order(matches(typed, folder)) or [typed] for typed in self.path)
+        names = (name for each in matched for name in each)
         return [TypedPath(name, folder / Path(name).expanduser()) for name in names]
 
     @model_validator(mode="after")

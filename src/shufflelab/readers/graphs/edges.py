@@ -19,6 +19,7 @@ from shufflelab.readers.values.interning import NUMBER, Interner, fingerprints, 
 
 _SAVED_AS_FLOAT = re.compile(r"\d+\.0+|\d(\.\d+)?[eE]\+\d\d?")
 _MOST_REPEATS = 100_000_000
+_BOTH_WAYS = ("undirected", "mutual")
 _RIGHT = "right:"
 _LACKS_AN_END = (
     f"a link lacks its source or its target; give {setting('column')} both columns "
@@ -96,9 +97,9 @@ class _Types:
         """Mark the rows that it calls undirected."""
         firsts, spelling_of_row = spellings([column])
         texts = [text_at(column, row) for row in firsts.tolist()]
-        others = (text for text in texts if plain_name(text) not in ("", "directed", "undirected"))
+        others = (text for text in texts if plain_name(text) not in ("", "directed", *_BOTH_WAYS))
         self._other = self._other or next(others, None)
-        return np.array([plain_name(text) == "undirected" for text in texts], bool)[spelling_of_row]
+        return np.array([plain_name(text) in _BOTH_WAYS for text in texts], bool)[spelling_of_row]
 
     def check(self, name: str) -> None:
         """Once it is known to hold directions, refuse any value that is none."""

@@ -14,9 +14,8 @@ from shufflelab.readers.graphs.links import EdgeList, by_name, by_number, check_
 from shufflelab.readers.graphs.memory import of_networkx
 from shufflelab.readers.options import setting
 
-_GEXF = re.compile(
-    rb"""(?<=["'])(https?://)?(www\.)?gexf\.net/1\.[0-3](draft)?(/(?=["']))?(?=["'/])"""
-)
+_GEXF = "{http://www.gexf.net/1.2draft}"
+_GEXF_DIRECTIONS = {"graph": "defaultedgetype", "edge": "type"}
 _PAJEK_LINKS = (b"arcs", b"edges", b"arcslist", b"edgeslist", b"matrix")
 _PAJEK_ATTRIBUTES = (b"partition", b"vector", b"permutation", b"cluster")
 
@@ -25,23 +24,38 @@ def gexf(source: Input) -> EdgeList:
     """Read Gephi's format."""
     import networkx as nx
 
-    # Writers spell the namespace in many ways. Every version has its nodes and links as 1.2 does.
-    text = _GEXF.sub(b"http://www.gexf.net/1.2draft", b"".join(source.blocks()))
     try:
-        unread = _unread_element(ElementTree.fromstring(text))
-        graph = nx.read_gexf(io.BytesIO(text))
-    except (nx.NetworkXError, ElementTree.ParseError, LookupError, ValueError, TypeError) as error:
+        root = ElementTree.fromstring(b"".join(source.blocks()))
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise source.error(
-            f"is not GEXF that networkx reads ({error}); save it as GraphML"
+            f"is not GEXF, since it is not whole XML ({error}); mend it, or copy it again"
         ) from None
-    if unread:
+    _respell(root)
+    if unread := _unread_element(root):
         raise source.error(
             f"has <{unread}s> outside the graph's first such list, and those would be lost; "
             "move them into it, or save the graph as GraphML"
         )
+    try:
+        graph = nx.read_gexf(io.BytesIO(ElementTree.tostring(root)))
+    except (nx.NetworkXError, LookupError, ValueError, TypeError) as error:
+        raise source.error(
+            f"is not GEXF that networkx reads ({error}); save it as GraphML"
+        ) from None
     links, labels = of_networkx(graph), [label for _, label in graph.nodes(data="label")]
     links = replace(links, lookup=by_name(source, links.lookup, [labels], ids_are_names=True))
     return links.noted(source, list(graph))
+
+
+def _respell(root: ElementTree.Element) -> None:
+    """Use the one namespace that networkx always reads. Every version has nodes and links alike."""
+    own = root.tag.removesuffix("gexf")
+    for element in root.iter():
+        name = element.tag.rpartition("}")[2]
+        if element.tag == own + name:
+            element.tag = _GEXF + name
+        if (key := _GEXF_DIRECTIONS.get(name, "")) in element.attrib:
+            element.set(key, element.attrib[key].lower())
 
 
 def _unread_element(root: ElementTree.Element) -> str | None:

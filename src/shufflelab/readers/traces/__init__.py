@@ -84,7 +84,7 @@ def read_trace(paths: Sequence[Path], options: TraceOptions, progress: bool = Fa
     has_sizes, lines = carries_sizes(files, options), Account()
 
     def read() -> Iterator[Chunk]:
-        requests = Requests(options, has_sizes, files, lines)
+        requests = Requests(options, has_sizes, lines)
         opened = each_opened(files, options, lines, progress)
         yield from requests.of(TABLES[chosen](source) for chosen, source in opened)
         requests.reader.check(name, lines)

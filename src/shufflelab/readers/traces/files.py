@@ -1,17 +1,14 @@
 """Turn a trace's files into one run of requests: in time order if they have times, or in turn."""
 
-from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from functools import reduce
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 
 from shufflelab.base.ahead import read_ahead
 from shufflelab.base.chunks import Chunk
 from shufflelab.readers.account import Account
-from shufflelab.readers.files.opening import STANDARD_INPUT, name_of
 from shufflelab.readers.options import TraceOptions
 from shufflelab.readers.tables.table import Table
 from shufflelab.readers.traces.merging import by_time
@@ -19,15 +16,14 @@ from shufflelab.readers.traces.repeats import Repeats
 from shufflelab.readers.traces.requests import RowReader
 from shufflelab.readers.traces.rows import Rows
 from shufflelab.readers.traces.sizes import with_whole_sizes
+from shufflelab.readers.traces.twins import Twins
 
 
 class Requests:
-    """Reads the tables of these files."""
+    """Reads the tables of a trace's files."""
 
-    def __init__(
-        self, options: TraceOptions, has_sizes: bool, files: Sequence[Path], account: Account
-    ) -> None:
-        self._options, self._account, self._named_twice = options, account, _named_twice(files)
+    def __init__(self, options: TraceOptions, has_sizes: bool, account: Account) -> None:
+        self._options, self._account, self._twins = options, account, Twins()
         self._repeats = Repeats(options) if options.offset_column or options.count_column else None
         self.reader = RowReader(options, has_sizes, self._repeats)
 
@@ -55,12 +51,8 @@ class Requests:
 
     def _rows(self, table: Table) -> Iterator[Rows]:
         has_times = bool(self.reader.time_columns(table))
-        if has_times and table.source.name in self._named_twice:
-            raise table.source.error(
-                "is named twice, so in time order each request would stand beside its twin; "
-                "name it once"
-            )
-        for rows in self.reader.rows(table):
+        batches = self.reader.rows(table)
+        for rows in self._twins.checked(table.source, batches) if has_times else batches:
             self._account.joins["merged by time" if has_times else "one after another"] = None
             yield rows
 
@@ -69,14 +61,3 @@ class Requests:
             return None
         total = reduce(np.add, rows.sizes.T)
         return total * self._options.size_unit if self._options.size_unit else total
-
-
-def _named_twice(files: Sequence[Path]) -> set[str]:
-    """Name the files that are listed again, by the same path or by another."""
-    statuses = [(file, file.stat()) for file in files if file != STANDARD_INPUT]
-    # A file system with no inodes gives 0 for each.
-    identities = [
-        (file, (s.st_dev, s.st_ino) if s.st_ino else file.resolve()) for file, s in statuses
-    ]
-    counts = Counter(identity for _, identity in identities)
-    return {name_of(file) for file, identity in identities if counts[identity] > 1}

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from shufflelab.base.errors import InputError
 from shufflelab.readers.account import Account
 from shufflelab.readers.options import TraceOptions, setting
 from shufflelab.readers.tables.selection import Conditions, Selection
@@ -57,11 +58,17 @@ class RowReader:
         table.note_layout(
             **{"device" if self._options.offset_column else "key": roles["key"]}, **told
         )
+        kept_before = account.kept
         for batch in self._selection.batches(table, chosen, self._width):
             if self._width:
                 lacking = map(table.lacks, chosen[: self._width], batch.columns)
                 batch = batch.drop(reduce(np.logical_and, lacking), "with no key")
-            batch = self._with_numbers(table, batch, roles, places)
+            try:
+                batch = self._with_numbers(table, batch, roles, places)
+            except InputError as error:
+                if account.kept > kept_before or not (row := table.example and table.example()):
+                    raise
+                raise InputError(f"{error}. If the column is wrong, here is a row, {row}") from None
             if len(batch):
                 account.kept += len(batch)
                 account.example = account.example or self._example(batch)
@@ -128,6 +135,8 @@ class RowReader:
         def fault(row: int) -> str:
             value = quoted(" ".join(text_at(part, row) for part in typed))
             cure = f"mend it, or check {setting('time_column')}"
+            if "[" in value and "]" not in value:
+                cure = f"give {setting('time_column')} the next field too, as in 4,5, for the zone"
             return f"{value} is not a number or an ISO time; {cure}"
 
         return batch.reject(is_bad, fault)

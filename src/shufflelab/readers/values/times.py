@@ -36,10 +36,16 @@ def times(columns: Sequence[Column]) -> np.ndarray:
         return clocks
     firsts, spelling_of_row = spellings([*days, last])
     texts = (" ".join(text_at(part, row) for part in (*days, last)) for row in firsts.tolist())
-    parsed = [_parse(text.strip("[] ")) for text in texts]
+    parsed = [_parse(_unbracketed(text)) for text in texts]
     midnights = np.array(parsed, np.int64).reshape(-1, 2).take(spelling_of_row, axis=0)
     clocks[midnights[:, 1] == NO_TIME] = 0
     return midnights + clocks
+
+
+def _unbracketed(text: str) -> str:
+    """A bracket that is left open stays, and so is no time: its zone is in the next field."""
+    text = text.strip()
+    return text[1:-1].strip() if text.startswith("[") and text.endswith("]") else text
 
 
 def _parse(text: str) -> tuple[int, int]:
