@@ -1,6 +1,7 @@
 """What time order costs: against release 0.3.0, which left one file's rows as they stood."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from races import Row, alone, race
@@ -26,9 +27,9 @@ def logs(inputs: Path) -> Iterator[Row]:
     call("inputs.write_sized_trace", str(table), 5 * ROWS)
 
     def both(work: str, path: Path, *flags: str) -> Row:
-        contenders = [lambda v=version: _lru(v, path, *flags) for version in (ours, theirs)]
-        for compiles_its_loops in contenders:
-            compiles_its_loops()
+        contenders = [partial(_lru, version, path, *flags) for version in (ours, theirs)]
+        for contender in contenders:
+            contender()  # once untimed, to compile its loops
         return race(work, contenders[0], "0.3.0", contenders[1], agree=0.01, rounds=7)
 
     yield both("an access log, 100 rows a second", busy)

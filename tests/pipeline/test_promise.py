@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 PARTS = ["src", "workflow", "profiles", "Snakefile", "environment.yml", ":(glob)notebooks/*.py"]
 
 
-@pytest.fixture(params=["32070b9", "dfca2c1"])
+@pytest.fixture
 def released(tmp_path_factory, request):
     root, release = tmp_path_factory.mktemp("released"), request.param
     command = ["git", "-C", workflow_root(), "archive", "-o", root / "all.tar", release, *PARTS]
@@ -27,15 +27,35 @@ def released(tmp_path_factory, request):
     return root
 
 
+def built_by(release, project, monkeypatch, *targets):
+    today, project.root = project.root, release
+    with monkeypatch.context() as patch:
+        patch.setenv("NUMBA_OPT", "0")  # its loops are compiled for a few hundred items
+        patch.setenv("NUMBA_CACHE_DIR", str(release / "compiled"))
+        project.snakemake(*targets)
+    project.root = today
+
+
+@pytest.mark.parametrize("released", ["fddd138"], indirect=True)
+def test_a_released_build_of_one_target_is_known_in_a_clone(
+    unbuilt, released, new_project, monkeypatch
+):
+    config = "streams: {s: {keys: 9, frequency: {law: poisson, mean: 2}}}"
+    (unbuilt / "config.yaml").write_text(config)
+    built_by(released, unbuilt, monkeypatch, "figures/s/seen.csv")
+    clone = new_project("clone")
+    shutil.copy(unbuilt / "config.yaml", clone.folder)
+    shutil.copytree(unbuilt / "figures", clone / "figures")
+    assert "a copy is kept" not in clone.snakemake("figures/s/seen.csv")
+    assert clone.artifacts() == unbuilt.artifacts()
+
+
+@pytest.mark.parametrize("released", ["32070b9", "dfca2c1"], indirect=True)
 def test_a_released_build_opens_rebuilds_and_verifies(
     unbuilt, released, new_project, built, cells, monkeypatch
 ):
-    today, unbuilt.root = unbuilt.root, released
-    with monkeypatch.context() as patch:
-        patch.setenv("NUMBA_OPT", "0")  # its loops are compiled for a few hundred items
-        patch.setenv("NUMBA_CACHE_DIR", str(released / "compiled"))
-        unbuilt.snakemake()
-    unbuilt.root, before = today, unbuilt.artifacts()
+    built_by(released, unbuilt, monkeypatch)
+    before = unbuilt.artifacts()
     assert b"an old page" in before["notebooks/overview.html"]  # it was the old code
 
     # As a colleague gets it, by git: with the manifest as its only record.
