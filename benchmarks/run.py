@@ -1,6 +1,6 @@
 """Run the benchmarks, and rewrite their rows in benchmarks/measured/.
 
-`python benchmarks/run.py` takes about 35 minutes, 10 GB of temporary files and, for networkx,
+`python benchmarks/run.py` takes about 40 minutes, 10 GB of temporary files and, for networkx,
 5 GB of memory. `python benchmarks/run.py lru sweep` runs those alone.
 This process stays small, since on Linux a child's peak memory starts from its parent's.
 """

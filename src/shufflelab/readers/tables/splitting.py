@@ -47,9 +47,9 @@ class Rows:
 
     def column(self, index: int | np.ndarray) -> Texts:
         """Give one field of each row: empty, where the row is too short."""
-        # The last field is an empty one, for this purpose.
-        places, fields = np.where(self.counts > index, self.firsts + index, -1), self.fields
-        return Texts(fields.data, fields.starts.take(places), fields.ends.take(places))
+        fields, indices = self.fields, np.broadcast_to(index, len(self))
+        bounds = _bounds(fields.starts, fields.ends, self.firsts, self.counts, indices)
+        return Texts(fields.data, *bounds)
 
     def cells(self, row: int) -> list[str]:
         """Give one row's fields."""
@@ -72,6 +72,22 @@ def split(block: Block, dialect: Dialect, is_last: bool = True) -> tuple[Rows, B
     lines += block.first_line
     found = Rows(texts, firsts[:-1], np.diff(firsts), lines[:-1], np.diff(lines), kinds[:-1])
     return found, Block(block.data[done:], int(lines[-1]))
+
+
+@compiled
+def _bounds(
+    starts: np.ndarray,
+    ends: np.ndarray,
+    firsts: np.ndarray,
+    counts: np.ndarray,
+    indices: np.ndarray,
+) -> np.ndarray:
+    bounds = np.empty((2, len(firsts)), np.int64)
+    for row in range(len(firsts)):
+        # The last field is an empty one, for the rows that are too short.
+        field = firsts[row] + indices[row] if indices[row] < counts[row] else len(starts) - 1
+        bounds[0, row], bounds[1, row] = starts[field], ends[field]
+    return bounds
 
 
 @compiled

@@ -23,20 +23,12 @@ _BEFORE_ALL = np.iinfo(np.int64).min, 0
 def by_time(files: Iterable[Iterable[Rows]], account: Account) -> Iterator[Rows]:
     """Give all the files' rows, the earliest first, and count those that were out of order."""
     with Spool() as spool:
-        bounds, first_times = [0], []
+        bounds = [0]
         for run in _runs(_each_with_a_time(files, account)):
             spool.append(run)
             bounds.append(len(spool))
-            first_times.append(run["times"][0].tolist())
-        places, ends, next_times = (
-            np.array(bounds[:-1]),
-            np.array(bounds[1:]),
-            np.array(first_times),
-        )
-        for done in range(0, len(spool), BATCH_ROWS):
-            records, count = spool.records(), min(BATCH_ROWS, len(spool) - done)
-            earliest = _earliest(records["times"], places, ends, next_times, count)
-            yield Rows.of(records.take(earliest))._replace(times=None)
+        if len(spool):
+            yield from _merged(spool, bounds)
 
 
 def _each_with_a_time(files: Iterable[Iterable[Rows]], account: Account) -> Iterator[Rows]:
@@ -68,7 +60,7 @@ def _fill_in(times: np.ndarray, previous: np.ndarray, latest: np.ndarray) -> int
 
 
 def _runs(batches: Iterable[Rows]) -> Iterator[np.ndarray]:
-    """Gather batches into sorted runs of records. Long runs keep the merge's memory small."""
+    """Gather batches into sorted runs of records. Long runs are few, and so merge quickly."""
     gathered: list[np.ndarray] = []
     count = 0
     for rows in batches:
@@ -88,25 +80,41 @@ def _sorted(batches: list[np.ndarray]) -> np.ndarray:
     return records.take(np.lexsort((billionths, seconds)))
 
 
+def _merged(spool: Spool, bounds: list[int]) -> Iterator[Rows]:
+    """Each run has a window of one buffer, so that memory is the same however many there are."""
+    unread, ends, runs = bounds[:-1], bounds[1:], len(bounds) - 1
+    width = max(_BATCHES_IN_A_RUN * BATCH_ROWS // runs, 1)
+    buffer, (places, stops) = np.empty(runs * width, spool.dtype), np.zeros((2, runs), np.int64)
+
+    def refill(run: int) -> None:
+        records = spool.read(unread[run], min(width, ends[run] - unread[run]))
+        unread[run] += len(records)
+        places[run], stops[run] = run * width, run * width + len(records)
+        buffer[places[run] : stops[run]] = records
+
+    for run in range(runs):
+        refill(run)
+    while len(order := _earliest(buffer["times"], places, stops, BATCH_ROWS)):
+        yield Rows.of(buffer.take(order))._replace(times=None)
+        if places[run := order[-1] // width] == stops[run]:
+            refill(run)
+
+
 @compiled
-def _earliest(
-    times: np.ndarray, places: np.ndarray, ends: np.ndarray, next_times: np.ndarray, count: int
-) -> np.ndarray:
-    """Give the next so many rows, and move each run's place and next time on."""
-    unfinished = np.flatnonzero(places < ends)
-    heap = [(next_times[run, 0], next_times[run, 1], run) for run in unfinished]
+def _earliest(times: np.ndarray, places: np.ndarray, stops: np.ndarray, most: int) -> np.ndarray:
+    """Give the next rows' places, until a run's window is used up. Move each run's place on."""
+    unfinished = np.flatnonzero(places < stops)
+    heap = [(times[places[run], 0], times[places[run], 1], run) for run in unfinished]
     heapq.heapify(heap)
-    order = np.empty(count, np.int64)
-    run = heapq.heappop(heap)[2]
-    for taken in range(count):
+    order = np.empty(most if heap else 0, np.int64)
+    run = heapq.heappop(heap)[2] if heap else np.int64(0)
+    for taken in range(len(order)):
         order[taken] = places[run]
         places[run] += 1
-        if places[run] < ends[run]:
-            seconds = next_times[run, 0] = times[places[run], 0]
-            billionths = next_times[run, 1] = times[places[run], 1]
-            # In a log that is nearly in order, the same run mostly goes on.
-            if heap and heap[0] < (seconds, billionths, run):
-                run = heapq.heapreplace(heap, (seconds, billionths, run))[2]
-        elif heap:
-            run = heapq.heappop(heap)[2]
+        if places[run] == stops[run]:
+            return order[: taken + 1]
+        following = times[places[run], 0], times[places[run], 1], run
+        # In a log that is nearly in order, the same run mostly goes on.
+        if heap and heap[0] < following:
+            run = heapq.heapreplace(heap, following)[2]
     return order

@@ -15,7 +15,7 @@ class Spool:
 
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        self._dtype, self._length = np.dtype([]), 0
+        self.dtype, self._length = np.dtype([]), 0
 
     def __enter__(self) -> Self:
         return self
@@ -29,13 +29,15 @@ class Spool:
     def append(self, records: np.ndarray) -> None:
         """Write rows, as `Rows.records` gives them."""
         self._file.write(records.data)
-        self._file.flush()
-        self._dtype, self._length = records.dtype, self._length + len(records)
+        self.dtype, self._length = records.dtype, self._length + len(records)
 
-    def records(self) -> np.ndarray:
-        """Map the file into memory. Dropping the array gives back the pages that were read."""
-        return np.asarray(np.memmap(self._file, self._dtype, "r"))
+    def read(self, start: int, count: int) -> np.ndarray:
+        """Give so many records from this one on, or as many as are left."""
+        records = np.empty(min(count, self._length - start), self.dtype)
+        self._file.seek(start * self.dtype.itemsize)
+        self._file.readinto(records.data)
+        return records
 
     def __iter__(self) -> Iterator[Rows]:
         for start in range(0, self._length, BATCH_ROWS):
-            yield Rows.of(self.records()[start : start + BATCH_ROWS])
+            yield Rows.of(self.read(start, BATCH_ROWS))
