@@ -8,7 +8,7 @@ from decimal import Decimal
 from shufflelab.base.errors import InputError
 
 _QUANTITY = re.compile(r"\s*([+-]?(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?)\s*(\S*)\s*")
-_PREFIXES = {"": 1} | {
+PREFIXES = {"": 1} | {
     letter + binary: base**power
     for power, letter in enumerate("kmgtp", start=1)
     for binary, base in (("", 1000), ("i", 1024))
@@ -44,9 +44,9 @@ def parse_bytes(text: str) -> int:
     """
     number, unit = _split(text, "a size, such as 512MB or 1GiB")
     prefix = unit.lower().removesuffix("b")
-    if prefix not in _PREFIXES or (unit and prefix == unit.lower()):
+    if prefix not in PREFIXES or (unit and prefix == unit.lower()):
         raise InputError(f"{text!r} has an unknown unit; use B, kB, MB, GB, TB, KiB, MiB, GiB, TiB")
-    return _bounded(number * _PREFIXES[prefix], text)
+    return _bounded(number * PREFIXES[prefix], text)
 
 
 def parse_rate(text: str) -> float:
@@ -59,7 +59,7 @@ def parse_rate(text: str) -> float:
     match = re.fullmatch(r"([kmgtKMGT]i?)?(bit|b|B)(/s|ps)?", unit)
     if not match or number <= 0:
         raise InputError(f"{text!r} is not a speed; write one such as 100Mbit/s or 50MB/s")
-    return float(number * _PREFIXES[(match[1] or "").lower()]) / (1 if match[2] == "B" else 8)
+    return float(number * PREFIXES[(match[1] or "").lower()]) / (1 if match[2] == "B" else 8)
 
 
 def parse_size(text: str) -> int:

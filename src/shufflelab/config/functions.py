@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
 from shufflelab.base.functions import Function, Ours
-from shufflelab.base.units import LARGEST
+from shufflelab.base.units import LARGEST, PREFIXES
 from shufflelab.config.fields import folder_of, one_or_many
 from shufflelab.config.parsing import SHORT_COUNT, Bare, with_texts_changed
 
@@ -67,6 +67,6 @@ def value_of(text: str) -> Any:
         is_whole = "." not in text and number.is_integer() and abs(number) <= LARGEST
         return int(Decimal(text)) if is_whole else number
     if short := SHORT_COUNT.fullmatch(text):
-        count = Decimal(short[1].replace("_", "")) * 1000 ** " kmgt".index(short[2].lower())
+        count = Decimal(short[1].replace("_", "")) * PREFIXES[short[2].lower()]
         return int(count) if count == int(count) else float(count)
     return _WORDS.get(text.lower(), str(text))

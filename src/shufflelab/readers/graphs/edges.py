@@ -95,8 +95,7 @@ class _Types:
 
     def are_undirected(self, column: Column) -> np.ndarray:
         """Mark the rows that it calls undirected."""
-        firsts, spelling_of_row = spellings([column])
-        texts = [text_at(column, row) for row in firsts.tolist()]
+        texts, spelling_of_row = spellings([column])
         others = (text for text in texts if plain_name(text) not in ("", "directed", *_BOTH_WAYS))
         self._other = self._other or next(others, None)
         return np.array([plain_name(text) in _BOTH_WAYS for text in texts], bool)[spelling_of_row]

@@ -99,7 +99,7 @@ class Table:
     status: tuple[str, ...] = ()
     time: tuple[str, ...] = ()
     """The columns that the format itself sets aside for the key, size, status and time."""
-    example: Callable[[], str] | None = None
+    example: Callable[[], str] = lambda: ""
     """Shows a row of a text table, with its fields numbered."""
     numbered: int | None = None
     """How many columns have numbers, if not all do."""
@@ -131,7 +131,7 @@ class Table:
             choices = first_few(f"{i} {name!r}" for i, name in enumerate(self.names, start=1))
         else:
             choices = f"the numbers 1 to {len(self.names)}, as the columns have no names"
-        row = self.example() if self.example else ""
+        row = self.example()
         example = f". A row, {row}" if row else ""
         return self.source.error(f"{cause}; give {setting(key)} one of {choices}{example}")
 

@@ -8,7 +8,7 @@ import numpy as np
 from shufflelab.base.errors import InputError
 from shufflelab.readers.options import setting
 from shufflelab.readers.tables.table import Table, quoted
-from shufflelab.readers.values.columns import Column, text_at
+from shufflelab.readers.values.columns import Column, joined_text_at
 
 
 @dataclass
@@ -23,7 +23,7 @@ class _Seen:
     wrong: int = 0
 
     def refusal(self) -> InputError:
-        row = self.table.example() if self.table.example else ""
+        row = self.table.example()
         return self.table.source.error(
             f"column {self.column} {'seldom' if self.good else 'never'} holds a {self.role}, and "
             f"its first value is {self.first_value}; give {setting(f'{self.role}_column')} the "
@@ -50,7 +50,7 @@ class ColumnChecks:
         """Take some values of a column. One that is neither good nor wrong is absent, as "-" is."""
         if not len(parts[0]):
             return
-        first_value = quoted(" ".join(text_at(part, 0) for part in parts))
+        first_value = quoted(joined_text_at(parts, 0))
         seen = self._in_this_file.setdefault(
             (role, column), _Seen(table, role, column, first_value)
         )

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from shufflelab.base.compiled import compiled
+from shufflelab.base.spool import Spool
 from shufflelab.readers.account import Account
 from shufflelab.readers.tables.table import BATCH_ROWS
 from shufflelab.readers.traces.rows import Rows
-from shufflelab.readers.traces.spool import Spool
 from shufflelab.readers.values.times import NO_TIME
 
 _BATCHES_IN_A_RUN = 8

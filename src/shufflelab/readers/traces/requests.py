@@ -16,7 +16,7 @@ from shufflelab.readers.traces.checks import ColumnChecks
 from shufflelab.readers.traces.repeats import Repeats
 from shufflelab.readers.traces.rows import Rows
 from shufflelab.readers.values.amounts import BAD, LARGEST
-from shufflelab.readers.values.columns import Column, equal, spread, text_at
+from shufflelab.readers.values.columns import Column, equal, joined_text_at, spread, text_at
 from shufflelab.readers.values.interning import KeyInterner
 from shufflelab.readers.values.statuses import NO_RESPONSE, statuses
 from shufflelab.readers.values.times import NO_TIME, times
@@ -66,7 +66,7 @@ class RowReader:
             try:
                 batch = self._with_numbers(table, batch, roles, places)
             except InputError as error:
-                if account.kept > kept_before or not (row := table.example and table.example()):
+                if account.kept > kept_before or not (row := table.example()):
                     raise
                 raise InputError(f"{error}. If the column is wrong, here is a row, {row}") from None
             if len(batch):
@@ -133,7 +133,7 @@ class RowReader:
         self._checks.note(table, "time", ",".join(columns), typed, ~is_bad)
 
         def fault(row: int) -> str:
-            value = quoted(" ".join(text_at(part, row) for part in typed))
+            value = quoted(joined_text_at(typed, row))
             cure = f"mend it, or check {setting('time_column')}"
             if "[" in value and "]" not in value:
                 cure = f"give {setting('time_column')} the next field too, as in 4,5, for the zone"

@@ -14,8 +14,9 @@ import numpy as np
 from shufflelab.base.arrays import grown
 from shufflelab.base.compiled import compiled
 from shufflelab.base.intrinsics import prefetch
+from shufflelab.base.spool import Spool
+from shufflelab.readers.tables.table import BATCH_ROWS
 from shufflelab.readers.traces.rows import Rows
-from shufflelab.readers.traces.spool import Spool
 
 _FIRST, _LAST = 0, 1
 _AHEAD = 16
@@ -44,7 +45,7 @@ def with_whole_sizes(
                 waiting.append(rows.records())
             else:
                 yield rows
-        for rows in waiting:
+        for rows in map(Rows.of, waiting.pieces(BATCH_ROWS)):
             assert rows.sizes is not None
             counts = _take_the_first(rows.ids, rows.sizes, rows.requests(), by_key)
             never_sized.update(dict(zip(columns, counts.tolist(), strict=True)))

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from shufflelab.readers.values.columns import Column, text_at
+from shufflelab.readers.values.columns import Column
 from shufflelab.readers.values.interning import NUMBER, fingerprints, spellings
 
 LARGEST = 2**48
@@ -25,8 +25,8 @@ def amounts(column: Column, absent: int = BAD) -> np.ndarray:
     odd = np.flatnonzero((kinds != NUMBER) | (words > LARGEST))
     if len(odd):
         # Each spelling is parsed once, since a whole column may have been saved as floats.
-        firsts, spelling_of_row = spellings([column[odd]])
-        parsed = [_parse(text_at(column, row).strip(), absent) for row in odd[firsts].tolist()]
+        texts, spelling_of_row = spellings([column[odd]])
+        parsed = [_parse(text.strip(), absent) for text in texts]
         values[odd] = np.array(parsed)[spelling_of_row]
     return values
 

@@ -107,6 +107,11 @@ def text_at(column: Column | Lists, row: int) -> str:
     return str(column[row])
 
 
+def joined_text_at(columns: Sequence[Column], row: int) -> str:
+    """Give a value that spans columns, such as a date and a time, with spaces between its parts."""
+    return " ".join(text_at(column, row) for column in columns)
+
+
 def missing(column: Column | Lists) -> np.ndarray:
     """Mark the rows with no value."""
     if isinstance(column, Texts | Lists):

@@ -22,7 +22,7 @@ from shufflelab.base.compiled import compiled
 from shufflelab.base.errors import InputError
 from shufflelab.base.intrinsics import prefetch
 from shufflelab.base.limits import MOST_KEYS
-from shufflelab.readers.values.columns import Column, Texts
+from shufflelab.readers.values.columns import Column, Texts, joined_text_at
 
 NUMBER, _LONG = 9, 10
 _SMALL = np.uint64(1 << 24)
@@ -100,20 +100,22 @@ class KeyInterner:
         return ids
 
 
-def spellings(columns: Sequence[Column]) -> tuple[np.ndarray, np.ndarray]:
-    """Give the first row of each distinct value, and each row's number among those values.
+def spellings(columns: Sequence[Column]) -> tuple[list[str], np.ndarray]:
+    """Give each distinct value as text, and each row's number among those values.
 
     So a column that repeats a few values can be parsed in Python, a value at a time.
 
-    >>> [part.tolist() for part in spellings([Texts.of(["b", "b", "a", "b"])])]
-    [[0, 2], [0, 0, 1, 0]]
+    >>> texts, numbers = spellings([Texts.of(["b", "b", "a", "b"])])
+    >>> texts, numbers.tolist()
+    (['b', 'a'], [0, 0, 1, 0])
     """
     # Only a row that differs from the one above it is looked up.
     is_changed = reduce(np.logical_or, map(_changes, columns))
     changes = np.flatnonzero(is_changed)
     ids = KeyInterner(len(columns)).ids([column[changes] for column in columns])
     is_first = np.diff(np.maximum.accumulate(ids.astype(np.int64)), prepend=-1) > 0
-    return changes[is_first], ids.repeat(np.diff(changes, append=len(is_changed)))
+    texts = [joined_text_at(columns, row) for row in changes[is_first].tolist()]
+    return texts, ids.repeat(np.diff(changes, append=len(is_changed)))
 
 
 def _changes(column: Column) -> np.ndarray:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from shufflelab.readers.values.amounts import BAD, amounts
-from shufflelab.readers.values.columns import Column, Texts, text_at
+from shufflelab.readers.values.columns import Column, Texts
 from shufflelab.readers.values.interning import spellings
 
 NO_RESPONSE = 0
@@ -20,8 +20,8 @@ def statuses(column: Column) -> np.ndarray:
     >>> statuses(Texts.of(["200", "TCP_IMS_HIT/304", "404 Not Found", "000", "-", "5000"])).tolist()
     [200, 304, 404, 0, 0, -1]
     """
-    firsts, spelling_of_row = spellings([column])
-    texts = [_WORDS.sub("", text_at(column, row).strip()) for row in firsts.tolist()]
+    typed, spelling_of_row = spellings([column])
+    texts = [_WORDS.sub("", text.strip()) for text in typed]
     codes = amounts(Texts.of(texts))
     codes[(codes < 100) | (codes >= 600)] = BAD
     codes[np.isin(texts, _NO_RESPONSE)] = NO_RESPONSE

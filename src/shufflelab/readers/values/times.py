@@ -8,7 +8,7 @@ from decimal import Decimal
 import numpy as np
 
 from shufflelab.readers.values.clocks import without_clocks
-from shufflelab.readers.values.columns import Column, Texts, text_at
+from shufflelab.readers.values.columns import Column, Texts
 from shufflelab.readers.values.interning import spellings
 
 NO_TIME = -1
@@ -34,8 +34,7 @@ def times(columns: Sequence[Column]) -> np.ndarray:
     elif not days and np.all(last < 2**63):
         clocks[:, 0] = last
         return clocks
-    firsts, spelling_of_row = spellings([*days, last])
-    texts = (" ".join(text_at(part, row) for part in (*days, last)) for row in firsts.tolist())
+    texts, spelling_of_row = spellings([*days, last])
     parsed = [_parse(_unbracketed(text)) for text in texts]
     midnights = np.array(parsed, np.int64).reshape(-1, 2).take(spelling_of_row, axis=0)
     clocks[midnights[:, 1] == NO_TIME] = 0
