@@ -11,7 +11,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "shufflelab build [CONFIG] [TARGET ...] [--cores N] [SNAKEMAKE FLAGS]"
     parser.epilog = (
         "CONFIG is config.yaml by default. figures/ and notebooks/ are made beside it. "
-        "A TARGET is one file to make, such as figures/zipf/lru_size.pdf; by default, all. "
+        "A TARGET is the name of a workload, sweep or comparison, such as zipf, or one file, "
+        "such as figures/zipf/lru_size.pdf. With no TARGET, everything is built. "
         "Further flags, such as --dry-run, go to Snakemake."
     )
     add_cores_flag(parser)
@@ -33,6 +34,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _is_target(word: str, flags: list[str]) -> bool:
+    """Tell a target from a config that is not named *.yaml."""
     own_rules = not {"-s", "--snakefile"}.isdisjoint(flag.split("=")[0] for flag in flags)
-    ours = Path(word).parts[:1] in [("figures",), ("notebooks",), ("results",), ("all",)]
-    return own_rules or ours
+    is_an_output = Path(word).parts[:1] in [("figures",), ("notebooks",), ("results",), ("all",)]
+    return own_rules or is_an_output or not Path(word).is_file()
