@@ -62,7 +62,7 @@ def test_what_would_be_lost_of_gexf_is_refused(ask, inside_a_node, at_the_end, l
 def test_gexf_with_no_namespace_a_capital_or_no_end(ask, file, links):
     text = GEXF.format("", "", "").replace("directed", "Directed")
     assert links(file("g.gexf", text.replace(' xmlns=""', ""))) == (2, "01")
-    assert "is not whole XML" in ask("crawl g.gexf", text[:-3])
+    assert "is not valid XML" in ask("crawl g.gexf", text[:-3])
 
 
 def test_nodes_inside_a_node_are_read(file, links):

@@ -42,7 +42,7 @@ def test_an_adjacency_list_with_another_separator(ask, lines, delimiter):
 
 @pytest.mark.parametrize("lines", ["a: b c / d: e", "a -> b c / d -> e"])
 def test_an_adjacency_list_s_marks_are_not_taken_for_names(ask, lines):
-    assert "leave only names" in ask("crawl g.adjlist", lines)
+    assert "keep only the names" in ask("crawl g.adjlist", lines)
 
 
 def test_pajek_s_sections(ask):

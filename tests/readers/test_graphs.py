@@ -131,7 +131,7 @@ def test_find(file, name, text, names):
     [
         ("g.txt", "# nothing\n", "has no nodes"),
         ("g.txt", "1\n2\n", "one column"),
-        ("g.txt", "# c\n1 2\n\n2 3\n4", "line 5: '4' has 1 fields where a link has 2"),
+        ("g.txt", "# c\n1 2\n\n2 3\n4", "line 5: '4' has 1 field where a link has 2"),
         ("g.txt", "1 2 3 4 5\n2 3\n", "adjacency list"),
         ("g.txt", "New York Rome\nRome Oslo\n", "names with spaces"),
         ("g.txt", "p q\n1 2\n", "--header or --no-header"),
@@ -148,7 +148,7 @@ def test_find(file, name, text, names):
         ("g.mtx", "", "Matrix Market"),
         ("g.gml", GML % "edge [ source 1 target 9 ]", "not valid GML"),
         ("g.gml", GML[:30], "not valid GML"),
-        ("g.graphml", GRAPHML[:-5] % "<graph/>", "line 1: is not whole XML"),
+        ("g.graphml", GRAPHML[:-5] % "<graph/>", "line 1: is not valid XML"),
         ("g.graphml", GRAPHML % "<graph/><graph/>", "second graph"),
         ("g.graphml", GRAPHML % '<graph><edge source="a"/></graph>', "'target'"),
         ("g.graphml", '<?xml version="1.0" encoding="Shift_JIS"?><graphml/>', "save it as UTF-8"),

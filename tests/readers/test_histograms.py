@@ -38,12 +38,12 @@ def test_degrees(file, text, expected):
 @pytest.mark.parametrize(
     ("read", "text", "message"),
     [
-        (read_frequencies, "", "counts nothing"),
-        (read_frequencies, "frequency,keys\n0,5\n", "counts nothing"),
+        (read_frequencies, "", "has no counts above 0"),
+        (read_frequencies, "frequency,keys\n0,5\n", "has no counts above 0"),
         (read_frequencies, "frequency,keys\n1,2\n3,0.25\n", "line 3: '0.25' is not a count"),
         (read_frequencies, "-1,2\n", "line 1"),
-        (read_frequencies, "x,y\n1,2\n", "head them frequency,keys"),
-        (read_degrees, "1,2\n", "head them in_degree,out_degree,nodes"),
+        (read_frequencies, "x,y\n1,2\n", "give it the header frequency,keys"),
+        (read_degrees, "1,2\n", "give it the header in_degree,out_degree,nodes"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(file, read, text, message):

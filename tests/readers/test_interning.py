@@ -98,7 +98,7 @@ def test_keys_in_memory(keys, monkeypatch):
         ([1, pd.NA], None, "missing"),
         (np.array([1, np.nan]), None, "missing"),
         (pd.Series(["a", None]), None, "keep_default_na"),
-        (np.array([2.0**60]), None, "merges such ids"),
+        (np.array([2.0**60]), None, "rounds different ids to one value"),
         ([1, 2], [1], "one for each"),
         ([1, 2], [1, 2, 3], "one for each"),
         ([1, 2], 5, "one size for each"),

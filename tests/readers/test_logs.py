@@ -107,7 +107,7 @@ def test_json_lines_under_a_log_s_name(ask):
     lines = '{"request": {"uri": "/a"}, "n": 1} / {"request": {"uri": "/a"}, "n": 2}'
     assert ask("lru a.log --column request.uri --sizes 9", lines) == "1 of 2"
     assert ask("lru a.log --format lines --sizes 9") == "2 of 2"
-    assert "means nothing in the format jsonl" in ask("lru a.log --no-header")
+    assert "does not apply to the format jsonl" in ask("lru a.log --no-header")
 
 
 HAR = {"log": {"version": "1.2", "entries": [{"request": {"url": "/a"}}]}}
@@ -129,8 +129,8 @@ CUT = " / ".join([entry("GET /a"), entry("GET /b")[:50], entry("GET /a")])
         ("lru a.csv --column k", 'k,n / "a,b",1 / "a', "--skip-bad-rows", "--quote"),
         ("lru a.har", json.dumps(HAR), ".log.entries[]", "jsonl"),
         ("lru a.json", json.dumps(HAR, indent=1), ".log.entries[]", "jsonl"),
-        ("lru a.txt", "1;/a;9 / 2;/b;9", "cut at ';': 1 '2', 2 '/b', 3 '9'", "jsonl"),
-        ("lru a.tsv", "1→/a→9 / 2→/b→9", "cut at tabs: 1 '1', 2 '/a', 3 '9'", "jsonl"),
+        ("lru a.txt", "1;/a;9 / 2;/b;9", "split at ';': 1 '2', 2 '/b', 3 '9'", "jsonl"),
+        ("lru a.tsv", "1→/a→9 / 2→/b→9", "split at tabs: 1 '1', 2 '/a', 3 '9'", "jsonl"),
     ],
 )
 def test_no_cure_is_offered_unless_it_is_right(ask, command, lines, right, wrong):

@@ -268,17 +268,17 @@ def test_a_refusal_names_a_cure_that_works(ask, command, lines, cause, cure, exp
         (
             "lru a.csv --column url",
             "url,user" + " / /a,ann" * 250 + " / User,URL / ann,/a",
-            "line 252: .* another header",
+            "line 252: .* a second header that differs",
         ),
         (
             "lru a.csv --column url",
             "time,url,size / 1,/a,5 / url,ts,bytes / /a,2,5",
-            "another header",
+            "a second header that differs",
         ),
         (
             "lru a.log --column date",
             W3C + " / #Fields: cs-uri-stem date sc-bytes",
-            "another header",
+            "a second header that differs",
         ),
         ("crawl d.txt", "c a graph / p edge 4 3 / e 1 2 / e 1 3 / e 3 4", "DIMACS"),
         ("crawl d.txt", "/* by hand */ / digraph { / a -> b; / }", "DOT"),
@@ -292,8 +292,8 @@ def test_a_refusal_names_a_cure_that_works(ask, command, lines, cause, cure, exp
         ("crawl g.net", "*Vertices 2 / *Arcs / 1 5", "not valid Pajek"),
         ("crawl g.gexf", "<gexf", "not GEXF"),
         ("crawl out.g", "% asym positive / 1 2 1000000000", "the limit"),
-        ("lru a.csv --column 1 --count-column 2", "a,1 / b,10000001", "line 2: is past the limits"),
-        (f"lru a.csv {BLOCKS}", f"disk,offset,length / 0,0,{2**48}", "line 2: is past the limits"),
+        ("lru a.csv --column 1 --count-column 2", "a,1 / b,10000001", "line 2: exceeds the limits"),
+        (f"lru a.csv {BLOCKS}", f"disk,offset,length / 0,0,{2**48}", "line 2: exceeds the limits"),
         ("lru a.csv --column 1 --count-column 2", "a,1 / b,", "'' is not a count"),
         (
             "lru a.csv --column 1 --size-column 2 --sizes 1kB",
@@ -303,14 +303,14 @@ def test_a_refusal_names_a_cure_that_works(ask, command, lines, cause, cure, exp
         ("lru a.csv --column 1 --size-column 3 --size-column 4", "a,1,2,3", "given twice"),
         ("lru a.csv --header --no-header", "a", "not allowed with"),
         ("lru a.csv --column ''", "a", "is empty"),
-        ("lru a.txt --format lines --column 1", "a b", "takes whole lines"),
-        ("lru a.txt --format words --column 1", "a b", "--column .* means nothing"),
-        ("lru a.jsonl --delimiter ,", "1", "--delimiter .* means nothing"),
-        ("lru a.csv --histogram --where 1=2", "1,2", "--where .* means nothing"),
+        ("lru a.txt --format lines --column 1", "a b", "takes each whole line"),
+        ("lru a.txt --format words --column 1", "a b", "--column .* does not apply"),
+        ("lru a.jsonl --delimiter ,", "1", "--delimiter .* does not apply"),
+        ("lru a.csv --histogram --where 1=2", "1,2", "--where .* does not apply"),
         ("lru a.csv --block-size 4KiB", "1,2", "needs --offset-column"),
         ("lru a.csv --encoding rot13", "1,2", "not an encoding"),
         ("spill a.csv --column k --size-column n --buffers 2", "k,n / a,1", "--pair-bytes"),
-        ("crawl g.gml --column 1,2", "graph [ ]", "--column .* means nothing"),
+        ("crawl g.gml --column 1,2", "graph [ ]", "--column .* does not apply"),
         ("crawl g.csv --histogram --undirected", "1,1,1", "--undirected"),
     ],
     ids=lambda value: value[:40],
@@ -351,7 +351,7 @@ def test_a_label_that_is_another_node_s_id_is_asked_about(ask, tmp_path, extensi
     graph = nx.DiGraph([(1, 2)])
     nx.set_node_attributes(graph, {1: "2", 2: "end"}, "label")
     getattr(nx, f"write_{extension}")(graph, tmp_path / f"g.{extension}")
-    assert "say id:2 or label:2" in ask(f"crawl g.{extension} --start 2")
+    assert "write id:2 or label:2" in ask(f"crawl g.{extension} --start 2")
     assert ask(f"crawl g.{extension} --start label:2") == "2,1,2,1"
     for start in ("id:2", "end"):
         assert ask(f"crawl g.{extension} --start {start}") == "2,1,1,0"
@@ -378,7 +378,7 @@ def test_a_folder_of_parquet_parts(ask, tmp_path):
     assert ask("lru parts --column from --sizes 1") == "3 of 4"
     assert ask("crawl parts --start b") == "6,4,2,1"
     (folder / "more.csv").write_text("a\n")
-    assert "not of Parquet parts" in ask("lru parts --column from")
+    assert "not a Parquet dataset" in ask("lru parts --column from")
 
 
 def test_zstd_with_a_long_window(ask):
@@ -394,12 +394,12 @@ def test_a_command_says_how_it_read_and_what_became_of_each_line(ask):
         "5 rows read, 3 dropped, 2 distinct keys",
         "Rows dropped: 1 bad, 1 by --where, 1 with no key",
         "The first bad row: a.csv, line 8: 'GET,/a,9' has 3 fields, not 2 "
-        "(cut at ',': 1 'GET', 2 '/a', 3 '9')",
-        "Lines that start no row: 2 above the table, 1 comment, 1 header, 1 repeated header",
+        "(split at ',': 1 'GET', 2 '/a', 3 '9')",
+        "Skipped: 2 lines above the table, 1 comment line, 1 header line, 1 repeated header line",
     ]
     ask("crawl g.txt --start 1", "# FromNodeId→ToNodeId / 1→2")
     assert ask.said.splitlines()[:2] == [
-        "Read as edges, separated by tabs, header on line 1, source in column 1, "
+        "Read as an edge list, separated by tabs, header on line 1, source in column 1, "
         "target in column 2; the first link is '1' -> '2'",
-        "1 rows read, 0 dropped, 2 nodes, 1 links",
+        "1 row read, 0 dropped, 2 nodes, 1 link",
     ]

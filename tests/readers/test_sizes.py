@@ -65,8 +65,8 @@ def test_an_object_with_no_size_yet_takes_its_first_later_one(ask):
 def test_the_requests_that_never_get_a_size_are_counted(ask):
     table = "op,key,head,body,n / GET,a,9,0,3 / SET,a,9,0,1 / GET,b,9,0,1 / GET,b,9,70,1"
     ask("lru a.csv --column key --size-column head,body --count-column n --fill op=SET", table)
-    assert "No size in column body: 3 requests whose object never has one" in ask.said
-    assert "column head:" not in ask.said
+    assert "Column body never gives a size for the objects of 3 requests" in ask.said
+    assert "Column head never" not in ask.said
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from([200, 304]), st.integers(0, 3))))
@@ -89,38 +89,38 @@ def test_sizes_are_those_of_a_plain_reading(file, read, monkeypatch, rows):
         (
             "a.csv --column key --size-column size --target-miss-ratio 0.7",
             "key,size / a,- / b,- / a,-",
-            "column size never holds a size, and its first value is '-'",
+            "column size never contains a size (its first value is '-')",
         ),
-        ("a.csv --column k --size-column n,m", "k,n,m / a,1,0", "column m never holds a size"),
+        ("a.csv --column k --size-column n,m", "k,n,m / a,1,0", "column m never contains a size"),
         (
             "a.csv --column k --size-column n --skip-bad-rows",
             "k,n / a,1kB / b,2kB",
-            "never holds a size, and its first value is '1kB'",
+            "never contains a size (its first value is '1kB')",
         ),
         (
             "a.csv --column k --time-column t --skip-bad-rows",
             "k,t / a,noon / b,night",
-            "never holds a time, and its first value is 'noon'",
+            "never contains a time (its first value is 'noon')",
         ),
         (
             "a.csv --column k --size-column n --status-column s",
             "k,n,s / a,1,- / b,2,-",
-            "column s never holds a status, and its first value is '-'",
+            "column s never contains a status (its first value is '-')",
         ),
         (
             "a.csv --column k --size-column s --status-column n",
             "k,n,s / a,5000,200 / b,304,200 / c,77,200",
-            "column n seldom holds a status, and its first value is '5000'",
+            "column n seldom contains a status (its first value is '5000')",
         ),
         (
             "a.log --size-column bytes",
             entry("GET /a", "0 200", 5000),
-            "column status never holds a status, and its first value is '0'",
+            "column status never contains a status (its first value is '0')",
         ),
         (
             "a.log --status-column 11 --size-column 12",
             DEBIAN_HAPROXY,
-            "column 11 never holds a status, and its first value is '-'",
+            "column 11 never contains a status (its first value is '-')",
         ),
         (
             "a.log --time-column 7 --status-column 11 --size-column 12",

@@ -144,8 +144,11 @@ def test_a_copy_is_refused_unless_it_is_short_enough_to_be_chance(cli, file):
 def test_a_date_is_refused_without_its_zone(ask):
     clocks = ("a", "02:40:00 +0200"), ("b", "02:50:00 +0200"), ("a", "02:10:00 +0100")
     log = " / ".join(entry(f"GET /{key}", zone=clock) for key, clock in clocks)
-    assert "the next field too, as in 4,5" in ask("lru a.log --sizes 1 --time-column 4", log)
-    assert "here is a row, cut at blanks: 1 '192.0.2.1'" in ask.said
+    assert (
+        "add the time zone's column to --time-column (time_column: in a config), as in 4,5"
+        in ask("lru a.log --sizes 1 --time-column 4", log)
+    )
+    assert "here is a row, split at spaces: 1 '192.0.2.1'" in ask.said
     assert ask("lru a.log --sizes 1 --time-column 4,5") == "3 of 3"
 
 

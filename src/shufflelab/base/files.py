@@ -92,8 +92,10 @@ def full_disk(folder: Path | str | None = None) -> str:
     if folder is None and shutil.disk_usage(_fullest()).free > 2**20:
         return ""
     folder = Path(folder or _fullest()).absolute()
-    cure = "set TMPDIR to another" if str(folder) == tempfile.gettempdir() else "work elsewhere"
-    return f"the disk that holds {folder} is full, or you are at your quota; free some, or {cure}"
+    is_temporary = str(folder) == tempfile.gettempdir()
+    cure = "set TMPDIR to a folder on another disk" if is_temporary else "work on another disk"
+    cause = f"the disk that contains {folder} is full, or you are at your quota"
+    return f"{cause}; free some space, or {cure}"
 
 
 def _fullest() -> str:

@@ -95,17 +95,19 @@ class Function:
             return cls.of(entry, folder, ours)
         if unknown := [key for key in entry if key not in ENTRY_KEYS]:
             raise InputError(
-                f"{unknown[0]!r} is no key of a function, which has function, args and name; "
-                f"write its arguments as args: {{{unknown[0]}: …}}"
+                f"{unknown[0]!r} is not one of the keys function, args and name; "
+                f"write the function's arguments as args: {{{unknown[0]}: …}}"
             )
         if entry.get("function") is None:
-            raise InputError("the key function is missing, as in {function: mine.py:f, args: {…}}")
+            raise InputError("the key function is missing; write {function: mine.py:f, args: {…}}")
         function = cls.of(entry["function"], folder, ours)
         args, name = entry.get("args") or {}, entry.get("name")
         if function.is_ours and (args or name):
             raise InputError(f"{function} is built in, and takes neither args nor a name")
         if not isinstance(args, Mapping) or not all(isinstance(key, str) for key in args):
-            raise InputError(f"args must hold names and values, as in {{q: 0.1}}, not {args!r:.60}")
+            raise InputError(
+                f"args must contain names and values, as in {{q: 0.1}}, not {args!r:.60}"
+            )
         if name is not None and not _NAME.fullmatch(str(name)):
             raise InputError(
                 f"the name {name!r:.70} must start with a letter or digit, and have at most 60 "

@@ -73,7 +73,7 @@ def files_at(path: Path, folder: Path) -> list[Path]:
         files += [here / name for name in names if name[0] != "." and (here / name).is_file()]
         if len(files) > MOST_FILES:
             raise InputError(
-                f"args name the folder {path}, which has more than {MOST_FILES:,} files to watch; "
+                f"args name the folder {path}, which has more than {MOST_FILES:,} files to track; "
                 "name a smaller one, or only the files that the function reads"
             )
     return sorted(files)

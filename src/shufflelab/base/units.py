@@ -100,6 +100,15 @@ def format_bytes(size: float) -> str:
     return f"{size / 1024**power:.4g} {units[power]}"
 
 
+def counted(count: int, noun: str) -> str:
+    """Put a count before a noun, in the singular or the plural.
+
+    >>> counted(1, "row"), counted(2000, "row")
+    ('1 row', '2,000 rows')
+    """
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def two_digits(number: float | None) -> str:
     """Round a number to two significant digits, with no exponent. A missing one gives "".
 

@@ -3,6 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from shufflelab.base.units import counted
+
+_PLACES = {"above the table": "above the table", "inside quotes": "continuing a quoted field"}
+"""The reasons to skip a line that follow the noun. The others precede it, as in "1 blank line"."""
+
 
 @dataclass
 class Account:
@@ -37,7 +42,7 @@ class Account:
         """Tell the user: a line on the layout, one of counts, and any reasons."""
         lines = [
             "; ".join(filter(None, (f"Read as {self._layout}", self.example))),
-            f"{self.rows:,} rows read, {self.dropped.total():,} dropped, {found}",
+            f"{counted(self.rows, 'row')} read, {self.dropped.total():,} dropped, {found}",
         ]
         if self._joined:
             lines.append(f"{self.files:,} files, {self._joined}")
@@ -49,7 +54,7 @@ class Account:
         if self.first_bad:
             lines.append(f"The first bad row: {self.first_bad[-1]}")
         if set(+self.skipped) - {"header"}:
-            lines.append(f"Lines that start no row: {_reasons(self.skipped)}")
+            lines.append(f"Skipped: {self._skipped_lines}")
         return "\n".join(lines)
 
     def facts(self) -> dict[str, int | str]:
@@ -66,7 +71,7 @@ class Account:
         reasons = {
             "files_joined": self._joined,
             "why_dropped": _reasons(self.dropped),
-            "lines_skipped": _reasons(self.skipped),
+            "lines_skipped": self._skipped_lines,
             "note": " ".join([*dict.fromkeys(unmatched), *(f"{r}." for r in self._remarks())]),
         }
         return facts | {name: text for name, text in reasons.items() if text}
@@ -74,12 +79,21 @@ class Account:
     @property
     def _layout(self) -> str:
         ways = list(self.layouts)
-        more = f"; and in {len(ways) - 3} more ways" if len(ways) > 3 else ""
+        more = f"; and in {counted(len(ways) - 3, 'more way')}" if len(ways) > 3 else ""
         return "; then as ".join(ways[:3]) + more
 
     @property
     def _joined(self) -> str:
         return ", and some ".join(self.joins) if self.files > 1 else ""
+
+    @property
+    def _skipped_lines(self) -> str:
+        return ", ".join(
+            f"{counted(count, 'line')} {_PLACES[reason]}"
+            if reason in _PLACES
+            else counted(count, f"{reason} line")
+            for reason, count in sorted((+self.skipped).items())
+        )
 
     def _remarks(self) -> list[str]:
         """Say what was made of the rows' times and sizes."""
@@ -91,13 +105,8 @@ class Account:
             remarks.append(f"Kept in file order: {rows} whose time cannot be read")
         for column, count in (+self.never_sized).items():
             requests = counted(count, "request")
-            remarks.append(f"No size in column {column}: {requests} whose object never has one")
+            remarks.append(f"Column {column} never gives a size for the objects of {requests}")
         return remarks
-
-
-def counted(count: int, noun: str) -> str:
-    """Put a count before a noun, with its plural."""
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _reasons(counts: Counter[str]) -> str:

@@ -68,7 +68,7 @@ def _read(
         rows = np.column_stack((rows, np.ones(len(rows), np.int64)))
     rows = rows[rows[:, -1] > 0]
     if not rows[:, :-1].any():
-        raise source.error(f"counts nothing; write rows of {','.join(roles)}")
+        raise source.error(f"has no counts above 0; write rows of {','.join(roles)}")
     if (rows[:, -1].astype(float) @ rows[:, :-1]).max() > 2**53:
         raise source.error("adds up to more than 2^53 items, the limit; scale its counts down")
     values, groups = np.unique(rows[:, :-1], axis=0, return_inverse=True)
@@ -107,4 +107,6 @@ def _columns(table: Table, roles: Mapping[str, str]) -> Sequence[int]:
             count = [i for i, name in enumerate(names) if name and [i] not in values]
         if all(len(found) == 1 for found in values) and len(count) <= 1:
             return [found[0] for found in (*values, count) if found]
-    raise table.source.error(f"does not say what its columns hold; head them {','.join(roles)}")
+    raise table.source.error(
+        f"has columns that cannot be identified; give it the header {','.join(roles)}"
+    )

@@ -89,27 +89,27 @@ class Options:
         if self.format not in (None, *self.FORMATS):
             choices = ", ".join(self.FORMATS)
             raise InputError(
-                f"{self.format!r} is not a format; set {setting('format')} to {choices}"
+                f"{self.format!r} is not a format; set {setting('format')} to one of {choices}"
             )
         if self.separator is not None and not re.fullmatch(
             r"[\x01-\t\x0b\x0c\x0e-!#-\x7f]", self.separator
         ):
             raise InputError(
                 f"{self.delimiter!r} cannot separate columns; "
-                f"give {setting('delimiter')} one ASCII character, 'tab' or 'space'"
+                f"set {setting('delimiter')} to one ASCII character, 'tab' or 'space'"
             )
         try:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):
             raise InputError(
                 f"{self.encoding!r} is not an encoding; "
-                f"give {setting('encoding')} one such as cp1252"
+                f"set {setting('encoding')} to one such as cp1252"
             ) from None
         formats = sorted({self.format_of(path) for path in paths})
         used = {name for chosen in formats for name in self.FORMATS[chosen].settings}
         if unused := [name for name in self.given if name in _DELIMITED and name not in used]:
             raise InputError(
-                f"{setting(unused[0])} means nothing in the format {formats[0]}; leave it out"
+                f"{setting(unused[0])} does not apply to the format {formats[0]}; leave it out"
             )
 
 
@@ -194,8 +194,8 @@ def files_in(path: Path) -> list[Path]:
     for mark, system in _TABLE_SYSTEMS.items():
         if any((folder / mark).is_dir() for folder in (path, *path.resolve().parents)):
             raise InputError(
-                f"{path}: belongs to a {system} table, whose folder keeps the files of removed "
-                "rows too; export the table as plain Parquet"
+                f"{path}: belongs to a {system} table, whose folder also contains deleted "
+                "rows; export the table as plain Parquet"
             )
     parts = [
         part
@@ -203,7 +203,7 @@ def files_in(path: Path) -> list[Path]:
         if part.is_file() and not re.search(r"(^|/)[_.]", part.relative_to(path).as_posix())
     ]
     if {GraphOptions().format_of(part) for part in parts} != {"parquet"}:
-        raise InputError(f"{path}: is a folder, and not of Parquet parts; name the files in it")
+        raise InputError(f"{path}: is a folder, but not a Parquet dataset; name the files in it")
     return in_natural_order(parts)
 
 

@@ -34,14 +34,14 @@ def check(servers: int, repeat: int, in_this_process: int) -> None:
         raise InputError(f"servers is {servers}; choose from 1 to {MOST_SERVERS}")
     if not 1 <= repeat <= servers:
         raise InputError(
-            f"repeat is {repeat}, but a subfile is mapped by 1 to all {servers} servers; "
+            f"repeat is {repeat}, but it is the number of servers that map each subfile; "
             f"choose from 1 to {servers}"
         )
     if steps(servers, repeat) * in_this_process > MOST_STEPS:
         spread = ", or run under mpiexec" if steps(servers, repeat) <= MOST_STEPS else ""
         raise InputError(
             f"{servers} servers with repeat {repeat} make {comb(servers, repeat):.3g} subfiles "
-            f"and {comb(servers, repeat + 1):.3g} groups, too many to keep track of; "
+            f"and {comb(servers, repeat + 1):.3g} groups of servers, too many to keep track of; "
             f"lower repeat or servers{spread}"
         )
 
@@ -70,8 +70,9 @@ def check_race(servers: int, repeat: int, race: Race, in_this_process: int) -> N
         )
     if race.pack and choices(servers, repeat) > MOST_CHOICES:
         raise InputError(
-            f"packing {servers} servers with repeat {repeat} would choose among "
-            f"{choices(servers, repeat):,} moves, and the limit is {MOST_CHOICES:,}; do not pack"
+            f"packing for {servers} servers with repeat {repeat} would choose among "
+            f"{choices(servers, repeat):,} ways to move bytes between packets, and the limit is "
+            f"{MOST_CHOICES:,}; turn packing off"
         )
     if race.assigned == repeat:
         return
@@ -82,7 +83,7 @@ def check_race(servers: int, repeat: int, race: Race, in_this_process: int) -> N
         spread = ", or run under mpiexec" if steps(servers, repeat) + racing <= MOST_STEPS else ""
         raise InputError(
             f"a race of {servers} servers with repeat {repeat} has {subfiles:,} subfiles, too "
-            f"many to keep track of; leave out assigned, lower repeat or servers{spread}"
+            f"many to keep track of; leave out assigned, or lower repeat or servers{spread}"
         )
 
 

@@ -20,29 +20,29 @@ class Report:
     scheme : str
         "conventional", "uncoded" or "coded".
     payload_bytes : int
-        The shuffle's load: each packet's length, counted once however many servers it is for.
+        The traffic of the shuffle phase, with each packet counted once however many get it.
     seconds : float
         The sum of the five phases' times. Start-up is left out.
     repeat : int
-        How many servers hold each mapped subfile; 1 under "conventional".
+        How many servers' maps of each subfile are used; 1 under "conventional".
     packets : int
-        The number of packets in the shuffle.
+        The number of packets in the shuffle phase.
     intermediate_bytes : int
-        All that Map put out, with each subfile counted once.
+        The size of Map's output, with each subfile counted once.
     padding_bytes : int
-        The part of the payload that values of even size would have saved.
+        The part of the payload that is padding, which values of equal size would not need.
     label_bytes : int
         The lengths and checksums that the servers exchange first. Not part of the payload.
     sent_bytes : int
         The payload handed to the network: by unicast, a copy for each receiver; by multicast, one
-        copy and the repairs.
+        copy and whatever was sent again.
     repaired_bytes : int
-        What multicast lost, and MPI carried again.
+        The bytes that multicast lost, and that were sent again over MPI.
     map_seconds, encode_seconds, shuffle_seconds, decode_seconds, reduce_seconds : float
         The time of each phase. Every server ends a phase before any starts the next. Reduce
         includes writing or gathering the output.
     assigned : int
-        How many servers each subfile was assigned to. The first `repeat` to finish hold it.
+        How many servers each subfile was assigned to. The first `repeat` to finish are used.
     subfiles : int
         The number of subfiles.
     maps : int

@@ -49,7 +49,7 @@ class Multicast:
     interface : str
         The only network interface that is used, such as "eth0".
     link : float
-        The bytes a second that all servers together may send. There is no congestion control, so
+        The bytes per second that all servers together may send. There is no congestion control, so
         give less than the link's speed if others need it.
     address : str, default "239.255.20.15:20150"
         The IPv4 multicast group and the port that all packets go to.
@@ -74,7 +74,7 @@ class Multicast:
 
     def __post_init__(self) -> None:
         if not (isinstance(self.link, Real) and self.link > 0):
-            raise InputError(f"the link's speed is {self.link!r}; give its bytes a second")
+            raise InputError(f"the link's speed is {self.link!r}; give it in bytes per second")
         try:
             host, port = self.destination
             valid = IPv4Address(host).is_multicast and 0 < port < 2**16

@@ -22,7 +22,7 @@ _PARTS = {
     "startup": ("Start-up", GREY),
     "reduce": ("Reduce", GREEN),
     "map": ("Map", BLUE),
-    "shuffle": ("Coded shuffle", ORANGE),
+    "shuffle": ("Shuffle phase, coded", ORANGE),
     "coding": ("Coding and bookkeeping", SKY),
 }
 # Past this many values of r the axis is logarithmic, since the small ones matter most.
@@ -106,7 +106,7 @@ def _mark_choice(axes: Axes, table: pd.DataFrame, repeats: np.ndarray) -> Iterat
 RUN_TIME = _RunTime(
     "Predicted run time",
     "The predicted time of a whole coded run on the job's cluster, part by part. "
-    "A larger r buys a shorter shuffle with a longer Map. Not in the talk.",
+    "A larger r shortens the shuffle phase, but lengthens the Map phase. Not in the talk.",
     "r, the servers that map each subfile",
     "seconds",
 )

@@ -108,8 +108,8 @@ def _checked(source: Input, data: bytes, line: int) -> Block:
 
 def _not_text(source: Input, line: int | None = None) -> InputError:
     return source.error(
-        f"is not {source.options.encoding or 'UTF-8'} text; save it as UTF-8, or give "
-        f"{setting('encoding')} its own, such as cp1252 or utf-16; "
+        f"is not {source.options.encoding or 'UTF-8'} text; save it as UTF-8, or set "
+        f"{setting('encoding')} to its encoding, such as cp1252 or utf-16; "
         f"if it is binary, name its format with {setting('format')}",
         line,
     )

@@ -41,6 +41,6 @@ def read_graph(
         links = edges.read(chain([(chosen, source)], files), options, name)
     files.close()
     if not links.nodes:
-        raise InputError(f"{name}: has no nodes; check that it is the right file, and whole")
+        raise InputError(f"{name}: has no nodes; check that it is the right file, and complete")
     links = replace(links, name=name, lines=lines)
     return links.undirected() if options.undirected else links

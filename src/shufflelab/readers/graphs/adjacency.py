@@ -29,9 +29,10 @@ def read(source: Input) -> EdgeList:
     doubtful = [number for number, row in rows.items() if _OTHER_CUTS.search(row)]
     if not delimiter and 2 * len(doubtful) >= sum(len(row.split()) > 1 for row in rows.values()):
         for number in doubtful[:1]:
+            example = numbered(rows[number].split(), SPACES)
             raise source.error(
-                f"may not be separated by blanks ({numbered(rows[number].split(), SPACES)}); leave "
-                f"only names and one separator, and give that to {setting('delimiter')}",
+                f"does not seem to be separated by spaces ({example}); keep only the "
+                f"names and one separator, and set {setting('delimiter')} to it",
                 number,
             )
     graph = nx.MultiDiGraph()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shufflelab.base.units import counted
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.files.text import Text
 from shufflelab.readers.graphs.links import EdgeList, end_columns, type_column
@@ -40,7 +41,7 @@ _NOT_READ = {
     ),
     "METIS": ("(?!)", (".metis", ".graph")),
 }
-_NAME_THE_ENDS = f"give {setting('column')} the numbers of the source and the target"
+_NAME_THE_ENDS = f"set {setting('column')} to the column numbers of the source and the target"
 _MOST_FIELDS = 4
 """Of a link in a published list: its ends, a weight and a time."""
 _FIGURES = b"0123456789+-."
@@ -75,15 +76,16 @@ def table(source: Input, name: str) -> tuple[Table, Declared]:
     rows = [row.cells for row in sample_rows(text, dialect, is_list)]
     if not (options.column or layout.header):
         _refuse_other_shapes(text, rows, delimiter)
+    kind = "an edge list" if name == "edges" else name
     if not layout.is_ragged or options.column or konect:
         optional = range(2, len(layout.names)) if said.has_counts else type_column(layout.names)
-        return delimited.table_of(text, layout, name, optional=optional), said
+        return delimited.table_of(text, layout, kind, optional=optional), said
     sample = split(text.sample, dialect)[0]
     sample = sample[(sample.kinds == 0) & (sample.lines > layout.skip_lines)]
     width = int(np.bincount(_widths(sample), minlength=3)[2:].argmax()) + 2
     by_spaces = delimiter == SPACES and not layout.header
     check = partial(_check_links, width, by_spaces, _may_be_adjacency_list(rows))
-    return delimited.table_of(text, layout, name, check, type_column(layout.names)), said
+    return delimited.table_of(text, layout, kind, check, type_column(layout.names)), said
 
 
 def _refuse_other_formats(source: Input, opening: str) -> None:
@@ -94,8 +96,8 @@ def _refuse_other_formats(source: Input, opening: str) -> None:
     for name, (signature, extensions) in _NOT_READ.items():
         if re.match(signature, opening) or suffix in extensions:
             raise source.error(
-                f"looks like {name}, which is not read; convert it to GraphML or to one link a "
-                f"line, or set {setting('format', 'edges')} if it is that already"
+                f"looks like {name}, which is not supported; convert it to GraphML or to one link "
+                f"per line, or set {setting('format', 'edges')} if it already has one link per line"
             )
 
 
@@ -108,9 +110,9 @@ def _refuse_other_shapes(text: Text, rows: list[list[str]], delimiter: str) -> N
     is_square = width == len(rows) > 2 and cells <= {"0", "1", "0.0", "1.0"}
     if len(widths) == 1 and (is_square or (width > _MOST_FIELDS and width >= len(rows))):
         raise source.error(
-            f"looks like a matrix, with rows of {width:,} numbers, which is not read; write one "
-            f"link a row, or if each row is one, {_NAME_THE_ENDS}. "
-            f"A row, {numbered(rows[0], delimiter)}"
+            f"looks like a matrix with rows of {width:,} numbers, which is not supported; write "
+            f"one link per row, or if each row already is a link, {_NAME_THE_ENDS}. "
+            f"Here is a row, {numbered(rows[0], delimiter)}"
         )
     # These open with the number of nodes, and line i then has the targets of node i.
     if len(widths) > 1 and len(rows[0]) <= _MOST_FIELDS and rows[0][0].isdecimal():
@@ -119,8 +121,8 @@ def _refuse_other_shapes(text: Text, rows: list[list[str]], delimiter: str) -> N
         is_counted = nodes == len(lines) - 1 if is_whole else nodes >= len(lines) - 1
         if is_counted and len(widths) > 2 - (len(rows[0]) == 1) and not source.options.format:
             raise source.error(
-                "looks like WebGraph's or METIS's text, whose lines stand for the nodes in turn, "
-                "and which is not read; convert it to GraphML or to one link a line"
+                "looks like WebGraph's or METIS's text format, with one line for each node, "
+                "which is not supported; convert it to GraphML or to one link per line"
             )
 
 
@@ -136,7 +138,8 @@ def _of_konect(source: Input, shape: str, weights: str) -> Declared:
     if weights == "dynamic" and not source.options.column:
         raise source.error(
             "is a dynamic network, whose rows also remove links; list the links of one moment, "
-            f"or set {setting('column', '1,2')} and {setting('where', '3!=-1')} for all ever added"
+            f"or set {setting('column', '1,2')} and {setting('where', '3!=-1')} to read every "
+            "link that was ever added"
         )
     said = Declared(
         is_bipartite=shape == "bip", has_counts=weights == "positive" and not source.options.column
@@ -172,7 +175,7 @@ def _delimiter(text: Text, usual: str) -> str:
             return SPACES
         raise text.source.error(
             f"could be separated by {found!r} or by spaces; "
-            f"set {setting('delimiter', repr(found))}, or the delimiter space"
+            f"set {setting('delimiter', repr(found))}, or set it to the word space"
         )
     return found
 
@@ -195,7 +198,8 @@ def _check_links(width: int, by_spaces: bool, may_be_lists: bool, lines: delimit
     lines.reject(
         widths != width,
         lambda row: (
-            f"has {widths[row]} fields where a link has {width} ({lines.fields(row)}); {cures}"
+            f"has {counted(widths[row], 'field')} where a link has {width} "
+            f"({lines.fields(row)}); {cures}"
         ),
     )
     if by_spaces and width > 2:
@@ -203,6 +207,7 @@ def _check_links(width: int, by_spaces: bool, may_be_lists: bool, lines: delimit
         lines.reject(
             ~first & ~third,
             lambda row: (
-                f"has more than two words, so its ends are in doubt ({lines.fields(row)}); {cures}"
+                "has more than two words, so its source and target are unclear "
+                f"({lines.fields(row)}); {cures}"
             ),
         )

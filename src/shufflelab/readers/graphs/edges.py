@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.units import counted
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.graphs import edge_text
 from shufflelab.readers.graphs.links import EdgeList, end_columns, type_column
@@ -22,11 +23,11 @@ _MOST_REPEATS = 100_000_000
 _BOTH_WAYS = ("undirected", "mutual")
 _RIGHT = "right:"
 _LACKS_AN_END = (
-    f"a link lacks its source or its target; give {setting('column')} both columns "
-    "if the row is a node with no link"
+    f"a link lacks its source or its target; if such a row is a node with no link, "
+    f"name both columns in {setting('column')}"
 )
 _TOO_MANY = (
-    f"repeats its links more than {_MOST_REPEATS:,} times, the limit; "
+    f"has more than {_MOST_REPEATS:,} duplicate links, the limit; "
     f"set {setting('column', '1,2')} to take each row once"
 )
 
@@ -44,9 +45,9 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
             continue
         if chosen == "npy" and not (options.column or any(table.names) or len(table.names) == 2):
             raise source.error(
-                f"has rows of {len(table.names):,} numbers, and a link has two; save an array of "
-                "shape (links, 2), as numpy.argwhere gives of a matrix, or if each row is a link, "
-                f"give {setting('column')} its two ends"
+                f"has rows of {counted(len(table.names), 'number')}, but a link has two; save an "
+                "array of shape (links, 2), such as numpy.argwhere(matrix), or if each row is a "
+                f"link, set {setting('column')} to its source and target"
             )
         ends, account = _ends(table), source.account
         counts_column = [2] if said.has_counts else []
@@ -77,7 +78,7 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
     if not options.column and (twins := nodes.twins()):
         raise InputError(
             f"{name}: has both {twins[0]} and {twins[1]} as nodes; write each id one way, "
-            f"or give {setting('column')} the two columns, to take them as they are"
+            f"or name both columns in {setting('column')} to keep them as different nodes"
         )
     sources, targets = (np.concatenate([part[:, end] for part in parts]) for end in (0, 1))
     links = EdgeList(len(nodes), sources, targets, lambda node: nodes.find(node, said.is_bipartite))
@@ -165,7 +166,7 @@ def _ends(table: Table) -> Sequence[int]:
     ends = [table.find(column) for column in typed] or end_columns(table.names)
     if not ends or len(ends) != 2 or ends[0] == ends[1]:
         raise table.choose(
-            "needs two columns named, the source and then the target, of one link a row"
+            "needs two columns to be named, the source and then the target of each row's link"
         )
     typed = typed or (str(ends[0] + 1), str(ends[1] + 1))
     table.note_layout(source=typed[:1], target=typed[1:])

@@ -48,7 +48,7 @@ def by_igraph(source: Input, parse: Callable, name: str, text: bytes) -> tuple[A
             graph = parse(str(source.scratch_file([text])))
     except igraph.InternalError as error:
         cause = str(error).split(": ", 1)[-1].split(" -- ")[0].rstrip(". ")
-        raise source.error(f"is not valid {name} ({cause}); mend it, or copy it again") from None
+        raise source.error(f"is not valid {name} ({cause}); fix it, or copy it again") from None
     pairs = np.array(graph.get_edgelist(), np.uint32).reshape(-1, 2)
     links = EdgeList(graph.vcount(), pairs[:, 0].copy(), pairs[:, 1].copy())
     return graph, links if graph.is_directed() else links.both_ways()
@@ -57,5 +57,10 @@ def by_igraph(source: Input, parse: Callable, name: str, text: bytes) -> tuple[A
 def names_in(graph: Any, attribute: str) -> list[str]:
     """List an attribute of the nodes as text. igraph gives NaN for none, and leaves &#233; be."""
     values = graph.vs[attribute] if attribute in graph.vertex_attributes() else []
-    texts = (v if isinstance(v, str) else f"{v:.17g}" * (v == v) for v in values)
-    return [re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text) for text in texts]
+    return [_as_text(value) for value in values]
+
+
+def _as_text(value: str | float) -> str:
+    if isinstance(value, str):
+        return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), value)
+    return "" if np.isnan(value) else f"{value:.17g}"

@@ -37,7 +37,9 @@ def read(source: Input) -> EdgeList:
         elif tag == "node" and open_graphs:
             open_nodes.append(nodes[attributes["id"]])
         elif tag == "key" and attributes.get("attr.name", "").lower() in ("name", "label"):
-            name_keys.update([attributes["id"]] * (attributes.get("for") in ("node", "all", None)))
+            key = attributes["id"]
+            if attributes.get("for") in ("node", "all", None):
+                name_keys.add(key)
         elif (
             tag == "data"
             and len(open_nodes) == len(open_graphs) > 0
@@ -66,7 +68,7 @@ def read(source: Input) -> EdgeList:
         parser.Parse(b"", True)
     except expat.ExpatError as error:
         raise source.error(
-            f"is not whole XML ({expat.ErrorString(error.code)}); mend it, or copy it again",
+            f"is not valid XML ({expat.ErrorString(error.code)}); fix it, or copy it again",
             error.lineno,
         ) from None
     except KeyError as error:
@@ -78,7 +80,7 @@ def read(source: Input) -> EdgeList:
     except (LookupError, ValueError) as error:
         raise source.error(f"cannot be decoded ({error}); save it as UTF-8") from None
     if not has_graph:
-        raise source.error(f"holds no GraphML graph; check {setting('format')}")
+        raise source.error(f"contains no GraphML graph; check {setting('format')}")
     pairs = np.array(ends, np.uint32)
     columns = [[found[n].strip() for n in range(len(nodes))] for found in names.values()]
     lookup = by_name(source, nodes.get, columns, ids_are_names=True)

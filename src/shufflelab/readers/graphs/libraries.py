@@ -28,13 +28,13 @@ def gexf(source: Input) -> EdgeList:
         root = ElementTree.fromstring(b"".join(source.blocks()))
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise source.error(
-            f"is not GEXF, since it is not whole XML ({error}); mend it, or copy it again"
+            f"is not GEXF, since it is not valid XML ({error}); fix it, or copy it again"
         ) from None
     _respell(root)
     if unread := _unread_element(root):
         raise source.error(
-            f"has <{unread}s> outside the graph's first such list, and those would be lost; "
-            "move them into it, or save the graph as GraphML"
+            f"has <{unread}s> outside the graph's first <{unread}s> list, which would be lost; "
+            "move them into that list, or save the graph as GraphML"
         )
     try:
         graph = nx.read_gexf(io.BytesIO(ElementTree.tostring(root)))
@@ -107,8 +107,8 @@ def _only_network(source: Input, text: bytes) -> bytes:
             raise source.error("starts a second network; keep one", line)
         elif name not in (b"network", b"vertices", *(() if end else _PAJEK_LINKS)):
             raise source.error(
-                f"has the section *{section[1].decode()}, which is not read here; list the links "
-                "after *Vertices, under *Arcs if they go one way and *Edges if both",
+                f"has the section *{section[1].decode()}, which is not supported; list the links "
+                "after *Vertices, under *Arcs if they are directed and *Edges if not",
                 1 + text.count(b"\n", 0, section.start()),
             )
         has_nodes |= name == b"vertices"

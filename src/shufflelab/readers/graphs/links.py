@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.units import counted
 from shufflelab.readers.account import Account
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.tables.table import plain_name, quoted
@@ -36,7 +37,9 @@ class EdgeList:
 
     def account(self) -> str:
         """Say how the graph was read."""
-        return self.lines.told(f"{self.nodes:,} nodes, {len(self.sources):,} links")
+        return self.lines.told(
+            f"{counted(self.nodes, 'node')}, {counted(len(self.sources), 'link')}"
+        )
 
     def facts(self) -> dict[str, int | str]:
         """Say the same for summary.csv."""
@@ -54,7 +57,9 @@ class EdgeList:
         """Give the number of the node with this id."""
         node = self.lookup(name)
         if node is None or not 0 <= node < self.nodes:
-            raise InputError(f"{self.name} has no node {name!r}; give an id just as it is written")
+            raise InputError(
+                f"{self.name} has no node {name!r}; write the id exactly as the graph does"
+            )
         return node
 
     def both_ways(self, which: np.ndarray | bool = True) -> "EdgeList":
@@ -113,8 +118,8 @@ def by_name(
             raise source.error(f"has {len(named)} nodes named {text!r}; name one as id:ITS_ID")
         if ids_are_names and len(named) == 1 and found not in (None, *named):
             raise source.error(
-                f"has a node with the id {text!r}, and another so named; "
-                f"say id:{text} or label:{text}"
+                f"has a node with the id {text!r}, and another with that label; "
+                f"write id:{text} or label:{text}"
             )
         return named.pop() if len(named) == 1 else found
 

@@ -18,7 +18,7 @@ def read(source: Input) -> EdgeList:
     try:
         rows, columns, entries, storage, _, symmetry = scipy.io.mminfo(path)
         if rows != columns:
-            raise ValueError(f"it is {rows} by {columns}, and a graph's is square")
+            raise ValueError(f"it is {rows} by {columns}, but a graph's matrix is square")
         # SciPy sets memory aside for whatever the size line promises. A dense triangle holds
         # fewer than half of the entries, at two bytes each.
         if entries > 2 * path.stat().st_size:
@@ -30,7 +30,7 @@ def read(source: Input) -> EdgeList:
     except (ValueError, OverflowError) as error:
         raise source.error(
             f"is not the Matrix Market file of a graph ({str(error).rstrip('.')}); "
-            "mend it, or copy it again"
+            "fix it, or copy it again"
         ) from None
     # SciPy puts the mirrored entries after the file's own.
     ends = (

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.units import counted
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.options import setting
 from shufflelab.readers.tables.table import BATCH_ROWS, Batch, Table, counting
@@ -30,12 +31,12 @@ def oracle(source: Input) -> Table:
             # The next access is an index into the trace, or a mark for "never".
             if not done and np.any((np.abs(records["next"]) >> 48) % 0x7FFF > 1):
                 raise source.error(
-                    f"does not hold oracleGeneral records; check {setting('format')}"
+                    f"does not contain oracleGeneral records; check {setting('format')}"
                 )
             if spare:
                 raise source.error(
-                    f"ends {spare} bytes into record {done + count + 1:,}, which needs 24; "
-                    f"copy it again, or check {setting('format')}"
+                    f"ends {counted(spare, 'byte')} into record {done + count + 1:,}, which needs "
+                    f"24; copy it again, or check {setting('format')}"
                 )
             columns = [from_numpy(records[names[index]]) for index in chosen]
             # libCacheSim passes over these too.
@@ -44,7 +45,7 @@ def oracle(source: Input) -> Table:
             )
             done += count
 
-    return Table(source, "oracle", names, read, key="id", size="size")
+    return Table(source, "oracleGeneral records", names, read, key="id", size="size")
 
 
 def parquet(source: Input) -> Table:
@@ -53,7 +54,7 @@ def parquet(source: Input) -> Table:
     import pyarrow.parquet
 
     def unreadable(error: Exception) -> InputError:
-        return source.error(f"is not a whole Parquet file ({error}); copy it again")
+        return source.error(f"is not a complete Parquet file ({error}); copy it again")
 
     def flat(table: Any) -> Any:
         while any(pa.types.is_struct(field.type) for field in table.schema):
@@ -112,11 +113,11 @@ def npy(source: Input) -> Table:
         whole = np.lib.format.open_memmap(path, "r")
     except (ValueError, EOFError, SyntaxError, TokenError) as error:
         raise source.error(
-            f"is not a whole .npy array of numbers or text ({error}); "
-            "save it again with numpy.save, after .astype(str) if it holds objects"
+            f"is not a complete .npy array of numbers or text ({error}); "
+            "save it again with numpy.save, after .astype(str) if it contains objects"
         ) from None
     if whole.offset + whole.nbytes < path.stat().st_size:
-        raise source.error("holds more than one array; save each in a file of its own")
+        raise source.error("contains more than one array; save each in a file of its own")
     if not 1 <= whole.ndim <= (1 if whole.dtype.names else 2):
         raise source.error(f"has the shape {whole.shape}; save one row for each request or link")
     names = whole.dtype.names or [""] * (whole.shape[1] if whole.ndim == 2 else 1)

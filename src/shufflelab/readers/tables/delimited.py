@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.units import counted
 from shufflelab.readers.files.text import LONGEST_LINE, Block, Text
 from shufflelab.readers.options import setting
 from shufflelab.readers.tables.headers import is_column_name
@@ -23,8 +24,11 @@ from shufflelab.readers.tables.table import (
 from shufflelab.readers.values.columns import Column, Texts
 from shufflelab.readers.values.interning import fingerprints
 
-OTHER_HEADER = "is another header than the first; cut the file there, and name the parts in order"
-SAY_IF_COMMENTS = "say --comments or --no-comments (comments: true or false in a config)"
+OTHER_HEADER = (
+    "is a second header that differs from the first; "
+    "split the file there, and pass the pieces in order"
+)
+SAY_IF_COMMENTS = "pass --comments or --no-comments (comments: true or false in a config)"
 _NO_QUOTES = f"set {setting('quote', 'none')} if quotes are ordinary characters"
 
 
@@ -146,16 +150,18 @@ def _skip_comments(lines: Lines, text: Text, layout: Layout) -> None:
 
 
 def _check_width(lines: Lines, width: int) -> None:
-    counts, cure = lines.rows.counts, f"mend it, or check {setting('delimiter')}"
+    counts, cure = lines.rows.counts, f"fix it, or check {setting('delimiter')}"
     lines.reject(
         counts != width,
-        lambda row: f"has {counts[row]} fields, not {width} ({lines.fields(row)}); {cure}",
+        lambda row: (
+            f"has {counted(counts[row], 'field')}, not {width} ({lines.fields(row)}); {cure}"
+        ),
     )
 
 
 def _check_quotes(lines: Lines, text: Text, layout: Layout) -> None:
     def unclosed(_row: int) -> str:
-        cure = "mend it" if _needs_quotes(text, layout) else f"close it, or {_NO_QUOTES}"
+        cure = "fix it" if _needs_quotes(text, layout) else f"close it, or {_NO_QUOTES}"
         return f"has a quote that is not closed at the end of its field; {cure}"
 
     lines.reject(lines.rows.are(OPEN_QUOTE), unclosed)
@@ -173,8 +179,8 @@ def _check_quotes(lines: Lines, text: Text, layout: Layout) -> None:
     if (doubtful := whole & (rows.spans > 1)).any():
         raise lines.error(
             int(doubtful.argmax()),
-            f"opens a quote that takes in what look like other rows; {_NO_QUOTES}, "
-            f"or {setting('quote', 'double')} if a field does hold those lines",
+            f"opens a quote that seems to swallow the next rows; {_NO_QUOTES}, "
+            f"or {setting('quote', 'double')} if one field really spans those lines",
         )
 
 

@@ -81,14 +81,13 @@ def is_numeric(cell: str) -> bool:
 
 def undecided(text: Text, line: int, needs_columns: bool = False) -> InputError:
     """Ask for the setting that decides."""
-    also = needs_columns and not text.source.options.column
-    return text.source.error(
+    message = (
         f"cannot tell whether {quoted(text.lines[line - 1])} is a header; "
-        "say --header or --no-header (header: true or false in a config)"
-        + f", and with a header give {setting('column')} the source and the target"
-        * also,
-        line,
+        "pass --header or --no-header (header: true or false in a config)"
     )
+    if needs_columns and not text.source.options.column:
+        message += f". If it is one, also set {setting('column')} to the source and the target"
+    return text.source.error(message, line)
 
 
 def _columns(first: Row, rest: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:

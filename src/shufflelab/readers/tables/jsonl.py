@@ -30,7 +30,7 @@ _DECODER = json.JSONDecoder(
     parse_constant=_Number,
 )
 _SAMPLE_RECORDS = 2000
-_ONE_A_LINE = "write one whole record a line, as `jq -c` does"
+_ONE_A_LINE = "write one complete record per line, as `jq -c` does"
 _NOT_PLAIN = (
     "has an object, or a list of objects or lists, where a value belongs; "
     f"name a plain field with {setting('column')}"
@@ -53,11 +53,11 @@ def table(text: Text) -> Table:
     source, filled = text.source, [line.strip() for line in text.lines if line.strip()]
     if _HAR.match(text.sample.data):
         raise source.error(
-            "is a HAR file, which is not read; `jq -c '.log.entries[]'` writes one request a line, "
-            "whose key is the column request.url"
+            "is a HAR file, which is not supported; convert it with `jq -c '.log.entries[]'`, "
+            "and use the column request.url as the key"
         )
     if filled and filled[0][0] == "[" and (len(filled) == 1 or filled[0][-1] != "]"):
-        raise source.error("is one JSON array; write one record a line, as `jq -c '.[]'` does")
+        raise source.error("is one JSON array; write one record per line, as `jq -c '.[]'` does")
     if filled[:1] == ["{"]:
         raise source.error("is JSON over several lines; write each request or link on one line")
     examples: dict[Field, Any] = {}

@@ -73,13 +73,13 @@ def _common(text: Text) -> Table:
 
     def read(chosen: Sequence[int]) -> Iterator[Batch]:
         after_the_date = max(access.AFTER_THE_DATE.get(names[index], 0) for index in chosen)
-        last_numbered = max(index * (index < width) for index in chosen)
+        last_numbered = max((index for index in chosen if index < width), default=0)
         for lines in lines_of(text, layout):
             dates = access.dates_in(lines.rows)
             is_bad = lines.rows.counts <= dates + access.AFTER_THE_DATE["bytes"]
             lines.reject(
                 is_bad,
-                lambda _: f"is not a line of an access log; mend it, or check {setting('format')}",
+                lambda _: f"is not a line of an access log; fix it, or check {setting('format')}",
             )
             rows, dates = lines.rows, dates[~is_bad]
             entries = access.Entries(rows, dates)
@@ -89,7 +89,7 @@ def _common(text: Text) -> Table:
 
     return Table(
         text.source,
-        described("access", layout),
+        described("an access log", layout),
         names,
         read,
         key="path",
@@ -115,7 +115,7 @@ def _with_requests(text: Text) -> Table:
     names = [*layout.names, *(part for part in http.PARTS if part not in taken)]
 
     def read(chosen: Sequence[int]) -> Iterator[Batch]:
-        last_numbered = max(index * (index < width) for index in chosen)
+        last_numbered = max((index for index in chosen if index < width), default=0)
         for lines in lines_of(text, layout):
             rows = lines.rows
             request = http.parts_of(http.requests_in(rows))
@@ -132,7 +132,7 @@ def _with_requests(text: Text) -> Table:
 def w3c(text: Text) -> Table:
     """Read a log whose #Fields line names its columns. CloudFront uses tabs, and IIS spaces."""
     if not (number := _fields_line(text)):
-        raise text.source.error(f"does not open with a {_FIELDS} line; check {setting('format')}")
+        raise text.source.error(f"does not start with a {_FIELDS} line; check {setting('format')}")
     names = text.lines[number - 1].split()[1:]
     entries = (line for line in text.lines if line.strip() and not line.startswith("#"))
     has_tabs = "\t" in next(entries, "")
@@ -154,7 +154,7 @@ def w3c(text: Text) -> Table:
 
     return Table(
         text.source,
-        described("w3c", layout),
+        described("a W3C log", layout),
         names,
         read,
         status=("sc-status",) if "sc-status" in names else (),

@@ -55,8 +55,8 @@ def lines(source: Input) -> Table:
     has_columns = bool(options.named_columns) and not _is_headed_by_column(text)
     if options.format and (of_tables or has_columns):
         raise source.error(
-            f"{setting('format', 'lines')} takes whole lines, so a column, delimiter, quote or "
-            "comment means nothing; leave out the format, or those"
+            f"{setting('format', 'lines')} takes each whole line as a key, so the settings column, "
+            "delimiter, quote and comments do not apply; leave out either the format or those"
         )
     if not options.format:
         if known := jsonl.recognised(text) or logs.recognised(text):
@@ -71,7 +71,7 @@ def lines(source: Input) -> Table:
             cut_at = delimiter or SPACES
             example = numbered(sample_rows(text, cut_at)[-1].cells, cut_at)
             raise source.error(
-                f"looks like a table (a row, {example}); choose the key with "
+                f"looks like a table (here is a row, {example}); choose the key with "
                 f"{setting('column')}, or set {setting('format', 'lines')} if each line is a key"
             )
     name, skip_lines = _header(text)
@@ -103,7 +103,7 @@ def words(source: Input) -> Table:
             yield Batch(source, [found] * len(chosen), counting(done), "word")
             done += len(found)
 
-    return Table(source, "words, separated by white space", [""], read)
+    return Table(source, "words, separated by whitespace", [""], read)
 
 
 def _is_headed_by_column(text: Text) -> bool:

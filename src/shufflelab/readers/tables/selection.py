@@ -53,15 +53,15 @@ class Conditions:
                     continue
                 if plain_name(value) in spellings:
                     raise InputError(
-                        f"{file}: column {column} never holds {value!r}, but has "
-                        f"{spellings[plain_name(value)]!r}; spell it so in {setting(self._key)}"
+                        f"{file}: column {column} never contains {value!r}, but has "
+                        f"{spellings[plain_name(value)]!r}; use that in {setting(self._key)}"
                     )
                 account.unmatched.append((self._key, column, value))
 
     def examples(self) -> str:
         """Say what the columns hold."""
         return "; ".join(
-            f"column {column} holds {first_few(map(quoted, sorted(set(values))), most=8)}"
+            f"column {column} contains {first_few(map(quoted, sorted(set(values))), most=8)}"
             for column, values in zip(self.columns, self._examples.values(), strict=True)
         )
 
@@ -87,8 +87,8 @@ class Selection:
                     batch = batch.with_column(place, Texts.of([""] * len(batch)))
             if any(isinstance(column, Lists) for column in batch.columns[keys:]):
                 raise table.source.error(
-                    "has a list where a single value belongs; only a key, or a link's end, "
-                    "may be a list"
+                    "has a list where a single value belongs; only a key, or a link's source "
+                    "or target, may be a list"
                 )
             if judged:
                 batch = batch.drop(~self._where.met(batch.columns[len(chosen) :]), "by --where")
@@ -96,7 +96,7 @@ class Selection:
                 batch = batch.reject(
                     batch.short,
                     lambda _: (
-                        f"lacks a column that is needed; mend it, check {setting('delimiter')}"
+                        f"lacks a column that is needed; fix it, or check {setting('delimiter')}"
                     ),
                 )
             batch = replace(batch, columns=batch.columns[: len(chosen)], short=None)
@@ -117,9 +117,9 @@ class Selection:
 def _with_whole_lists(batch: Batch) -> Batch:
     lists = [column for column in batch.columns if isinstance(column, Lists)]
     if len(lists) > 1:
-        raise batch.source.error(f"has lists in two columns; give {setting('column')} only one")
+        raise batch.source.error(f"has lists in two columns; name only one in {setting('column')}")
     for column in lists:
         batch = batch.reject(
-            column.has_gaps(), lambda _: "has an empty element in its list; mend it"
+            column.has_gaps(), lambda _: "has an empty element in its list; fix it"
         )
     return batch

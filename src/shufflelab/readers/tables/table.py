@@ -111,7 +111,7 @@ class Table:
         if is_number(column):
             if 1 <= int(column) <= (self.numbered or len(self.names)):
                 return int(column) - 1
-            raise self.choose(f"has no column {column} (they count from 1)", key)
+            raise self.choose(f"has no column {column} (columns are numbered from 1)", key)
         for same in (str, plain_name):
             found = [i for i, name in enumerate(self.names) if same(name) == same(column)]
             if self.names.count(column) <= 1 and len(found) == 1:
@@ -132,8 +132,8 @@ class Table:
         else:
             choices = f"the numbers 1 to {len(self.names)}, as the columns have no names"
         row = self.example()
-        example = f". A row, {row}" if row else ""
-        return self.source.error(f"{cause}; give {setting(key)} one of {choices}{example}")
+        example = f". Here is a row, {row}" if row else ""
+        return self.source.error(f"{cause}; set {setting(key)} to one of {choices}{example}")
 
     def lacks(self, index: int, column: Any) -> np.ndarray:
         """Mark the rows with no value in a column."""
@@ -143,7 +143,9 @@ class Table:
     def note_layout(self, **roles: Sequence[str]) -> None:
         """Enter in the account how this table is read: which columns, as typed, play each role."""
         played = (
-            f"{r} in column {first_few(c)}" for r, c in roles.items() if c and len(self.names) > 1
+            f"{role} in {'columns' if len(columns) > 1 else 'column'} {' and '.join(columns)}"
+            for role, columns in roles.items()
+            if columns and len(self.names) > 1
         )
         self.source.account.layouts[", ".join((self.layout, *played))] = None
 
@@ -171,17 +173,17 @@ def quoted(value: str) -> str:
 
 def separator_name(delimiter: str) -> str:
     """Name a delimiter in a message."""
-    return {SPACES: "blanks", "\t": "tabs"}.get(delimiter, repr(delimiter))
+    return {SPACES: "spaces", "\t": "tabs"}.get(delimiter, repr(delimiter))
 
 
 def numbered(cells: Sequence[str], delimiter: str) -> str:
     """Show how a row is cut, so that the user can tell which columns to name.
 
     >>> numbered(["home", "->", "a"], " ")
-    "cut at blanks: 1 'home', 2 '->', 3 'a'"
+    "split at spaces: 1 'home', 2 '->', 3 'a'"
     """
     fields = (f"{number} {quoted(cell)}" for number, cell in enumerate(cells, start=1))
-    return f"cut at {separator_name(delimiter)}: {first_few(fields, most=40)}"
+    return f"split at {separator_name(delimiter)}: {first_few(fields, most=40)}"
 
 
 def counting(before: int) -> Callable[[int], int]:

@@ -9,7 +9,8 @@ import numpy as np
 from shufflelab.base.ahead import read_ahead
 from shufflelab.base.chunks import Chunk
 from shufflelab.base.errors import InputError
-from shufflelab.readers.account import Account, counted
+from shufflelab.base.units import counted
+from shufflelab.readers.account import Account
 from shufflelab.readers.files.opening import each_opened, files_of, name_of
 from shufflelab.readers.options import TraceOptions, carries_sizes, setting
 from shufflelab.readers.tables import TABLES
@@ -39,10 +40,10 @@ class Trace:
         """Say how the trace was read."""
         counts = []
         if self.fills or self.requests != self.lines.kept:
-            counts.append(f"{self.requests:,} requests")
+            counts.append(counted(self.requests, "request"))
         if self.fills:
-            counts.append(counted(self.fills, "fill"))
-        return self.lines.told(", ".join([*counts, f"{self.keys:,} distinct keys"]))
+            counts.append(counted(self.fills, "write"))
+        return self.lines.told(", ".join([*counts, counted(self.keys, "distinct key")]))
 
     def facts(self) -> dict[str, int | str]:
         """Say the same for summary.csv."""
@@ -64,17 +65,17 @@ class Trace:
             if total_bytes > _MOST_BYTES:
                 raise InputError(
                     f"{self.name}: its sizes add up to more than 2^62 bytes, the limit; "
-                    "check that they are sizes, or take a part of the trace"
+                    "check that the column contains sizes, or use only part of the trace"
                 )
             yield chunk
         if self.fills and not self.requests:
             raise InputError(
-                f"{self.name}: has no requests, since {setting('fill')} takes every row that is "
-                f"kept; let {setting('where')} keep the reads too, and fill with the writes alone"
+                f"{self.name}: has no requests, since {setting('fill')} marks every kept row as "
+                f"a write; make it match only the writes, and let {setting('where')} keep the reads"
             )
         if not self.requests:
             raise InputError(
-                f"{self.name}: has no requests; check that it is the right one, and whole"
+                f"{self.name}: has no requests; check that it is the right input, and complete"
             )
 
 

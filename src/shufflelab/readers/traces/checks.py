@@ -25,9 +25,9 @@ class _Seen:
     def refusal(self) -> InputError:
         row = self.table.example()
         return self.table.source.error(
-            f"column {self.column} {'seldom' if self.good else 'never'} holds a {self.role}, and "
-            f"its first value is {self.first_value}; give {setting(f'{self.role}_column')} the "
-            f"column that does{f'. A row, {row}' if row else ''}"
+            f"column {self.column} {'seldom' if self.good else 'never'} contains a {self.role} "
+            f"(its first value is {self.first_value}); set {setting(f'{self.role}_column')} to the "
+            f"column that does{f'. Here is a row, {row}' if row else ''}"
         )
 
 

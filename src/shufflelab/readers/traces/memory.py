@@ -10,6 +10,7 @@ import numpy as np
 
 from shufflelab.base.chunks import Chunk
 from shufflelab.base.errors import InputError
+from shufflelab.base.units import counted
 from shufflelab.readers.tables.table import BATCH_ROWS, quoted
 from shufflelab.readers.traces.rows import Rows
 from shufflelab.readers.traces.sizes import with_whole_sizes
@@ -44,9 +45,12 @@ def _sized_rows(keys: Any, sizes: np.ndarray) -> Iterator[Rows]:
             yield Rows(ids, found.reshape(-1, 1), is_partial=np.zeros(len(ids), bool))
         done += len(ids)
     if sizes.shape != (done,):
-        raise InputError(f"{done:,} keys have sizes of shape {sizes.shape}; pass one for each")
+        raise InputError(
+            f"the sizes have the shape {sizes.shape}, but the trace has "
+            f"{counted(done, 'request')}; pass one for each"
+        )
     if done and not has_a_size:
-        raise InputError(f"no request has a size: the first is {sizes[0]}; pass their bytes")
+        raise InputError(f"no request has a size (the first is {sizes[0]}); pass sizes in bytes")
 
 
 def _ids(keys: Any) -> Iterator[np.ndarray]:
@@ -63,7 +67,7 @@ def _ids(keys: Any) -> Iterator[np.ndarray]:
     elif hasattr(keys, "__array__"):
         array = _array(keys)
         if array.ndim not in (1, 2):
-            raise InputError(f"the keys have the shape {array.shape}; pass one row a request")
+            raise InputError(f"the keys have the shape {array.shape}; pass one row per request")
         columns = list(array.T) if array.ndim == 2 else [array]
     else:
         numbering, rest = Numbering(), iter(keys)

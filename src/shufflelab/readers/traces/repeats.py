@@ -42,14 +42,16 @@ class Repeats:
         batch = replace(batch, columns=[*batch.columns, repeats]).reject(
             is_far | (blocks.astype(float) * times > MOST_IN_A_ROW),
             lambda _: (
-                f"is past the limits of a row, {MOST_IN_A_ROW:,} requests and an offset of "
-                f"2^62 bytes; check the columns, their units and any {setting('block_size')}"
+                f"exceeds the limits for one row ({MOST_IN_A_ROW:,} requests, and an offset of "
+                f"2^62 bytes); check the columns, their units and any {setting('block_size')}"
             ),
         )
         requests = batch.columns[-1][:, 2]
         self._total += requests.sum()
         if self._total > MOST_ITEMS:
-            raise batch.source.error(f"is past the limit of {MOST_ITEMS:,} requests; take a part")
+            raise batch.source.error(
+                f"exceeds the limit of {MOST_ITEMS:,} requests; use only part of it"
+            )
         return batch.drop(requests == 0, "of length or count 0")
 
     def expand(self, rows: Chunk, repeats: np.ndarray) -> Iterator[Chunk]:

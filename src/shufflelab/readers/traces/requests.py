@@ -134,9 +134,9 @@ class RowReader:
 
         def fault(row: int) -> str:
             value = quoted(joined_text_at(typed, row))
-            cure = f"mend it, or check {setting('time_column')}"
+            cure = f"fix it, or check {setting('time_column')}"
             if "[" in value and "]" not in value:
-                cure = f"give {setting('time_column')} the next field too, as in 4,5, for the zone"
+                cure = f"add the time zone's column to {setting('time_column')}, as in 4,5"
             return f"{value} is not a number or an ISO time; {cure}"
 
         return batch.reject(is_bad, fault)

@@ -185,7 +185,9 @@ def from_arrow(values: Any) -> Column | Lists:
     try:
         return _as_texts(values)
     except pa.ArrowNotImplementedError:
-        raise InputError(f"values of type {values.type} cannot be keys; choose another") from None
+        raise InputError(
+            f"values of type {values.type} cannot be keys; choose another column"
+        ) from None
 
 
 def _as_texts(values: Any) -> Texts:
@@ -208,8 +210,8 @@ def refuse_rounded(values: np.ndarray) -> None:
     exact_below = 2 ** (np.finfo(values.dtype).nmant + 1)
     if (rounded := values[np.abs(values) >= exact_below]).size:
         raise InputError(
-            f"{rounded[0]} is too large for {values.dtype}, which merges such ids; "
-            "store them as integers or text"
+            f"{rounded[0]} is too large for {values.dtype}, which rounds different ids to one "
+            "value; store them as integers or text"
         )
 
 
@@ -217,7 +219,13 @@ def _from_floats(values: np.ndarray) -> Column:
     refuse_rounded(values)
     if np.all(values == np.floor(values)):
         return from_numpy(values.astype(np.int64))
-    return Texts.of([str(int(v)) if v % 1 == 0 else str(v) * int(v == v) for v in values])
+    return Texts.of([_float_as_text(value) for value in values])
+
+
+def _float_as_text(value: float) -> str:
+    if np.isnan(value):
+        return ""
+    return str(int(value)) if value % 1 == 0 else str(value)
 
 
 @compiled

@@ -65,7 +65,10 @@ class Interner:
             tables = self._small, self._slots, self._copies, self._used
             done = _intern(words, kinds, texts.data, texts.starts, texts.ends, *tables, ids, done)
             if len(self) > MOST_KEYS:
-                raise InputError(f"more than {MOST_KEYS:,} distinct keys; sample them by hash")
+                raise InputError(
+                    f"there are more than {MOST_KEYS:,} distinct keys, the limit; "
+                    "keep a sample of the keys, chosen by their hash"
+                )
             if done == len(ids):
                 return ids
             self._grow()
