@@ -15,8 +15,8 @@ USES = st.tuples(st.sampled_from(["SET", "GET"]), st.integers(0, 5), st.integers
 def test_a_write_fills_the_cache(ask):
     found = ask("lru", WRITTEN, *FILL, "--sizes", "1", name="t.csv")
     assert found == {"size": "1", "misses": "0", "miss_ratio": "0"}
-    assert "4 rows read, 0 dropped, 2 requests, 2 fills, 2 distinct keys" in ask.said
-    assert "model has no place for fills" in ask.said
+    assert "4 rows read, 0 dropped, 2 requests, 2 writes, 2 distinct keys" in ask.said
+    assert "formula does not cover writes" in ask.said
 
 
 @settings(max_examples=25)
@@ -34,7 +34,9 @@ def test_misses_and_targets_are_those_of_a_plain_cache(ask, uses, warmup, in_byt
         for c in capacities
     ]
     lines = " / ".join(["op,key,size", *(",".join(map(str, use)) for use in uses)])
-    flags = [*FILL, "--warmup", warmup, *["--size-column", "size"] * in_bytes]
+    flags = [*FILL, "--warmup", warmup]
+    if in_bytes:
+        flags += ["--size-column", "size"]
     found = ask("lru", lines, *flags, "--sizes", ",".join(map(str, capacities)), name="t.csv")
     assert found["misses"] == " ".join(map(str, misses))
     enough = [c for c, missed in zip(capacities, misses, strict=True) if 2 * missed <= len(counted)]
@@ -45,9 +47,9 @@ def test_misses_and_targets_are_those_of_a_plain_cache(ask, uses, warmup, in_byt
 @pytest.mark.parametrize(
     ("command", "flags", "cause"),
     [
-        ("lru", ["--policies", "fifo"], "policies take every row for a request"),
-        ("lru", ["--models"], "models take every row for a request"),
-        ("lru", ["--where", "op=SET"], "--fill (fill: in a config) takes every row"),
+        ("lru", ["--policies", "fifo"], "policies cannot handle the writes"),
+        ("lru", ["--models"], "models cannot handle the writes"),
+        ("lru", ["--where", "op=SET"], "--fill (fill: in a config) marks every kept row"),
         ("spill", ["--buffers", "2"], "a sort has no cache"),
     ],
 )
@@ -78,4 +80,4 @@ def test_a_build_has_the_same_answers_and_no_model_of_the_cache(tmp_path):
     for figure in "lru_size", "lru_time", "lru_bytes":
         assert set(run.tables[figure].source) == {"recorded"}
     assert not any(claim.startswith("Theorem 3") for claim in run.verdicts())
-    assert "no place for fills" in run.texts["summary"]
+    assert "Theorem 3 does not model writes" in run.texts["summary"]

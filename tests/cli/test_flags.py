@@ -83,7 +83,7 @@ def test_a_star_has_no_model_s_peak(ask):
 def test_a_random_start_is_announced_with_its_seed(ask):
     ask("crawl", RING, "--seed", "7")
     assert "random" in ask.said
-    assert "the seed is 7" in ask.said
+    assert "(seed 7)" in ask.said
     ask("crawl", RING, "--start", "1")
     assert "seed" not in ask.said
 
@@ -124,7 +124,7 @@ def test_a_start_may_hold_a_comma(ask):
         (COUNTS, "lru --histogram --policies sieve", "only fifo and random", "--histogram"),
         (COUNTS, "lru --histogram --sizes 1MB", "no unit", "--histogram --sizes 1"),
         (COUNTS, "spill --histogram --buffers 1 --models", "remove", "--histogram --buffers 1"),
-        (LOOP, "spill --buffers 10%", "pairs or bytes", "--buffers 10"),
+        (LOOP, "spill --buffers 10%", "key-value pairs, or bytes", "--buffers 10"),
         (LOOP, "spill --buffers 1 --merge-factor 1", "least 2", "--buffers 1 --merge-factor 2"),
         (
             LOOP,

@@ -71,10 +71,13 @@ def test_misses_in_bytes(typed, folder):
 @pytest.mark.parametrize("in_bytes", [False, True])
 def test_the_smallest_cache(typed, folder, in_bytes):
     command = "lru requests.csv --column url --target-miss-ratio 0.4 --warmup 5%"
-    asked = {"target_miss_ratio": 0.4, "warmup": "5%", "size_column": ["bytes"] * in_bytes}
+    asked = {"target_miss_ratio": 0.4, "warmup": "5%", "size_column": []}
+    if in_bytes:
+        command += " --size-column bytes"
+        asked["size_column"] = ["bytes"]
     sizes = LOG.bytes if in_bytes else None
     same(
-        typed(command + " --size-column bytes" * in_bytes)["size"],
+        typed(command)["size"],
         [shufflelab.smallest_cache(LOG.url, 0.4, request_bytes=sizes, warmup="5%").size],
         built(folder, "streams", TRACE | asked),
     )

@@ -1,12 +1,14 @@
-"""The command line. Each command is a module with `add_arguments` and `run`.
+"""The command line. Each command is a module with `DESCRIPTION`, `EXAMPLE`, `add_arguments`, `run`.
 
-A command imports what is heavy inside `run`, so that `--help` is quick.
+The two texts are printed as they are wrapped. A command imports what is heavy inside `run`, so
+that `--help` is quick.
 """
 
 import argparse
 import importlib
 import os
 import sys
+import textwrap
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.files import explained
@@ -14,16 +16,16 @@ from shufflelab.base.garbage import collect_seldom
 from shufflelab.cli.common import Once
 
 COMMANDS = {
-    "init": "write a commented config.yaml here",
-    "build": "make the figures, verdicts and notebooks of a config",
-    "verify": "rebuild in a temporary folder, and compare the tables and verdicts",
-    "diff": "tell which verdicts flipped and which curves moved since a commit",
-    "generate": "write one trial's stream or graph to a file",
-    "lru": "how often an LRU cache misses on a trace, and how large it must be",
-    "spill": "how much a merge sort spills on a trace, and how large its buffer must be",
-    "crawl": "how large the frontier gets in a crawl of a graph",
+    "init": "write a commented config.yaml in this folder",
+    "build": "run a config's experiments, and make their figures, tables and notebooks",
+    "verify": "build again in a temporary folder, and check that the results are the same",
+    "diff": "show how the results have changed since a git commit",
+    "generate": "write a config's random stream or graph to a file",
+    "lru": "count how often a least-recently-used cache misses on your requests",
+    "spill": "count how much a merge sort of your keys writes to disk",
+    "crawl": "find how long a crawler's queue gets on your graph",
     "shuffle": "run a word count or a sort by Coded MapReduce",
-    "plan": "predict a cluster's run time for each r, and name the best",
+    "plan": "predict a Coded MapReduce job's run time, and find its fastest setting",
 }
 
 
@@ -41,17 +43,27 @@ def main(arguments: list[str] | None = None) -> int:
     """Run one command, and give its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     parser = argparse.ArgumentParser(
-        prog="shufflelab", description="Coded MapReduce and randomized data streams."
+        prog="shufflelab",
+        description="Predict and simulate caches, merge sorts, crawls and Coded MapReduce.",
+        epilog="For a command's options and an example, run: shufflelab COMMAND --help",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(
+        title="commands", dest="command", required=True, metavar="COMMAND"
+    )
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command = commands.add_parser(name, help=summary, allow_abbrev=False)
         if arguments[:1] == [name]:
             module = importlib.import_module(f"{__name__}.{name}")
+            command.formatter_class = argparse.RawDescriptionHelpFormatter
+            command.description = module.DESCRIPTION
+            command.epilog = "example:\n" + textwrap.indent(module.EXAMPLE, "  ")
             command.register("action", None, Once)
             module.add_arguments(command)
             command.set_defaults(run=module.run)
+    if not arguments:
+        parser.print_help()
+        return 2
     options, further = parser.parse_known_args(arguments)
     if "further" in options:
         options.further = further

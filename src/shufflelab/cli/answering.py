@@ -22,15 +22,16 @@ def sizes(parse: Callable[[str], Any], all_bytes: bool = True) -> Callable[[str]
 
     Where a bare number beside bytes is bytes too, 1,2GB is as doubtful.
     """
-    doubtful = re.compile(_THOUSANDS + f"|{_MANY_BYTES}" * all_bytes, re.IGNORECASE)
+    pattern = f"{_THOUSANDS}|{_MANY_BYTES}" if all_bytes else _THOUSANDS
+    doubtful = re.compile(pattern, re.IGNORECASE)
 
     def checked(text: str) -> list[str]:
         items = split_commas(text) or [text]
         for before, after in pairwise(items):
             if re.fullmatch(r"\d{1,3}", before) and doubtful.fullmatch(after):
                 raise InputError(
-                    f"{before},{after} could be one size or two; write one with no comma, as in "
-                    "1500MB or 1.5GB, and for two repeat the flag"
+                    f"{before},{after} could be one size or two; write a single size with no "
+                    "comma, as in 1500MB or 1.5GB, or repeat the flag to give two"
                 )
         for item in items:
             parse(item)
@@ -42,7 +43,10 @@ def sizes(parse: Callable[[str], Any], all_bytes: bool = True) -> Callable[[str]
 def add_seed_flag(parser: argparse.ArgumentParser, use: str) -> None:
     """Offer --seed."""
     parser.add_argument(
-        "--seed", type=argument(parse_count), metavar="N", help=f"for {use} (default: 2015)"
+        "--seed",
+        type=argument(parse_count),
+        metavar="N",
+        help=f"the random seed for {use} (default: 2015)",
     )
 
 
@@ -61,7 +65,7 @@ def add_plot_flag(parser: argparse.ArgumentParser) -> None:
         "--plot",
         type=argument(_picture),
         metavar="FILE",
-        help="draw the answer: .png, .svg or .pdf",
+        help="also draw the result, in a .png, .svg or .pdf file",
     )
 
 

@@ -5,16 +5,28 @@ from pathlib import Path
 
 from shufflelab.cli.common import add_cores_flag
 
+DESCRIPTION = """\
+Run the experiments of a config, and write their figures, tables and notebooks
+to figures/ and notebooks/ beside it. Only what is out of date is made again.
+
+A config lists workloads (streams of keys, graphs and MapReduce jobs), sweeps
+(one workload with a setting varied) and comparisons (several on one figure).
+
+arguments:
+  CONFIG           the config file (default: config.yaml)
+  TARGET           the name of a workload, sweep or comparison, such as zipf,
+                   or one file, such as figures/zipf/lru_size.pdf
+                   (default: build everything)
+  SNAKEMAKE FLAGS  any other flag, such as --dry-run, is passed to Snakemake,
+                   the workflow tool that runs the build"""
+EXAMPLE = """\
+# Build only the workload zipf, of the config that `shufflelab init` writes.
+shufflelab build zipf"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """CONFIG is picked out by hand, since argparse would take a further flag's value for it."""
     parser.usage = "shufflelab build [CONFIG] [TARGET ...] [--cores N] [SNAKEMAKE FLAGS]"
-    parser.epilog = (
-        "CONFIG is config.yaml by default. figures/ and notebooks/ are made beside it. "
-        "A TARGET is the name of a workload, sweep or comparison, such as zipf, or one file, "
-        "such as figures/zipf/lru_size.pdf. With no TARGET, everything is built. "
-        "Further flags, such as --dry-run, go to Snakemake."
-    )
     add_cores_flag(parser)
     parser.set_defaults(further=[], cores=None)
 

@@ -21,7 +21,9 @@ class Once(argparse.Action):
     def __call__(self, parser: Any, options: Any, value: Any, flag: str | None = None) -> None:
         """Take one use of the flag."""
         if vars(options).setdefault(f"_first_{self.dest}", value) != value:
-            parser.error(f"{flag} is given twice; give it once, with any several values as a,b")
+            parser.error(
+                f"{flag} is given twice; give it once, and separate several values by commas"
+            )
         setattr(options, self.dest, value)
 
 
@@ -46,13 +48,18 @@ def add_cores_flag(parser: argparse.ArgumentParser) -> None:
     """Offer --cores."""
     cores = argument(lambda text: text if text == "all" else str(parse_size(text)))
     parser.add_argument(
-        "--cores", "-c", type=cores, default="all", metavar="N", help="default: all"
+        "--cores",
+        "-c",
+        type=cores,
+        default="all",
+        metavar="N",
+        help="how many processor cores to use (default: all)",
     )
 
 
 def add_csv_flag(parser: argparse.ArgumentParser) -> None:
     """Offer --csv."""
-    parser.add_argument("--csv", action="store_true", help="print the table alone, as CSV")
+    parser.add_argument("--csv", action="store_true", help="print the table as CSV")
 
 
 def report(message: str) -> None:

@@ -11,6 +11,19 @@ from shufflelab.cli.common import print_table, report
 if TYPE_CHECKING:
     from shufflelab.readers.graphs.links import EdgeList
 
+DESCRIPTION = """\
+Crawl a directed graph, and report the largest size of the frontier.
+
+A crawler visits one node at a time, and follows its links. The frontier is the
+crawler's queue: the nodes that it has found but not yet visited.
+
+In the table, peak_frontier is the largest size that the frontier reached.
+model_peak_frontier is what a formula (the model) predicts for a random graph
+with the same degrees (each node's numbers of links in and out)."""
+EXAMPLE = """\
+# Crawl from the node home. The file is in the project's docs/examples.
+shufflelab crawl links.txt --start home"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
@@ -19,17 +32,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NODE",
-        help="crawl from here until the frontier empties; repeat it, or write a,b, for several "
-        "(default: crawl everything, starting and restarting at random)",
+        help="start at this node, and stop when the frontier is empty; separate several nodes by "
+        "commas (default: start at a random node, and restart until every node is visited)",
     )
     parser.add_argument(
         "--order",
         default="bfs",
         metavar="ORDER",
-        help="which waiting node comes next: the oldest (bfs, the default), a random one (frn), "
-        "the newest (lifo), or the choice of your own class, as FILE.py:Class",
+        help="which node of the frontier to visit next: bfs (the oldest, as in breadth-first "
+        "search; the default), frn (a random one), lifo (the newest), or your own class, as "
+        "FILE.py:Class",
     )
-    answering.add_seed_flag(parser, "a random order, and for a crawl with no --start")
+    answering.add_seed_flag(parser, "--order frn or your own order, and for random starts")
     answering.add_plot_flag(parser)
     reading.add_graph_arguments(parser)
 
@@ -45,7 +59,10 @@ def run(options: argparse.Namespace) -> None:
                 "a histogram has no links to crawl; remove --start, --undirected and --seed"
             )
         if order.name not in model.FRONTIERS:
-            raise InputError(f"a histogram gives only the model, and {order} has none; use bfs")
+            raise InputError(
+                f"a histogram can only be used with a formula, and the order {order} has none; "
+                "use bfs or frn"
+            )
         degrees = from_histogram.degrees(*reading.open_degrees(options))
         columns, note = from_histogram.frontier(degrees, order.name), notes.why_no_model(degrees)
     else:
@@ -79,7 +96,9 @@ def _names(links: "EdgeList", typed: str) -> list[str]:
         except InputError as part:
             if len(names) == 1:
                 raise whole from None
-            raise InputError(f"{typed!r} is no node's name, and read as a list, {part}") from None
+            raise InputError(
+                f"no node is named {typed!r}, nor is it a list of nodes: {part}"
+            ) from None
         if not names:
             raise
         return names

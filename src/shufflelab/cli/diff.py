@@ -3,14 +3,29 @@
 import argparse
 from pathlib import Path
 
+DESCRIPTION = """\
+Compare the tables in figures/ with those of a git commit. This lists the curves
+that moved, and the formulas whose verdict (such as holds or fails) changed. It
+builds nothing. The exit status is 0 if nothing changed, and 1 if something did."""
+EXAMPLE = """\
+# Compare with the last commit, and draw the changes on a web page.
+shufflelab diff --html changes.html"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
     parser.add_argument(
-        "revision", nargs="?", default="HEAD", metavar="REVISION", help="default: HEAD"
+        "revision",
+        nargs="?",
+        default="HEAD",
+        metavar="REVISION",
+        help="the commit, tag or branch to compare with (default: HEAD, the last commit)",
     )
     parser.add_argument(
-        "--html", type=Path, metavar="FILE", help="also write a page that draws old over new"
+        "--html",
+        type=Path,
+        metavar="FILE",
+        help="also write a web page that draws the old and new curves together",
     )
 
 

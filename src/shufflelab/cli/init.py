@@ -9,6 +9,16 @@ from shufflelab.pipeline.layout import GENERATED, KEPT, SCRATCH
 
 _NOT_FOR_GIT = [f"{folder.as_posix()}/".encode() for folder in (*SCRATCH, KEPT, GENERATED)]
 
+DESCRIPTION = """\
+Write a commented config.yaml in this folder. It lists the experiments that
+`shufflelab build` runs, and works as it is. An existing one is never replaced.
+
+This also writes config.schema.json, with which an editor can check the config,
+and adds the build's scratch folders to .gitignore."""
+EXAMPLE = """\
+# Start a project in the current folder.
+shufflelab init"""
+
 
 def add_arguments(_parser: argparse.ArgumentParser) -> None:
     """There are none."""

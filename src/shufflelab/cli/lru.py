@@ -18,6 +18,19 @@ if TYPE_CHECKING:
 
 Columns = dict[str, Any]
 
+DESCRIPTION = """\
+Count how often an LRU cache misses on a trace, exactly, at each cache size.
+
+A trace is a file of requests. Each asks for one object by its key, such as a
+URL. A request is a miss if its object is not in the cache. When an LRU (least
+recently used) cache is full, it evicts the object that has gone unused longest.
+
+In the table, miss_ratio is the share of requests that miss. model_miss_ratio is
+what a formula (the model) predicts for the same requests in a random order."""
+EXAMPLE = """\
+# Try caches of 10 and 100 URLs. The file is in the project's docs/examples.
+shufflelab lru requests.csv --column url --sizes 10,100"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
@@ -27,39 +40,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=answering.sizes(parse_cache_size),
         action="extend",
         default=[],
-        metavar="100,10k",
-        help="cache sizes: objects, bytes such as 1GiB, or a share of all the keys or their "
-        "bytes, such as 10%% (default: 1, 2, 5, 10…)",
+        metavar="SIZES",
+        help="cache sizes, separated by commas: a number of objects (100, 10k), bytes (1GiB), "
+        "or a share of all the objects or of their bytes (10%%) (default: 1, 2, 5, 10…)",
     )
     question.add_argument(
         "--target-miss-ratio",
         type=each(parse_share),
         action="extend",
-        metavar="0.1",
-        help="find the smallest cache with at most this miss ratio",
+        metavar="RATIO",
+        help="find the smallest cache with at most this miss ratio, such as 0.1; "
+        "in the table, floor is the miss ratio of an unlimited cache",
     )
     parser.add_argument(
         "--cache-unit",
         choices=["objects", "bytes"],
-        help="what sizes count (default: bytes with --size-column or a unit, else objects)",
+        help="what a cache size counts (default: bytes if you give --size-column or a size "
+        "such as 1GiB, and otherwise objects)",
     )
     parser.add_argument(
         "--warmup",
         type=argument(parse_amount),
         default=0,
         metavar="N",
-        help="leave the first N requests, or a share such as 20%%, out of the count",
+        help="let the first N requests, or a share such as 20%%, "
+        "pass through the cache without being counted",
     )
     parser.add_argument(
         "--policies",
         type=each(str),
         action="extend",
         default=[],
-        metavar="fifo,sieve",
-        help="add the misses of other eviction policies: fifo, random, sieve, s3fifo, optimal, "
-        "or your own as FILE.py:function",
+        metavar="NAMES",
+        help="also simulate other rules for what to evict, separated by commas: fifo (first in, "
+        "first out), random, sieve and s3fifo (the SIEVE and S3-FIFO algorithms), optimal (evict "
+        "what is needed latest), or your own function, as FILE.py:function",
     )
-    answering.add_seed_flag(parser, "a random policy")
+    parser.add_argument(
+        "--models",
+        action="store_true",
+        help="add two more predictions: one allows for how close together a key's requests are "
+        "(locality), and one takes requests to be independent (Che's approximation)",
+    )
+    answering.add_seed_flag(parser, "--policies random, or your own policy")
     answering.add_plot_flag(parser)
     reading.add_trace_arguments(parser)
 
@@ -73,7 +96,10 @@ def run(options: argparse.Namespace) -> None:
     seed = answering.seed_of(options, is_random, "add --policies random")
     if options.target_miss_ratio and (options.models or others):
         flag = "--models" if options.models else "--policies"
-        raise InputError(f"a target is met by LRU alone; remove {flag}, or ask for --sizes")
+        raise InputError(
+            f"--target-miss-ratio cannot be combined with {flag}; "
+            f"remove {flag}, or give --sizes instead of a target"
+        )
     if options.histogram:
         answer, curve, in_bytes = _from_histogram(options, others)
     else:
@@ -83,7 +109,7 @@ def run(options: argparse.Namespace) -> None:
     elif options.block_size:
         report(f"Sizes are in blocks of {format_bytes(options.block_size)}.")
     if options.fill and not options.target_miss_ratio:
-        report("The talk's model has no place for fills, so it is left out.")
+        report("There is no model_miss_ratio, because the formula does not cover writes (--fill).")
     print_table(with_unreachable(answer), options.csv)
     if options.plot:
         from shufflelab.cli import plots

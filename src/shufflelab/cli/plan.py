@@ -16,11 +16,33 @@ if TYPE_CHECKING:
 _NOTES = {"storage": "too much to store", "groups": "too many groups", None: ""}
 _UNPRINTABLE = 10**15
 
+DESCRIPTION = """\
+Predict the run time of a Coded MapReduce job for each r, and name the best r.
+
+The job runs on K servers, and each piece of its input is mapped by r of them.
+A larger r makes the Map phase longer, and shortens the shuffle phase, in which
+the servers exchange Map's output. The scheme `uncoded` sends that output as it
+is. `coded` XORs r segments of it into one packet, which serves r servers at
+once if the network can multicast. With r = 1 the scheme is `conventional`.
+
+In the table, seconds is the whole run time, and the next four columns are the
+seconds of each phase. groups counts the sets of r + 1 servers that exchange
+packets, and stored_bytes is the input that each server must store."""
+EXAMPLE = """\
+# Plan a job of 12 GB on 10 servers that share one multicast network.
+shufflelab plan --servers 10 --data 12GB --map-rate 20MB/s --link 100Mbit/s --multicast"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options. Each but the first is a field of `Cluster`, which checks it."""
     add = parser.add_argument
-    add("--servers", type=argument(parse_count), required=True, metavar="K")
+    add(
+        "--servers",
+        type=argument(parse_count),
+        required=True,
+        metavar="K",
+        help="the number of servers",
+    )
     add("--data", required=True, metavar="SIZE", help="the size of the input, such as 12GB")
     add(
         "--map-rate",
@@ -28,32 +50,66 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dest="map_speed",
         required=True,
         metavar="SPEED",
-        help="how fast one server maps, such as 20MB/s",
+        help="how fast one server maps its input, such as 20MB/s",
     )
     add("--link", required=True, metavar="SPEED", help="the network's speed, such as 100Mbit/s")
     add(
         "--multicast",
         action=argparse.BooleanOptionalAction,
         default=False,
-        help="whether the network multicasts (default: no)",
+        help="whether one packet can reach several servers at once (default: no)",
     )
     add(
         "--per-host",
         dest="shared_link",
         action="store_false",
-        help="each server has its own link to a switch (default: all share one)",
+        help="each server has its own link to a switch (default: all share one link)",
     )
-    add("--storage", metavar="SIZE", help="the most input that one server can hold")
-    add("--scheme", choices=["coded", "uncoded"], help="default: the faster, for each r")
+    add(
+        "--storage",
+        metavar="SIZE",
+        help="the most input that one server can store (default: no limit)",
+    )
+    add(
+        "--scheme",
+        choices=["coded", "uncoded"],
+        help="predict only this scheme (default: the faster one for each r)",
+    )
     add_csv_flag(parser)
-    add = parser.add_argument_group("finer points").add_argument
-    add("--intermediate", metavar="RATIO", help="bytes out of Map for each byte in (default: 1)")
-    add("--reduce-speed", metavar="SPEED", help="how fast one server reduces (default: as it maps)")
-    add("--coding-speed", metavar="SPEED", help="how fast one server XORs and checksums")
-    add("--unicast-speed", metavar="SPEED", help="the fastest that it takes in MPI messages")
-    add("--multicast-speed", metavar="SPEED", help="the fastest that it takes in datagrams")
-    add("--step-seconds", metavar="SECONDS", help="its time to handle one segment, however short")
-    add("--startup-seconds", metavar="SECONDS", help="the time to launch the job")
+    add = parser.add_argument_group("details of the job and the servers").add_argument
+    add(
+        "--intermediate",
+        metavar="RATIO",
+        help="the size of Map's output divided by the size of its input (default: 1)",
+    )
+    add(
+        "--reduce-speed",
+        metavar="SPEED",
+        help="how fast one server reduces (default: the same as --map-rate)",
+    )
+    add(
+        "--coding-speed",
+        metavar="SPEED",
+        help="how fast one server computes XORs and checksums (default: 2GB/s)",
+    )
+    add(
+        "--unicast-speed",
+        metavar="SPEED",
+        help="how fast one server can receive ordinary messages, however fast the link is "
+        "(default: 1GB/s)",
+    )
+    add(
+        "--multicast-speed",
+        metavar="SPEED",
+        help="how fast one server can receive multicast packets, however fast the link is "
+        "(default: 200MB/s)",
+    )
+    add(
+        "--step-seconds",
+        metavar="SECONDS",
+        help="a server's fixed cost for each segment that it handles (default: 1e-6)",
+    )
+    add("--startup-seconds", metavar="SECONDS", help="the time to launch the job (default: 0)")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -69,11 +125,13 @@ def run(options: argparse.Namespace) -> None:
     winner = best(runs)
     if winner is None:
         raise InputError(
-            f"--storage {options.storage} is too little even for r = 1, where each server holds "
-            f"{format_bytes(runs[0].stored_bytes)}; add storage or servers"
+            f"--storage {options.storage} is too little even for r = 1, where each server must "
+            f"store {format_bytes(runs[0].stored_bytes)}; add storage or servers"
         )
     print_table(_columns(servers, runs, winner), options.csv)
-    gain = f", {runs[0].seconds / winner.seconds:.2f}× as fast as r = 1" * (winner.repeat > 1)
+    gain = ""
+    if winner.repeat > 1:
+        gain = f", {runs[0].seconds / winner.seconds:.2f}× as fast as r = 1"
     verdict = f"Best: r = {winner.repeat}, {winner.scheme}, in {winner.seconds:,.2f} s{gain}."
     (report if options.csv else print)(verdict)
 

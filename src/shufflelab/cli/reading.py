@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from shufflelab.base.errors import InputError
-from shufflelab.base.units import parse_size, split_commas
+from shufflelab.base.units import counted, parse_size, split_commas
 from shufflelab.cli.common import add_csv_flag, argument, report
 from shufflelab.readers.account import Account
 from shufflelab.readers.options import GraphOptions, Options, TraceOptions, conditions, setting
@@ -20,6 +20,16 @@ if TYPE_CHECKING:
 
 Chosen = TypeVar("Chosen", bound=Options)
 _OF_A_HISTOGRAM = {"header", "delimiter", "encoding", "comments", "quote", "skip_bad_rows"}
+_FORMAT_HINTS = {
+    "lines": "lines (one key on each)",
+    "edges": "edges (one link on each line)",
+    "access": "access (an nginx or Apache log)",
+    "w3c": "w3c (an IIS or CloudFront log)",
+    "oracle": "oracle (libCacheSim's oracleGeneral)",
+    "words": "words (each word of a text is a key)",
+    "adjlist": "adjlist (an adjacency list)",
+    "mtx": "mtx (Matrix Market)",
+}
 
 
 def add_trace_arguments(parser: argparse.ArgumentParser, for_a_cache: bool = True) -> None:
@@ -29,32 +39,46 @@ def add_trace_arguments(parser: argparse.ArgumentParser, for_a_cache: bool = Tru
         nargs="+",
         type=Path,
         metavar="FILE",
-        help="the trace; - is standard input. Rows that have a time are replayed in time order",
+        help="the trace, or - for standard input; several files make one trace. "
+        "Rows that have a time are replayed in time order",
     )
-    parser.add_argument("--models", action="store_true", help="add the other models' columns")
     parser.set_defaults(for_a_cache=for_a_cache)
-    key = "the key: a name or a number from 1; a,b for several"
-    _add_layout(parser, TraceOptions, key, "frequency,keys")
+    key = "the column that contains the key; with several, as in a,b, they form the key together"
+    histogram = "rows of frequency,keys (how often a key occurs, and how many keys do so)"
+    _add_layout(parser, TraceOptions, key, histogram)
     add, size = parser.add_argument_group("what a row means").add_argument, argument(parse_size)
-    sizes = "a request's size in bytes, or " * for_a_cache + "a range's length; a,b for a sum"
+    sizes = "the column with the length of a range in bytes (see --offset-column)"
+    status = fill = SUPPRESS
+    if for_a_cache:
+        sizes = "the column with the size in bytes of the object, or of the range that is read"
+        status = (
+            "the column with the HTTP status; only a full 200 response can then lower an "
+            "object's size, since a 206 or a 304 does not carry the whole object"
+        )
+        fill = (
+            "treat the matching rows as writes, as in op=SET,PUT: they put their object in the "
+            "cache, and do not count as requests; the syntax is that of --where"
+        )
+    sizes += "; several, as in a,b, are added up"
     add("--size-column", type=_columns, default=(), metavar="C", help=sizes)
-    add("--size-unit", type=size, metavar="512", help="the bytes that a size of 1 stands for")
-    add("--count-column", type=_column, metavar="C", help="the row is so many requests in a row")
-    add("--offset-column", type=_column, metavar="C", help="the row is a range of blocks from here")
-    add("--offset-unit", type=size, metavar="512", help="the bytes that an offset of 1 stands for")
-    add("--block-size", type=size, metavar="4KiB", help="the size of a range's blocks")
-    time = "replay the rows in this order: a number or an ISO time; a,b for a date and an hour"
-    add("--time-column", type=_columns, default=(), metavar="C", help=time)
-    status = "the HTTP status: only a full 200 response lowers its object's size"
-    add("--status-column", type=_column, metavar="C", help=status if for_a_cache else SUPPRESS)
-    fill = "these rows put their key in the cache, and are not requests; written as --where is"
-    add(
-        "--fill",
-        action="append",
-        default=[],
-        metavar="C=V,V",
-        help=fill if for_a_cache else SUPPRESS,
+    unit = "multiply each {} by this, such as 512 if the file counts disk sectors"
+    add("--size-unit", type=size, metavar="BYTES", help=unit.format("size"))
+    count = "the column that says how many times the row is repeated"
+    add("--count-column", type=_column, metavar="C", help=count)
+    offset = (
+        "for a disk trace, the column with the byte offset at which the row's range starts; "
+        "each block in the range is then one key. Needs --size-column and --block-size"
     )
+    add("--offset-column", type=_column, metavar="C", help=offset)
+    add("--offset-unit", type=size, metavar="BYTES", help=unit.format("offset"))
+    add("--block-size", type=size, metavar="BYTES", help="the size of a disk block, such as 4KiB")
+    time = (
+        "sort the rows by this column, which has numbers or ISO 8601 times; "
+        "give two, as in a,b, if the date and the time of day are separate"
+    )
+    add("--time-column", type=_columns, default=(), metavar="C", help=time)
+    add("--status-column", type=_column, metavar="C", help=status)
+    add("--fill", action="append", default=[], metavar="C=VALUES", help=fill)
 
 
 def trace_options(options: argparse.Namespace) -> TraceOptions:
@@ -68,11 +92,13 @@ def open_trace(options: argparse.Namespace) -> "Trace":
 
     reading = _options(TraceOptions, options)
     if reading.fill and not options.for_a_cache:
-        raise InputError("a sort has no cache to fill; choose its rows with --where, not --fill")
+        raise InputError(
+            "--fill marks the writes to a cache, and a sort has no cache; choose rows with --where"
+        )
     if reading.names_sizes and not options.for_a_cache:
         raise InputError(
-            "a sort's pairs all have the size --pair-bytes, so --size-column can only be the "
-            "length of a range from --offset-column; leave it out"
+            "in a sort, --size-column is only for the length of a range that starts at "
+            "--offset-column; leave it out, and give the size of a pair with --pair-bytes"
         )
     return read_trace(options.files, reading, progress=True)
 
@@ -83,19 +109,28 @@ def open_histogram(options: argparse.Namespace) -> "Frequencies":
     from shufflelab.readers.histograms import read_frequencies
 
     if len(options.files) > 1:
-        raise InputError("--histogram reads one file; join them, since repeated rows add up")
+        raise InputError(
+            "--histogram reads only one file; concatenate the files first (repeated rows add up)"
+        )
     reading, lines = _of_a_histogram(_options(TraceOptions, options)), Account()
     stream = Frequencies(*read_frequencies(options.files[0], reading, lines))
-    found = f"{stream.items:,} requests, {stream.distinct:,} distinct keys"
-    report(lines.told(f"{found}; no order, so model only"))
+    found = f"{counted(stream.items, 'request')}, {counted(stream.distinct, 'distinct key')}"
+    report(lines.told(found))
+    report("A histogram has no order of requests, so the table shows only predictions.")
     return stream
 
 
 def add_graph_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare them."""
-    parser.add_argument("file", type=Path, metavar="FILE", help="the graph; - is standard input")
-    ends = "source,target: names, or numbers from 1"
-    group = _add_layout(parser, GraphOptions, ends, "in_degree,out_degree,nodes")
+    parser.add_argument(
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="the graph, such as a file with one link on each line, or - for standard input",
+    )
+    ends = "the columns of a link's source and target, as in from,to"
+    histogram = "rows of in_degree,out_degree,nodes (how many nodes have those degrees)"
+    group = _add_layout(parser, GraphOptions, ends, histogram)
     group.add_argument("--undirected", action="store_true", help="follow each link both ways")
 
 
@@ -112,7 +147,8 @@ def open_degrees(options: argparse.Namespace) -> "tuple[np.ndarray, np.ndarray, 
 
     reading, lines = _of_a_histogram(_options(GraphOptions, options)), Account()
     in_degree, out_degree, nodes = read_degrees(options.file, reading, lines)
-    report(lines.told(f"{nodes.sum():,} nodes; no links, so model only"))
+    report(lines.told(counted(nodes.sum(), "node")))
+    report("A histogram has no links to crawl, so the table shows only a prediction.")
     return in_degree, out_degree, nodes
 
 
@@ -120,24 +156,35 @@ def _add_layout(
     parser: argparse.ArgumentParser, kind: type[Options], column: str, histogram: str
 ) -> argparse._ArgumentGroup:
     add_csv_flag(parser)
-    group = parser.add_argument_group("reading the file")
+    group = parser.add_argument_group(
+        "reading the file", "C is a column: its name, or its number counted from 1."
+    )
     add = group.add_argument
-    add("--format", type=str.lower, choices=list(kind.FORMATS), help="default: by extension")
+    formats = ", ".join(_FORMAT_HINTS.get(name, name) for name in kind.FORMATS)
+    formats += ". By default, the file's extension and contents decide"
+    add("--format", type=str.lower, choices=list(kind.FORMATS), metavar="FORMAT", help=formats)
     add("--column", type=_columns, action="extend", default=[], metavar="C", help=column)
-    rows = "keep the rows whose column has one of these values; with C!=V, drop them; * is any text"
-    add("--where", action="append", default=[], metavar="C=V,V", help=rows)
-    for name, meaning in (
-        ("header", "the first row names the columns"),
-        ("comments", "every line that starts with # or %% is a comment"),
+    rows = (
+        "keep only the rows whose column has one of these values, as in op=GET,HEAD; "
+        "op!=PUT drops rows instead, and * matches any text"
+    )
+    add("--where", action="append", default=[], metavar="C=VALUES", help=rows)
+    for name, meaning, opposite in (
+        ("header", "the first row names the columns", "the first row is data"),
+        ("comments", "skip every line that starts with # or %%", "read such lines as data"),
     ):
         either = group.add_mutually_exclusive_group().add_argument
-        either(f"--{name}", action="store_true", default=None, help=meaning)
-        either(f"--no-{name}", action="store_false", dest=name, default=None, help="the opposite")
-    add("--delimiter", metavar="D", help="what separates the columns: a character, tab or space")
-    add("--quote", choices=["double", "none"], help="none: quotes are ordinary characters")
-    add("--encoding", metavar="cp1252", help="for text that is not UTF-8")
-    add("--skip-bad-rows", action="store_true", help="drop and count them, and name the first")
-    add("--histogram", action="store_true", help=f"FILE holds rows of {histogram}: model only")
+        either(f"--{name}", action="store_true", default=None, help=f"{meaning} (default: detect)")
+        either(f"--no-{name}", action="store_false", dest=name, default=None, help=opposite)
+    delimiter = "what separates the columns: a character, or the word tab or space"
+    add("--delimiter", metavar="CHARACTER", help=f"{delimiter} (default: detect)")
+    quote = 'double: a field may be enclosed in "quotes"; none: quotes are ordinary characters'
+    add("--quote", choices=["double", "none"], help=quote)
+    add("--encoding", metavar="NAME", help="the text's encoding, such as cp1252 (default: UTF-8)")
+    bad_rows = "drop and count the rows that cannot be read, instead of stopping at the first"
+    add("--skip-bad-rows", action="store_true", help=bad_rows)
+    only_counts = f"FILE is a histogram, with {histogram}; only the model's predictions are printed"
+    add("--histogram", action="store_true", help=only_counts)
     return group
 
 
@@ -149,7 +196,7 @@ def _options(kind: type[Chosen], flags: argparse.Namespace) -> Chosen:
 
 def _of_a_histogram(reading: Options) -> Options:
     if unused := [name for name in reading.given if name not in _OF_A_HISTOGRAM]:
-        raise InputError(f"{setting(unused[0])} means nothing with --histogram; leave it out")
+        raise InputError(f"{setting(unused[0])} does not apply to --histogram; leave it out")
     return Options.of(reading)
 
 

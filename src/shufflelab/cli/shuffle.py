@@ -26,15 +26,60 @@ if TYPE_CHECKING:
 # Repairs above this share of the payload mean a faulty set-up, not the odd lost datagram.
 _WORRYING_REPAIRS = 0.25
 
+DESCRIPTION = """\
+Run a word count or a sort by Coded MapReduce, and report the bytes sent.
+
+The input is cut into pieces called subfiles, and each is mapped by r of the K
+servers. In the shuffle phase, the servers exchange the values that Map produced
+so that each can reduce its share of the keys. Three schemes are compared:
+
+  conventional  maps each subfile once, and sends the values as they are
+  uncoded       maps each subfile r times, so fewer values have to be sent
+  coded         also XORs parts of r values into one packet, for r servers
+
+In the table, payload_bytes counts each packet once, and sent_bytes counts every
+copy. padding_bytes is the part of the payload that is wasted because XORed
+values differ in length. intermediate_bytes is the size of Map's output.
+
+All K servers run in this process, unless you start the command with MPI's
+launcher, as `mpiexec -n K shufflelab shuffle ...`. Then each is one process."""
+EXAMPLE = """\
+# Count words on 4 servers. The file is in the project's docs/examples.
+shufflelab shuffle links.txt --servers 4 --repeat 2 --output counts.tsv"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE")
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="the input; several files are read in the order given",
+    )
     count = argument(parse_count)
-    add("--servers", type=count, required=True, metavar="K", help="under mpiexec, as many as ranks")
-    add("--repeat", type=count, required=True, metavar="r", help="servers that map each subfile")
-    add("--output", type=Path, required=True, metavar="OUT")
+    add(
+        "--servers",
+        type=count,
+        required=True,
+        metavar="K",
+        help="the number of servers; under mpiexec, it must equal the number of processes",
+    )
+    add(
+        "--repeat",
+        type=count,
+        required=True,
+        metavar="r",
+        help="how many servers map each subfile, from 1 to K",
+    )
+    add(
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help="the file for the word counts or the sorted records",
+    )
     add(
         "--job",
         choices=["wordcount", "sort"],
@@ -45,43 +90,59 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--scheme",
         choices=SCHEMES,
-        help="run this scheme alone (default: all three, to compare); coded uses the balanced "
-        "split, where the series coded in a job's tables is the talk's equal split",
+        help="run only this scheme (default: all three). Here coded cuts values unequally to "
+        "reduce padding, which the figures of `shufflelab build` call balanced",
     )
     add_csv_flag(parser)
-    add = parser.add_argument_group("the race").add_argument
+    add = parser.add_argument_group(
+        "racing, so that a slow server delays the job less"
+    ).add_argument
     add(
         "--assigned",
         type=count,
         metavar="p",
-        help="give each subfile to p servers, of which the first r to finish hold it",
+        help="start each subfile on p servers, from r to K, and keep the results of the "
+        "first r to finish (default: r, which is no race)",
     )
     add(
         "--seed",
         type=count,
         default=SEED,
-        help="draws the winners in one process (default: %(default)s)",
+        metavar="N",
+        help="the random seed that picks a race's winners when all servers run in one process "
+        "(default: %(default)s)",
     )
     add(
         "--pack",
         action=argparse.BooleanOptionalAction,
-        help="pack values across groups (default: after a race, where that saves time)",
+        help="whether to move bytes between coded packets to reduce their padding "
+        "(default: only after a race, and only if it saves time)",
     )
     add = parser.add_argument_group("under mpiexec").add_argument
-    add("--multicast", metavar="INTERFACE", help="send coded packets by IP multicast on it")
+    add(
+        "--multicast",
+        metavar="INTERFACE",
+        help="send each coded packet once, by IP multicast on this network interface, such as "
+        "eth0; needs --link (default: send a copy to each receiver)",
+    )
     add(
         "--link",
         type=argument(parse_rate),
         metavar="SPEED",
         help="how fast all servers together may multicast, such as 100Mbit/s",
     )
-    add("--multicast-address", default=ADDRESS, metavar="IP:PORT", help="default: %(default)s")
+    add(
+        "--multicast-address",
+        default=ADDRESS,
+        metavar="IP:PORT",
+        help="the multicast group and port (default: %(default)s)",
+    )
     add(
         "--largest-message",
         type=argument(parse_bytes),
         default=LARGEST_MESSAGE,
         metavar="SIZE",
-        help="longer MPI messages are sent in parts (default: 1GiB)",
+        help="split any MPI message that is larger than this (default: 1GiB)",
     )
 
 
@@ -135,8 +196,8 @@ def _job(name: str) -> "Job":
 def _multicast(options: argparse.Namespace) -> Multicast | None:
     if (options.multicast is None) != (options.link is None):
         raise InputError(
-            "--multicast and --link go together, since datagrams are paced to the link's speed; "
-            "write, for example, --multicast eth0 --link 100Mbit/s"
+            "--multicast and --link go together, since multicast must not send faster than the "
+            "link; write, for example, --multicast eth0 --link 100Mbit/s"
         )
     if options.multicast is None:
         return None
@@ -160,6 +221,7 @@ def _print(reports: list[Report], as_csv: bool, raced: bool) -> None:
         print_table({"scheme": columns["scheme"], "seconds": columns["seconds"], **times}, as_csv)
     if any(r.repaired_bytes > _WORRYING_REPAIRS * r.payload_bytes for r in reports):
         report(
-            "Multicast lost many datagrams, and MPI had to resend them. The output is right. "
-            "Lower --link, raise net.core.rmem_max, or check that the network passes multicast."
+            "Multicast lost many datagrams, and MPI had to resend them. The output is still "
+            "correct. Lower --link, raise the Linux setting net.core.rmem_max, or check that the "
+            "network forwards multicast."
         )

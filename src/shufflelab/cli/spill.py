@@ -11,6 +11,21 @@ from shufflelab.config.sizes import buffer_pairs, parse_buffer_size, parse_merge
 
 Columns = dict[str, Any]
 
+DESCRIPTION = """\
+Count how much a merge sort writes to disk, at each size of its buffer.
+
+The input is a trace: a file in which each row has a key, and stands for one
+(key, value) pair. The sort fills a buffer in memory with pairs, combines those
+with equal keys, and writes the rest to disk as one sorted run. That write is a
+spill. In the end, the sort merges the runs.
+
+In the table, pairs is the number of pairs spilled. model_pairs is what a
+formula (the model) predicts for the same keys in a random order. disk_bytes is
+the disk I/O: the input, the output, and each run written and read back once."""
+EXAMPLE = """\
+# Try buffers of 50 and 500 pairs. The file is in the project's docs/examples.
+shufflelab spill requests.csv --column url --buffers 50,500"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
@@ -19,27 +34,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--buffers",
         type=answering.sizes(parse_buffer_size, all_bytes=False),
         action="extend",
-        metavar="100,10k",
-        help="buffer sizes: pairs, or bytes such as 64MiB",
+        metavar="SIZES",
+        help="buffer sizes, separated by commas: a number of pairs (100, 10k), "
+        "or bytes (64MiB), which need --pair-bytes",
     )
     question.add_argument(
         "--target-disk-io",
         type=answering.sizes(parse_size),
         action="extend",
-        metavar="2GB",
-        help="find the buffer with at most so many bytes of disk I/O",
+        metavar="BYTES",
+        help="find the smallest buffer with at most this much disk I/O, such as 2GB; "
+        "needs --pair-bytes",
     )
     parser.add_argument(
         "--pair-bytes",
         type=argument(parse_size),
         metavar="N",
-        help="the bytes of one key and its value, which turn pairs into disk I/O",
+        help="the size of one pair in bytes; adds the disk I/O to the table",
     )
     parser.add_argument(
         "--merge-factor",
         type=argument(parse_merge_factor),
-        metavar="F",
+        metavar="N",
         help="the most runs that one merge can take (default: as many as the buffer has pairs)",
+    )
+    parser.add_argument(
+        "--models",
+        action="store_true",
+        help="add a prediction that allows for how close together a key's rows are (locality)",
     )
     answering.add_plot_flag(parser)
     reading.add_trace_arguments(parser, for_a_cache=False)
@@ -51,17 +73,22 @@ def run(options: argparse.Namespace) -> None:
     if targets and not options.pair_bytes:
         raise InputError("--target-disk-io needs --pair-bytes, the size of a key and its value")
     if options.models and targets:
-        raise InputError("a target uses no other model; remove --models, or ask for --buffers")
+        raise InputError(
+            "--target-disk-io cannot be combined with --models; "
+            "remove --models, or give --buffers instead of a target"
+        )
     if options.models and options.histogram:
-        raise InputError("the other model needs the keys' order, not a histogram; remove --models")
+        raise InputError(
+            "--models needs the order of the keys, which a histogram lacks; remove --models"
+        )
     buffers = buffer_pairs(options.buffers or [], options.pair_bytes)
     answer, curve = (_from_histogram if options.histogram else _from_trace)(
         options, buffers, targets
     )
     if options.pair_bytes and set(answer.get("merge_passes", [1])) != {1}:
         report(
-            "The disk I/O counts one merge. Where merge_passes is not 1, the runs are too many "
-            "for that, and the sort needs more."
+            "disk_bytes counts one merge pass. Where merge_passes is not 1, there are too many "
+            "runs to merge at once, so the real disk I/O is higher."
         )
     print_table(with_unreachable(answer), options.csv)
     if options.plot:

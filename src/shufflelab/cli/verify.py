@@ -5,13 +5,28 @@ import tempfile
 from pathlib import Path
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.units import counted
 from shufflelab.cli.common import add_cores_flag, report
+
+DESCRIPTION = """\
+Check that the results in figures/ and notebooks/ can be reproduced. This builds
+the config again in a temporary folder, and lists whatever differs. Run
+`shufflelab build` first. The exit status is 0 if nothing differs, and 1 if
+something does."""
+EXAMPLE = """\
+# Check the results of config.yaml, on two cores.
+shufflelab verify --cores 2"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
     parser.add_argument(
-        "config", nargs="?", type=Path, default=Path("config.yaml"), metavar="CONFIG"
+        "config",
+        nargs="?",
+        type=Path,
+        default=Path("config.yaml"),
+        metavar="CONFIG",
+        help="the config file (default: config.yaml)",
     )
     add_cores_flag(parser)
 
@@ -40,12 +55,13 @@ def run(options: argparse.Namespace) -> int:
         own = (each.name for each in workloads if each.config.runs_own_code or each.config.models)
         for name in verification.unrepeated(own):
             print(
-                f"{name} does not repeat, though its settings and watched files are the same. "
-                "Your function may draw random numbers from elsewhere than its argument rng. Or "
-                "it may read an unwatched file that has changed: name that file in args."
+                f"{name} gave different numbers, though its settings and input files are the same. "
+                "Your function may use random numbers that do not come from its argument rng. Or "
+                "it may read a file that has changed: name that file in args, so that the build "
+                "tracks it."
             )
         print(
-            f"{len(differences)} differences (stored → fresh). "
+            f"{counted(len(differences), 'difference')} (stored value → rebuilt value). "
             "`shufflelab build` brings the files up to date."
         )
         return 1
@@ -54,14 +70,14 @@ def run(options: argparse.Namespace) -> int:
     else:
         print(
             f"All {len(verification.tables)} tables agree to their printed precision, and so do "
-            "the verdicts. The manifest records another platform or other versions, so the "
-            "pictures and notebooks were checked against it alone."
+            "the verdicts. The stored build was made on another platform or with other package "
+            "versions, so its pictures and notebooks were only compared with the checksums in "
+            f"{MANIFEST}."
         )
     if others := verification.others:
         folders = ", ".join(dict.fromkeys(f"{path.parent}/" for path in others))
-        print(
-            f"Not checked, since this config does not make them: {len(others)} files in {folders}"
-        )
+        files = counted(len(others), "file")
+        print(f"Not checked: {files} in {folders}, which this config does not make")
     return 0
 
 
