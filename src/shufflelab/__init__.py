@@ -1,6 +1,19 @@
 """Coded MapReduce and randomized data streams, replicated.
 
-The names here are the Python API. Each is imported on first use, so the command line starts fast.
+>>> import shufflelab
+>>> requests = ["a", "b", "a", "c", "a", "b"]
+>>> shufflelab.lru_curve(requests, sizes=[1, 2, 3]).misses.tolist()
+[6, 4, 3]
+
+Those are the misses of least-recently-used (LRU) caches with room for 1, 2 and 3 keys.
+
+- To measure your own data: `lru_curve` and `smallest_cache` for a cache, `spill_curve` and
+  `smallest_buffer` for a merge sort, and `crawl_frontier` for a crawler's queue.
+- To compare formulas with simulations: `stream`, `graph` and `job`.
+- To use Coded MapReduce: `map_reduce` runs your job, and `placement` counts the traffic for
+  your choice of which server stores what.
+
+Each has its own help, with an example. Bad input raises `InputError`.
 """
 
 from typing import TYPE_CHECKING, Any
@@ -37,6 +50,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
+    """Import each name on first use, so that the command line starts fast."""
     if name not in __all__:
         raise AttributeError(f"module 'shufflelab' has no attribute {name!r}")
     home: Any

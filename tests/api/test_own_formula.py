@@ -81,6 +81,6 @@ def test_a_range_limits_what_is_judged():
         "holds",
         0.9,
     )
-    for x, cause in ((2, 3), "they lie from 0 to 1"), (0.5, "two numbers"):
+    for x, cause in ((2, 3), "a range that overlaps 0 to 1"), (0.5, "two numbers"):
         with pytest.raises(shufflelab.InputError, match=cause):
             guess(x)

@@ -30,8 +30,9 @@ def stream(
     keys : int, optional
         The number of keys to generate. A histogram sets this itself.
     frequency : dict, optional
-        How often each key occurs, such as {"law": "zipf", "exponent": 0.8, "mean": 10}. Every law
-        but "histogram" takes `mean`, the mean count of a key. By `law`, the counts are:
+        How often each key occurs, such as {"law": "zipf", "exponent": 0.8, "mean": 10}. `law`
+        names the distribution of the keys' counts. Every one but "histogram" takes `mean`, the
+        mean count of a key. The counts are:
 
         - "constant": all equal, or within 1.
         - "binomial", "poisson": as if each item picked its key at random.
@@ -53,11 +54,12 @@ def stream(
     trials : int, default 200
         The number of trials, unless a method is given another.
     locality : dict
-        Also order each trial's requests in bursts, such as {"window": 0.1, "burst": 16}. Up to
-        `burst` requests for a key then fall within a share `window` of the stream.
+        Also order each trial's requests in bursts, such as {"window": 0.1, "burst": 16}. A burst
+        is up to `burst` requests for one key, within a stretch that is `window` of the stream.
     generator : function
-        Yours: `generator(rng, **args)` returns one trial's keys in order, as `lru_curve` takes
-        them. `rng` is a NumPy generator. Each stream is measured as it is, and shuffled.
+        Your own `generator(rng, **args)`, which returns one trial's keys in any form that
+        `lru_curve` takes. `rng` is a NumPy random generator. Each stream is measured both in its
+        own order and in a random order.
     args : dict
         The generator's arguments.
     cache_sizes : int, str or a list of them
@@ -68,12 +70,12 @@ def stream(
     target_miss_ratio : float or list of float
         Report the smallest cache with at most this miss ratio.
     warmup : int or str, default 0
-        How many first requests, or what share such as "20%", to leave out of the miss ratio.
+        How many requests at the start, or what share such as "20%", to leave out of the count.
     policies : str, function or a list of them
         Eviction policies to simulate beside LRU: "fifo", "random", "sieve", "s3fifo", "optimal",
-        or your own, as for `lru_curve`. Each is run at some 30 cache sizes in each trial.
+        or your own, as for `lru_curve`. Each is run at about 30 cache sizes in each trial.
     policy_sizes : int or list of int
-        Run the policies only at these sizes, and at `cache_sizes`.
+        Run the policies only at these sizes and at `cache_sizes`.
     models : dict or list of dict
         Your formulas, such as {"function": f, "figure": "lru_size", "series": "lru"}. Each is
         called as `f(x, data, **args)`, and is then in the figure's table and plot, and in
@@ -84,18 +86,18 @@ def stream(
     pair_bytes : int
         The bytes of one pair. A buffer in bytes needs it, and so does `target_disk_io`.
     target_disk_io : int, str or a list of them
-        Report the smallest buffer with at most so many bytes of disk I/O.
+        Report the smallest buffer with at most this many bytes of disk I/O.
     merge_factor : int
         The most sorted runs that one merge can take. It needs `pair_bytes`, and either
         `buffer_sizes` or `target_disk_io`.
     path : str, Path or a list of them
         Your trace, relative to the current directory: a file, several files, or a folder of
-        Parquet parts. It is measured in its recorded order as well as shuffled.
+        Parquet files. It is measured both as recorded and in a random order.
     format, encoding, delimiter, quote, header, comments, skip_bad_rows
         How to parse the file. For these and the rest, see docs/look-up/formats.md.
     column, where, fill, count_column, time_column
         The key's columns, the rows to keep, the rows that are writes and not requests, the
-        column that repeats a row, and the column of the times in whose order rows are replayed.
+        column that says how many times a row is repeated, and the column to sort the rows by.
     size_column, size_unit, status_column, offset_column, offset_unit, block_size
         Where to find each request's bytes and HTTP status, or the range of blocks that it reads.
 
@@ -104,7 +106,7 @@ def stream(
     StreamWorkload
         Its `figures` lists the names of its figures. For one of them, `model` evaluates the
         formulas, `table` adds the simulation, `plot` draws both, and `judge` tests a formula of
-        your own. `claims` tests the talk's claims.
+        your own. `claims` gives each built-in formula a verdict.
         `generate` and `save` return or write one trial's keys, unless the stream has a `path`.
 
     Raises
@@ -120,7 +122,7 @@ def stream(
 
     Examples
     --------
-    If each key occurs twice, half of the stream holds three quarters of the keys.
+    If each key occurs twice, half of the stream contains three quarters of the keys.
 
     >>> import shufflelab
     >>> flat = shufflelab.stream(keys=100, frequency={"law": "constant", "mean": 2})
@@ -145,7 +147,7 @@ def graph(
     """Define a directed graph, to predict and simulate a crawl of it.
 
     Give one of: `nodes`, `in_degree` and `out_degree`; `degrees`; `generator`; or `path`. Each
-    *trial* of the simulation wires a random graph with those degrees, and crawls it. The crawl's
+    *trial* of the simulation builds a random graph with those degrees, and crawls it. The crawl's
     *frontier* is the nodes found and not yet visited. The targets of the links that it follows
     form a stream of keys, so a graph has a stream's figures too.
 
@@ -155,10 +157,11 @@ def graph(
         The number of nodes to generate. A histogram sets this itself.
     in_degree : dict, optional
         The distribution of in-degrees, such as {"law": "zipf", "exponent": 0.8, "mean": 10}.
-        `help(shufflelab.stream)` lists the laws, under `frequency`.
+        `help(shufflelab.stream)` lists the choices, under `frequency`.
     out_degree : dict, "same" or "shuffled", optional
-        A law with the same total as `in_degree`, drawn independently of it. With "same", each
-        node's out-degree is its in-degree; with "shuffled", the in-degrees are permuted.
+        The distribution of out-degrees, which must have the same total as `in_degree` and is drawn
+        independently of it. With "same", each node's out-degree is its in-degree. With "shuffled",
+        the out-degrees are the in-degrees in a random order.
     name : str, default "graph"
         The label in plots and tables. It must be valid as the name of a folder.
     seed : int, default 2015
@@ -175,12 +178,12 @@ def graph(
         Rows of [in-degree, out-degree, number of nodes], or a file of them.
     generator : str or function
         The name of a networkx graph generator; or your own `generator(rng, **args)`, which returns
-        links as `crawl_frontier` takes them. It makes a fresh graph for each trial, which is
-        crawled as well as a random one with its degrees.
+        links as `crawl_frontier` takes them. It makes a fresh graph for each trial. That graph
+        is crawled, and so is a random graph with the same degrees.
     args : dict
         The generator's arguments, such as {"n": 10_000, "m": 5}.
     simple : bool, default False
-        Whether to forbid self-loops and repeated links in the random graphs.
+        Whether to forbid self-loops and duplicate links in the random graphs.
     orders : str, class or a list of them
         Crawl orders to simulate beside "bfs" (the frontier's oldest node first) and "frn" (a
         random node). They are "lifo" (the newest), or your own, as for `crawl_frontier`.
@@ -188,8 +191,8 @@ def graph(
         Your formulas, as for `stream`. `data` also has the degrees: `data.nodes[i]` nodes have the
         in-degree `data.in_degree[i]` and the out-degree `data.out_degree[i]`.
     path : str or Path
-        Your graph's file, relative to the current directory. It is crawled as well as the random
-        graphs with its degrees.
+        Your graph's file, relative to the current directory. It is crawled, and so are random
+        graphs with the same degrees.
     start : node or list of nodes
         Where the crawl of the file begins. By default, at a random node.
     undirected : bool, default False
@@ -207,7 +210,7 @@ def graph(
     GraphWorkload
         Its `figures` lists the names of its figures. For one of them, `model` evaluates the
         formulas, `table` adds the simulation, `plot` draws both, and `judge` tests a formula of
-        your own. `claims` tests the talk's claims.
+        your own. `claims` gives each built-in formula a verdict.
         `generate` and `save` return or write one trial's links, unless the graph has a `path`.
 
     Raises
@@ -251,9 +254,9 @@ def job(
     """Define a Coded MapReduce job, to predict and simulate its traffic and its Map time.
 
     The input is cut into *subfiles*, and each is mapped by r servers, giving one value for each
-    key. In the *shuffle*, each server gets the values of the keys that it reduces, over one shared
-    multicast link. The *load* is the number of values sent. A larger r costs more Map work, but
-    lets one coded packet serve r servers. r is not a parameter: it is the x of most figures.
+    key. In the *shuffle phase*, each server gets the values of the keys that it reduces, over one
+    shared multicast link. The *load* is the number of values sent. A larger r costs more Map work,
+    but lets one coded packet serve r servers. You do not set r: most figures have it as their x.
 
     Parameters
     ----------
@@ -286,15 +289,16 @@ def job(
         that `map_rate` sets. By default, exponential.
     speeds : list of float
         Each server's speed, relative to the others'. They are scaled so that their mean is
-        `map_rate`. The simulation races them, while the formulas stay those of equal servers.
+        `map_rate`. The simulation uses these speeds, but the formulas assume equal servers.
     placements : str, function or a list of them
         Ways to place subfiles, for the figure "placements": "random", "ring", "hypercube", or your
-        own `placement(rng, servers, copies, subfiles)`. That returns each subfile's holders,
-        counted from 0, or None if it has no placement with so many copies. To give it arguments,
-        pass {"function": placement, "args": {…}}.
+        own `placement(rng, servers, copies, subfiles)`. That returns a list of the servers that
+        store each subfile, counted from 0, or None if it has no placement with that many copies.
+        To give it arguments, pass {"function": placement, "args": {…}}.
     packing_limit : int
-        The most moves that a program to pack values may choose among. Past it a point is left out,
-        with a warning. By default 20,000 for the series "packed", and 50,000 for a placement.
+        *Packing* solves a linear program to move values between coded packets, so that they need
+        less padding. If it would have more possible moves than this, the point is left out, with a
+        warning. By default 20,000 for the series "packed", and 50,000 for a placement.
     models : dict or list of dict
         Your formulas, as for `stream`. `data` has `servers`, `keys`, `subfiles` and `assigned`.
     cluster : dict
@@ -311,7 +315,7 @@ def job(
     JobWorkload
         Its `figures` lists the names of its figures. For one of them, `model` evaluates the
         formulas, `table` adds the simulation, `plot` draws both, and `judge` tests a formula of
-        your own. `claims` tests the talk's claims.
+        your own. `claims` gives each built-in formula a verdict.
 
     Raises
     ------
@@ -320,7 +324,7 @@ def job(
 
     See Also
     --------
-    placement : Price one placement, and list its packets.
+    placement : Count the traffic of one placement, and list its packets.
     map_reduce : Run a real job, with your own map and reduce functions.
 
     References

@@ -20,22 +20,22 @@ Formula = Callable[..., Any]
 _SENTENCE = template("""\
 <b>{{ verdict }}</b> on the {{ source }} curve: the worst error is {{ "%.3g" % error }}
 {%- if at is not none %}, at x = {{ "{:,.10g}".format(at) }}{% endif %} \
-(from {{ "%.3g" % low }} to {{ "%.3g" % high }}, at 95%), \
+(95% interval {{ "%.3g" % low }} to {{ "%.3g" % high }}), \
 against a tolerance of {{ "%g" % tolerance }}""")
 
 
 class Verdict(NamedTuple):
-    """What a measurement says of a formula."""
+    """Whether a formula agrees with a measured curve."""
 
     verdict: str
     """`holds`, `fails`, or `inconclusive` if chance could explain either."""
     error: float
-    """The worst gap over the curve. `low` and `high` bound it, at 95%."""
+    """The largest error on the curve. `low` to `high` is its 95% confidence interval."""
     low: float
     high: float
     tolerance: float
     at: float | None
-    """The x of the worst gap; None if there is no gap."""
+    """The x of the largest error, or None if there is no error."""
     source: Source
     """What was judged: `simulated`, or `recorded` for a file's or a generator's own order."""
 

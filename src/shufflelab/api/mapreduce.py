@@ -48,9 +48,9 @@ def map_reduce(
 ) -> Outcome:
     """Run your own map and reduce functions over the lines of text files, by Coded MapReduce.
 
-    The input is cut into *subfiles*, and each is mapped by `repeat` servers. In the *shuffle*, each
-    server then gets the values of the keys that it reduces. One coded packet, the XOR of several
-    parts, serves `repeat` servers at once.
+    The input is cut into *subfiles*, and each is mapped by `repeat` servers. In the *shuffle
+    phase*, each server then gets the values of the keys that it reduces. One coded packet, the XOR
+    of parts of several values, serves `repeat` servers at once.
 
     All servers run in this process, unless the script was started by `mpiexec -n SERVERS`. Then
     each MPI process, or *rank*, is one server.
@@ -74,21 +74,22 @@ def map_reduce(
         are sent. It must be associative, or the results depend on how the input is cut.
     scheme : {"coded", "uncoded", "conventional"}, default "coded"
         "uncoded" repeats the maps, but sends plain values. "conventional" maps each subfile once,
-        whatever `repeat` and `assigned` are. "coded" cuts values into parts so as to pad the
-        packets less; it is the series "balanced" in the tables of `job`, not the series "coded".
+        whatever `repeat` and `assigned` are. "coded" cuts values into unequal parts, so that
+        packets need less padding. The tables of `job` call this "balanced"; their series "coded"
+        uses equal parts.
     multicast : Multicast, optional
         Under MPI, send each coded packet once, by IP multicast. By default it is sent once for
         each receiver, which cancels the gain of coding on the network.
     assigned : int, optional
-        Assign each subfile to so many servers, from `repeat` (the default) to `servers`. They
+        Assign each subfile to this many servers, from `repeat` (the default) to `servers`. They
         *race*: the first `repeat` to finish keep it, so that a slow server delays the job less.
     seed : int, default 2015
         The random seed of a race. In one process it picks the winners; under MPI, only the order
         of each server's maps.
     pack : bool, optional
         Whether to move bytes between coded packets to reduce their padding, by solving a linear
-        program. By default this is done after a race, if the padding would take longer to send
-        than the program to solve; in one process, if there is any padding.
+        program. By default this is done only after a race: under MPI, if sending the padding
+        would take longer than solving the program, and in one process, if there is any padding.
 
     Returns
     -------
@@ -101,8 +102,8 @@ def map_reduce(
     ------
     InputError
         If a file cannot be read, a number is out of range, or `scheme` is unknown; if `map` gives
-        a key of another type, or a value that JSON cannot hold; if `servers` and `repeat` make too
-        many subfiles to keep track of; or if `multicast` is given without MPI. Once MPI has
+        a key of another type, or a value that JSON cannot encode; if `servers` and `repeat` make
+        too many subfiles to keep track of; or if `multicast` is given without MPI. Once MPI has
         started, an exception on any rank is printed instead, and ends them all.
 
     See Also

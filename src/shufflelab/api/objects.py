@@ -50,7 +50,7 @@ _CARD = template("""\
 
 
 class InteractiveWorkload:
-    """One entry of a config. `trials` is its own, or else 200, unless a call gives another."""
+    """A stream, graph or job, as one entry of a config defines it."""
 
     _SUBJECT: ClassVar[Subject[Any]]
 
@@ -58,7 +58,9 @@ class InteractiveWorkload:
         self.name, self.seed = str(name), seed
         self.keys = _as_typed({key: value for key, value in keys.items() if value is not None})
         if "url" in self.keys or "sha256" in self.keys:
-            raise InputError("only a build downloads a url; give the file as a path")
+            raise InputError(
+                "only `shufflelab build` downloads a url; download it, and pass its path"
+            )
         self._folder = Path.cwd()
         workload = self._workload()
         self._figures = {spec.name: spec for spec in workload.figures}
@@ -86,8 +88,8 @@ class InteractiveWorkload:
         figure : str
             One of `figures`.
         x : number or list of numbers, optional
-            Places on the figure's horizontal axis. By default, those of a build, which are
-            the only ones for a file.
+            Where on the figure's horizontal axis to evaluate them. By default, at the points that
+            `shufflelab build` uses. A workload that is read from a file allows no others.
 
         Returns
         -------
@@ -97,7 +99,7 @@ class InteractiveWorkload:
         Raises
         ------
         InputError
-            If there is no such figure, or `x` is off its axis.
+            If there is no such figure, or `x` is outside the range of its axis.
 
         Examples
         --------
@@ -115,9 +117,9 @@ class InteractiveWorkload:
         ----------
         figure : str
             One of `figures`; or "summary", for the workload's facts; or, for a stream or a
-            graph, "answers", for the sizes and targets that it asks about.
+            graph, "answers", for the results at its `cache_sizes`, `buffer_sizes` and targets.
         trials : int, optional
-            How many random trials to average over. By default, the workload's own.
+            How many random trials to average over. By default, the workload's `trials`.
 
         Returns
         -------
@@ -154,9 +156,9 @@ class InteractiveWorkload:
         figure : str
             One of `figures`.
         ax : matplotlib Axes, optional
-            Your axes. Each call adds to them, in the next colours. By default, new ones.
+            The axes to draw on. Each call adds to them, in new colours. By default, new axes.
         series : str or list of str, optional
-            The series of the figure's table to draw. By default, the usual ones.
+            The series of the figure's table to draw. By default, those that a build draws.
         trials : int, optional
             As in `table`. With 0, the formulas are drawn alone.
 
@@ -198,7 +200,7 @@ class InteractiveWorkload:
         source: Source = "simulated",
         x: tuple[float, float] | None = None,
     ) -> Verdict:
-        """Test a formula of yours against a measured curve, by the rules of claims.csv.
+        """Test a formula of yours against a measured curve, as a build tests its own formulas.
 
         Parameters
         ----------
@@ -208,15 +210,16 @@ class InteractiveWorkload:
             `formula(x)`, or `formula(x, data, **args)` as in a workload's `models`. It takes x as a
             number or an array, and gives the predicted value.
         tolerance : float
-            The largest error, at the curve's worst point, with which the formula holds.
+            The formula holds if its error is at most this at every point of the curve.
         args : dict, optional
             The formula's arguments, by name.
         relative : bool
-            Whether the error is a share of the formula's value.
+            Whether to measure the error relative to the formula's value.
         trials : int, optional
             As in `table`.
         source : "simulated" or "recorded"
-            With "recorded", the curve is of your file's own order, or a generator's own graphs.
+            Which curve to test against. "simulated" is for random orders and random graphs.
+            "recorded" is for your file as recorded, or for a generator's output as it is.
         x : (low, high), optional
             Judge only the points in this range.
 
@@ -224,7 +227,7 @@ class InteractiveWorkload:
         -------
         Verdict
             Its `verdict` is "holds", "fails", or "inconclusive" if chance could explain either.
-            `error` is the worst gap, `low` and `high` bound it at 95%, and `at` is its x.
+            `error` is the largest error, `low` to `high` is its 95% interval, and `at` is its x.
 
         Raises
         ------
@@ -254,7 +257,10 @@ class InteractiveWorkload:
         return judge_formula(tables, spec, measured, predict, allowed)
 
     def claims(self, trials: int | None = None) -> pd.DataFrame:
-        """Judge the talk's claims, ours, and any of your `models`, on this workload.
+        """Give each claim a verdict on this workload.
+
+        A *claim* is one formula or inequality: from a talk, from this package, or from your
+        `models`. Its *verdict* says whether the simulation agrees with it.
 
         Parameters
         ----------
@@ -322,12 +328,14 @@ class InteractiveWorkload:
     def _models_of_a_file(self, figure: str, x: ArrayLike | None) -> Tables:
         if x is not None:
             raise InputError(
-                "a file's model is at its table's x; add to cache_sizes or buffer_sizes"
+                "x cannot be chosen for a workload that is read from a file; leave it out, and "
+                "add the sizes that you need to cache_sizes or buffer_sizes"
             )
         table = self.table(figure, trials=1).query("source == 'model'")
         if table.empty and self.keys.get("fill"):
             raise InputError(
-                f"the model of {figure} has no place for fills; use table(), or no fill"
+                f"the model of {figure} does not cover writes; "
+                "call table() for the measurements, or leave out fill"
             )
         return {**self._run(1).tables, figure: table.reset_index(drop=True)}
 
@@ -379,7 +387,7 @@ class _Generated(InteractiveWorkload):
         workload, trial = self._workload(), parse_count(str(trial))
         workload.check_trial(trial)
         if is_unstored(*workload.config.size):
-            raise InputError(f"{self.name} is too large to hold in memory; call save() with a path")
+            raise InputError(f"{self.name} is too large to fit in memory; call save() with a path")
         return workload, trial
 
 
@@ -444,8 +452,8 @@ class GraphWorkload(_Generated):
         Examples
         --------
         >>> import shufflelab
-        >>> law = dict(law="constant", mean=3)
-        >>> shufflelab.graph(nodes=10, in_degree=law, out_degree="same").generate().shape
+        >>> three = dict(law="constant", mean=3)
+        >>> shufflelab.graph(nodes=10, in_degree=three, out_degree="same").generate().shape
         (30, 2)
         """
         workload, trial = self._in_memory(trial)

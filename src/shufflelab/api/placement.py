@@ -29,7 +29,7 @@ _PACKED_PARTS = 2520  # every number up to 10 divides it
 
 
 class Placement:
-    """Subfiles on servers, as `shufflelab.placement` gives them."""
+    """Which servers store which subfiles. `shufflelab.placement` makes one."""
 
     def __init__(self, job: PlacedJob) -> None:
         self._job = job
@@ -39,7 +39,7 @@ class Placement:
         return f"<{len(job.holders):,} subfiles on {job.servers} servers, with {job.keys:,} keys>"
 
     def loads(self) -> pd.DataFrame:
-        """Count the values that each scheme sends, if a value can be cut exactly.
+        """Count the values that each scheme sends, assuming that values can be cut anywhere.
 
         Returns
         -------
@@ -47,18 +47,18 @@ class Placement:
             The `load` of each `scheme`:
 
             - "uncoded" sends each value as it is.
-            - "coded" is the talk's. In a *group* of servers, each of which needs values that all
-              the others hold, a sender XORs an equal part of what each other member needs.
+            - "coded" is the talk's scheme. In a *group* of servers, each needs values that all the
+              others have mapped. Each sends the XOR of an equal part of what each other one needs.
             - "balanced" cuts those parts unequally, so that less of a packet is padding.
-            - "packed" also lets a value travel in a group with any number of its holders left
-              out. A linear program picks how much does. If that would choose among more than
-              `packing_limit` moves, this row is left out, with a warning.
-            - "bound" is what no scheme can beat with as many copies of each subfile.
+            - "packed" may also move a value to a smaller group, which leaves out some of the
+              servers that store it. A linear program chooses what to move. If there are more than
+              `packing_limit` possible moves, this row is left out, with a warning.
+            - "bound" is a lower bound for any scheme that stores as many copies of each subfile.
 
         Raises
         ------
         InputError
-            If the distinct sets of holders, times the servers, are more than 2 million.
+            If the number of distinct sets in `holders`, times `servers`, exceeds 2 million.
 
         Examples
         --------
@@ -79,7 +79,7 @@ class Placement:
         return pd.DataFrame({"scheme": list(loads), "load": rounded})
 
     def packets(self, scheme: str = "balanced") -> pd.DataFrame:
-        """List who sends which values to whom. They are sent and decoded on random bytes first.
+        """List who sends which values to whom, after checking on random bytes that they decode.
 
         Parameters
         ----------
@@ -92,7 +92,7 @@ class Placement:
             A row for each packet: its `sender`, its `receivers`, its `length` in values, and its
             `contents`. There v(q,n) is the value of key q from subfile n, and [0:1/2] its first
             half; | joins parts end to end, and ⊕ is XOR. The lengths add up to the load, though
-            "packed" cuts at whole 2,520ths of a value, and so may send a little more.
+            "packed" rounds its cuts to 1/2,520 of a value, and so may send a little more.
 
         Raises
         ------
@@ -118,7 +118,7 @@ class Placement:
         ):
             raise InputError(
                 f"packets are listed for at most {most:,} values, and this job has {count:,}; "
-                "take fewer keys or subfiles, or call loads()"
+                "use fewer keys or subfiles, or call loads()"
             )
         rng = np.random.default_rng(0)
         values = [[rng.bytes(size * share) for share in job.shares] for _ in job.holders]
@@ -145,21 +145,23 @@ def placement(
     servers: int | None = None,
     packing_limit: int | None = None,
 ) -> Placement:
-    """Price any placement of subfiles on servers, and list its packets.
+    """Count the traffic of Coded MapReduce, for your choice of which server stores what.
 
-    Every holder of a subfile maps it, which gives one value for each key. In the *shuffle*, each
-    server gets the values of the keys that it reduces, over one shared multicast link.
+    The input is cut into *subfiles*. Every server that stores a subfile maps it, which gives one
+    value for each key. In the *shuffle phase*, each server gets the values of the keys that it
+    reduces, over one shared multicast link. The *load* is the number of values sent.
 
     Parameters
     ----------
     holders : list of lists of int
-        For each subfile, the servers that hold it, counted from 0. The sets may differ in size.
+        For each subfile, the servers that store it, counted from 0. The sets may differ in size.
     keys : int, optional
         Q, the number of keys; by default, one for each server. Server q mod K reduces key q.
     servers : int, optional
-        K, the number of servers, up to 1,000. By default, up to the last that holds a subfile.
+        K, the number of servers, up to 1,000. By default, the highest in `holders`, plus 1.
     packing_limit : int, default 50,000
-        The most moves that the program which packs values may choose among. More take longer.
+        The most possible moves that the scheme "packed" may choose among; see `Placement.loads`.
+        A higher limit allows larger placements, which take longer.
 
     Returns
     -------
@@ -169,16 +171,16 @@ def placement(
     Raises
     ------
     InputError
-        If a subfile has no holder, or one twice, or one that is no server; if a number is
+        If a subfile's list of servers is empty, or has a repeated or unknown server; if a number is
         invalid; or if there are more than a million subfiles.
 
     See Also
     --------
-    job : Its `placements` follows a placement over r, in random trials, beside the talk's.
+    job : Its `placements` compares a placement with the talk's, for each number of copies.
 
     Examples
     --------
-    The talk's batches for K = 4 and r = 2, which reach the bound:
+    With one subfile on each pair of 4 servers, as in the talk, coding reaches the lower bound.
 
     >>> from itertools import combinations
     >>> import shufflelab

@@ -47,15 +47,15 @@ def lru_curve(
         The trace: the key of each request, in order. In a DataFrame, each row is one key.
     sizes : int, str or a list of them, optional
         Cache sizes, in keys: 100, "10k", or "10%" of the distinct keys. With `request_bytes`
-        they are in bytes, such as "1GiB", and a share is of the distinct keys' bytes. By default,
-        every size up to the number of distinct keys; with `request_bytes` or `policies`, which
-        take a pass over the trace for each size, only 1, 2, 5, 10, 20…
+        they are in bytes, such as "1GiB", or "10%" of all the objects' bytes. By default, every
+        size up to the number of distinct keys. With `request_bytes` or `policies`, each size takes
+        a pass over the trace, so the default is only 1, 2, 5, 10, 20…
     request_bytes : array, iterable or Series of int, optional
         The size of each request's object, in bytes. A cached object takes the size of its latest
         request, and one that is larger than the cache is not kept.
     warmup : int or str, default 0
-        How many first requests pass through the cache without being counted: a number, or a
-        share of the trace such as "20%".
+        How many requests at the start pass through the cache without being counted: a number,
+        or a share of the trace such as "20%".
     models : bool, default False
         Whether to add two more predictions; see Returns.
     policies : str, function or a list of them, optional
@@ -63,8 +63,8 @@ def lru_curve(
         "random" any key, and "optimal" the key that is needed latest (Belady's rule); "sieve"
         and "s3fifo" are SIEVE and S3-FIFO. Your own is `policy(ids, keys, size, warmup, rng)`,
         which returns the misses of one cache from request number `warmup` on. `ids` is the trace,
-        with its `keys` keys numbered from 0, and `rng` is a NumPy generator. To give it arguments,
-        pass {"function": policy, "args": {…}}.
+        with its keys numbered from 0, `keys` is how many distinct keys it has, and `rng` is a NumPy
+        random generator. To give it arguments, pass {"function": policy, "args": {…}}.
     seed : int, default 2015
         The random seed of the policy "random", and of your own.
 
@@ -75,7 +75,7 @@ def lru_curve(
 
         - `size`, `misses`, `miss_ratio`: the measurement, in the trace's own order.
         - `model_miss_ratio`: the prediction for the same requests in a random order (Ahmed and
-          Loguinov, INFOCOM 2015, Theorem 3). Past 256 sizes in keys, it is interpolated.
+          Loguinov, INFOCOM 2015, Theorem 3). With over 256 sizes in keys, it is interpolated.
         - With `request_bytes`: `missed_bytes`, and `byte_miss_ratio`, their share of all bytes.
         - With `models`: `locality_miss_ratio`, which allows for how close together a key's
           requests are, and `che_miss_ratio`, Che's approximation for independent requests.
@@ -140,8 +140,8 @@ def smallest_cache(
         The size of each request's object, in bytes. With it the cache is sized in bytes, and
         without it in keys.
     warmup : int or str, default 0
-        How many first requests pass through the cache without being counted: a number, or a
-        share of the trace such as "20%".
+        How many requests at the start pass through the cache without being counted: a number,
+        or a share of the trace such as "20%".
 
     Returns
     -------
@@ -210,8 +210,8 @@ def spill_curve(
     pair_bytes : int, optional
         The bytes of one key and its value.
     merge_factor : int, optional
-        The most runs that one merge can take, at least 2. A merge holds one pair of each run, so
-        it never takes more runs than the buffer holds pairs.
+        The most runs that one merge can take, at least 2. A merge keeps one pair of each run in
+        the buffer, so it never takes more runs than the buffer has room for pairs.
     models : bool, default False
         Whether to add a second prediction; see Returns.
 
@@ -271,8 +271,8 @@ def smallest_buffer(
     what is left to disk as one sorted *run*. Its disk I/O is the input, the output, and each run
     written and read back once.
 
-    The buffers tried are the smallest whose runs one merge can take, the larger ones of two
-    significant digits (99, 100, 110…), and one that holds the whole input.
+    The search starts at the smallest buffer whose runs fit in one merge. It then tries every
+    larger size with two significant digits (99, 100, 110…), up to a buffer for the whole input.
 
     Parameters
     ----------
@@ -283,8 +283,8 @@ def smallest_buffer(
     pair_bytes : int
         The bytes of one key and its value.
     merge_factor : int, optional
-        The most runs that one merge can take, at least 2. A merge holds one pair of each run, so
-        it never takes more runs than the buffer holds pairs.
+        The most runs that one merge can take, at least 2. A merge keeps one pair of each run in
+        the buffer, so it never takes more runs than the buffer has room for pairs.
 
     Returns
     -------
@@ -293,7 +293,7 @@ def smallest_buffer(
         `buffer_bytes` is its size in bytes, and `disk_bytes` its disk I/O. A larger buffer can
         spill more, so `safe_buffer` is the one from which every larger buffer tried meets the
         target too. These four are None if no buffer meets it. `floor_bytes` is the disk I/O with
-        a buffer that holds the whole input.
+        a buffer large enough for the whole input.
 
     Raises
     ------
@@ -347,10 +347,10 @@ def crawl_frontier(
         unvisited one until it has covered the graph.
     order : {"bfs", "frn", "lifo"}, class or dict, default "bfs"
         Which node of the frontier comes next: the oldest (breadth-first search), a random one, or
-        the newest (last in, first out). Your own class is made as `Order(rng, **args)`. Its
-        `push(source, targets)` is told of each crawled page's links to pages not yet crawled, and
-        its `pop()` returns a waiting page. To give it arguments, pass {"function": Order, "args":
-        {…}}.
+        the newest (last in, first out). Your own class is created as `Order(rng, **args)`. After
+        each node is visited, `push(source, targets)` is called with its links to nodes not yet
+        visited. `pop()` must return a node of the frontier. To give it arguments, pass
+        {"function": Order, "args": {…}}.
     undirected : bool, default False
         Whether to follow each link both ways.
     seed : int, default 2015
@@ -380,7 +380,7 @@ def crawl_frontier(
     >>> crawl.peak_frontier, crawl.share_reached
     (2, 0.75)
 
-    Breadth-first search holds all 8 leaves of this tree at once. Newest-first holds fewer.
+    Breadth-first search has all 8 leaves of this tree waiting at once. Newest-first has fewer.
 
     >>> import networkx as nx
     >>> tree = nx.balanced_tree(2, 3)
