@@ -8,12 +8,14 @@ from pydantic import ValidationError
 
 from shufflelab.config.fields import Section
 from shufflelab.config.laws import Law
+from shufflelab.config.typos import colon_without_space, comma_in_number
 
 _LAWS: dict[str, type[Section]] = {
     name: law
     for law in get_args(get_args(Law)[0])
     for name in get_args(law.model_fields["law"].annotation)
 }
+_NOT_A_MAPPING = ("model_type", "dict_type", "model_attributes_type")
 _MOST_SHOWN = 5
 _LONGEST_LINE = 1000
 
@@ -41,14 +43,21 @@ def _key(location: tuple[Any, ...]) -> str:
 
 def _cause(problem: Any, model: type[Section]) -> str:
     context, given = problem.get("ctx", {}), problem["input"]
+    if typo := _typo(problem["type"], given):
+        return typo
     match problem["type"]:
         case "extra_forbidden":
             known = _section_at(problem["loc"][:-1], model).model_fields
             return f"unknown key; {suggest(problem['loc'][-1], list(known))}"
         case "union_tag_invalid":
-            return f"unknown law {context['tag']!r}; {suggest(context['tag'], list(_LAWS))}"
+            return (
+                f"unknown distribution {context['tag']!r}; {suggest(context['tag'], list(_LAWS))}"
+            )
         case "union_tag_not_found":
-            return f"needs a law, as in {{law: zipf, …}}; the laws are {', '.join(_LAWS)}"
+            return (
+                "needs the key law to name a distribution, as in {law: zipf, …}; "
+                f"the choices are {', '.join(_LAWS)}"
+            )
         case "literal_error":
             choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
             return f"{given!r} is not a choice; {suggest(given, choices)}"
@@ -56,9 +65,19 @@ def _cause(problem: Any, model: type[Section]) -> str:
             return "is missing"
         case "value_error":
             return str(context["error"])
-        case "model_type" | "dict_type" | "model_attributes_type":
-            return f"must hold keys and values, as in {{key: value}}, not {given or 'nothing'!r}"
+        case kind if kind in _NOT_A_MAPPING:
+            shown = repr(given) if given else "nothing"
+            return f"must contain keys and values, as in {{key: value}}, not {shown}"
     return f"{problem['msg'].replace('Input should', 'must')}, not {given!r}"
+
+
+def _typo(kind: str, given: object) -> str:
+    """Explain a value that YAML kept as text because of a slip: `10,000` or `keys:5`."""
+    if not isinstance(given, str):
+        return ""
+    if kind in (*_NOT_A_MAPPING, "union_tag_not_found", "literal_error"):
+        return colon_without_space(given)
+    return comma_in_number(given) if kind in ("value_error", "float_parsing") else ""
 
 
 def _section_at(location: tuple[Any, ...], section: type[Section]) -> type[Section]:

@@ -9,6 +9,7 @@ from ruamel.yaml import YAML, MappingNode, Node, ScalarNode, YAMLError
 from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
 
 from shufflelab.base.errors import InputError
+from shufflelab.config import typos
 
 MOST_LEVELS = 20
 MOST_REPEATED = 1_000_000
@@ -20,6 +21,10 @@ class Bare(str):
     """Text that a config has without quotes, and so may mean a number or a truth value."""
 
 
+class _TypoError(Exception):
+    """Carries a `Typo` out of the YAML loader."""
+
+
 class _AsTyped(SafeConstructor):
     """Keeps every value as text, so that `007` and `no` stay names. The model converts them."""
 
@@ -27,6 +32,8 @@ class _AsTyped(SafeConstructor):
         sizes: dict[int, int] = {}
         if _expanded_size(node, sizes, 0) - len(sizes) > MOST_REPEATED:
             raise OverflowError
+        if typo := next(typos.in_valid_yaml(node), None):
+            raise _TypoError(typo)
         return super().construct_document(node)
 
 
@@ -55,12 +62,15 @@ def parse(path: Path) -> dict[str, Any]:
         given = yaml.load(path)
     except RecursionError:
         raise InputError(
-            f"{path}: is nested more than {MOST_LEVELS} levels deep; check the brackets and aliases"
+            f"{path}: it is nested more than {MOST_LEVELS} levels deep; check the brackets and "
+            "aliases"
         ) from None
     except OverflowError:
         raise InputError(
             f"{path}: its aliases (*name) stand for more than {MOST_REPEATED:,} values; use fewer"
         ) from None
+    except _TypoError as error:
+        raise _refusal(path, *error.args) from None
     except DuplicateKeyError as error:
         line = error.problem_mark.line + 1
         key = str(error.problem).split(" with value")[0].removeprefix("found duplicate key ")
@@ -71,13 +81,24 @@ def parse(path: Path) -> dict[str, Any]:
         mark = getattr(error, "problem_mark", None)
         where = f"{path}, line {mark.line + 1}" if mark else path
         cause = getattr(error, "problem", None) or str(error).splitlines()[0]
+        text = path.read_text("utf-8-sig", errors="replace")
+        if mark and (typo := typos.in_invalid_yaml(text, mark.line + 1, cause)):
+            raise _refusal(path, typo) from None
         raise InputError(
             f"{where}: this is not valid YAML ({cause}); check the brackets, indent with "
             "spaces, and save as UTF-8"
         ) from None
+    if isinstance(given, str) and (message := typos.colon_without_space(given)):
+        raise InputError(f"{path}: {message}")
     if not isinstance(given, dict):
-        raise InputError(f"{path}: a config holds keys such as streams:; see `shufflelab init`")
+        raise InputError(
+            f"{path}: a config must have keys such as streams:; `shufflelab init` writes an example"
+        )
     return given
+
+
+def _refusal(path: Path, typo: typos.Typo) -> InputError:
+    return InputError(f"{path}, line {typo.line}: {typo.message}")
 
 
 def with_texts_changed(value: Any, change: Callable[[str], Any]) -> Any:

@@ -22,6 +22,7 @@ Check = Callable[[dict[str, Any]], Settings]
 
 def expand(settings: Settings, check: Check) -> dict[str, Study]:
     """Give every study, by name. A point passes all the checks of any other workload."""
+    _check_names(settings)
     studies = {}
     try:
         for name, sweep in settings.sweeps.items():
@@ -52,17 +53,35 @@ def surveys(settings: Settings) -> dict[str, Study]:
     return {name: Study("survey", included) for name, included in members.items()}
 
 
-def _named(name: str, settings: Settings) -> Workload[Any]:
-    if name in settings.workloads:
-        return settings.workloads[name]
+def _check_names(settings: Settings) -> None:
+    """Report, all at once, the workloads that are named but that the config does not have."""
     known = list(settings.workloads)
-    nearest = get_close_matches(name, known, n=1)
-    cure = f"did you mean {nearest[0]!r}?" if nearest else f"it has {', '.join(known) or 'none'}"
-    raise InputError(f"this config has no workload named {name!r}; {cure}")
+    uses = [
+        (f"sweeps.{name}", sweep.of, "remove this sweep too")
+        for name, sweep in settings.sweeps.items()
+    ]
+    for name, members in settings.comparisons.items():
+        can_stay = len(set(members) & set(known)) >= 2
+        remedy = "remove it from this comparison too" if can_stay else "remove this comparison too"
+        uses += [(f"comparisons.{name}", member, remedy) for member in members]
+    lines, has_no_guess = [], False
+    for where, name, remedy in uses:
+        if name not in known:
+            nearest = get_close_matches(name, known, n=1)
+            guess = f"; did you mean {nearest[0]!r}?" if nearest else "."
+            has_no_guess = has_no_guess or not nearest
+            lines.append(
+                f"{where}: this config has no workload named {name!r}{guess} "
+                f"If you removed it, {remedy}."
+            )
+    if has_no_guess and known:
+        lines.append(f"The config's workloads are {', '.join(known)}.")
+    if lines:
+        raise InputError("\n  ".join(lines))
 
 
 def _comparison(names: Sequence[str], settings: Settings) -> Study:
-    members = {name: _named(name, settings) for name in names}
+    members = {name: settings.workloads[name] for name in names}
     kind = members[names[0]].subject.kind
     for name, member in members.items():
         if (other := member.subject.kind) != kind:
@@ -73,9 +92,12 @@ def _comparison(names: Sequence[str], settings: Settings) -> Study:
 
 
 def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
-    swept, varied = _named(sweep.of, settings), tuple(sweep.vary)
+    swept, varied = settings.workloads[sweep.of], tuple(sweep.vary)
     if any("url" in paths_in(key) for key in varied):
-        raise InputError("a url has its own sha256; make each a workload, and compare those")
+        raise InputError(
+            "url cannot be swept, because each url needs its own sha256; make a workload for each, "
+            "and list them in a comparison"
+        )
     base = swept.config.model_dump(mode="json", exclude_unset=True)
     names = [_names(key, sweep, swept.folder) for key in varied]
     points, workloads = {}, {}
@@ -96,7 +118,7 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
             for key, value, own, at in zip(varied, typed, names, places, strict=True)
         )
         if (name := label(varied, values)) in points:
-            raise InputError(f"the point {name} comes twice; give each value once")
+            raise InputError(f"the point {name} appears twice; give each value once")
         points[name], workloads[name] = values, workload
     return Study("sweep", workloads, sweep.of, varied, points, sweep.label)
 
@@ -108,7 +130,7 @@ def _names(key: str, sweep: Sweep, folder: Path) -> Sequence[str]:
     is_private = any(path.split(".")[0] in _PRIVATE for path in paths)
     is_numbered = is_private or len(public) < len(typed)
     if len(typed) < len(values) and (is_numbered or key in sweep.names_by_key):
-        raise InputError(f"a value of {key} comes twice; give each value once")
+        raise InputError(f"a value of {key} appears twice; give each value once")
     numbers = [str(number + 1) for number in range(len(values))]
     return sweep.names_by_key.get(key) or (numbers if is_numbered else ())
 

@@ -23,6 +23,7 @@ _RESERVED = {
     "studies.csv",
     "workloads.csv",
     "manifest.json",
+    "readme.md",
 }
 _LONGEST_NAME = 100
 
@@ -32,11 +33,11 @@ def _folder_name(name: str) -> str:
         raise ValueError(f"the name {name!r} is reserved; choose another")
     if not name or name != name.strip() or name.startswith((".", "-")) or name.endswith("."):
         raise ValueError(
-            f"the name {name!r} is not safe as a folder's: it must not be empty, "
+            f"the name {name!r} cannot name a folder: it must not be empty, "
             "start with a dot, dash or space, or end with a dot or space"
         )
     if unsafe := [c for c in name if c in "/\\{}" or not c.isprintable()]:
-        raise ValueError(f"the name {name!r} is not safe as a folder's: remove the {unsafe[0]!r}")
+        raise ValueError(f"the name {name!r} cannot name a folder; remove the {unsafe[0]!r}")
     if len(name.encode()) > _LONGEST_NAME:
         raise ValueError(f"the name is longer than {_LONGEST_NAME} bytes; shorten it")
     return name
@@ -47,9 +48,9 @@ Name = Annotated[str, AfterValidator(_folder_name)]
 
 class _Trials(Section):
     seed: Count = 2015
-    """With a workload's name, it fixes that workload's random numbers."""
+    """The random seed. Together with a workload's name, it fixes that workload's random numbers."""
     trials: TrialCount = 200
-    """How many shuffles, wirings or Map phases each workload is averaged over."""
+    """How many random trials each workload is averaged over."""
 
 
 def _section(subject: Subject[Any]) -> Any:
@@ -65,11 +66,11 @@ class Settings(_Sections):
     """The workloads that shufflelab simulates, draws and judges."""
 
     sweeps: dict[Name, Sweep] = {}  # noqa: RUF012 (pydantic copies a default)
-    """One workload at several values of a key, or on a grid of two; by name."""
+    """Sweeps, by name. Each runs one workload at several values of one or two of its keys."""
     comparisons: dict[Name, Comparison] = {}  # noqa: RUF012
-    """Workloads of one kind, overlaid; by name."""
+    """Comparisons, by name. Each draws several workloads of one kind on the same axes."""
     figures: Figures = Figures.model_validate({})
-    """The size, type and formats of every figure."""
+    """The size, font and file formats of every figure."""
     _folder: Path = PrivateAttr(Path())
     _studies: dict[str, Study] = PrivateAttr(default_factory=dict)
     _inputs: list[Path] = PrivateAttr(default_factory=list)

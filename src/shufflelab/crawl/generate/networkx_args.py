@@ -8,6 +8,7 @@ from typing import Any
 from shufflelab.base.errors import InputError
 from shufflelab.base.limits import MOST_NETWORKX_LINKS, MOST_NETWORKX_NODES
 from shufflelab.config.functions import value_of
+from shufflelab.config.typos import comma_in_number
 from shufflelab.crawl.generate.networkx_links import expected_links
 
 
@@ -53,7 +54,9 @@ def check_args(name: str, args: Mapping[str, Any]) -> None:
     """Refuse args that the generator does not take, lacks or would misread, or too many links."""
     signature = inspect.signature(find_generator(name))
     if "seed" in args:
-        raise InputError("remove seed from args: each trial's follows from the config's seed")
+        raise InputError(
+            "remove seed from args; each trial's seed is derived from the config's seed"
+        )
     taken = {
         key: parameter
         for key, parameter in signature.parameters.items()
@@ -77,7 +80,8 @@ def check_links(name: str, links: float) -> None:
     if links > MOST_NETWORKX_LINKS:
         raise InputError(
             f"with these args {name} makes about {links:.2g} links, past the limit of "
-            f"{MOST_NETWORKX_LINKS:,}; ask for a smaller graph, or give nodes and laws of degrees"
+            f"{MOST_NETWORKX_LINKS:,}; ask for a smaller graph, or give nodes, in_degree and "
+            "out_degree"
         )
 
 
@@ -87,4 +91,6 @@ def _check_text(key: str, value: Any, default: Any) -> None:
         if any(isinstance(one, str) for one in (value if isinstance(value, list) else [value])):
             raise InputError(f"args.{key} is {value!r}; write true or false")
     elif isinstance(value, str) and not (isinstance(default, str) or key.endswith("name")):
+        if message := comma_in_number(value):
+            raise InputError(f"args.{key}: {message}")
         raise InputError(f"args.{key} is {value!r}; write a number, such as 0.5, 10k or 1e6")
