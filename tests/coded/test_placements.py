@@ -98,20 +98,20 @@ def test_leaving_out_two_holders_decodes_and_beats_leaving_out_one():
 
 
 def test_past_its_size_packing_is_left_out_with_a_note(tmp_path, monkeypatch):
-    with pytest.warns(UserWarning, match="more than 50,000 moves"):
+    with pytest.warns(UserWarning, match="more than 50,000 variables"):
         assert "packed" not in loads(designs.ring(None, 60, 30, 60))
     monkeypatch.setattr(pricing, "MOST_CHOICES", 100)
     run = Run(tmp_path, "jobs", SMALL | {"placements": "ring"}, 3)
     assert run.curve("placements", "ring", "simulated").index.tolist() == [1, 2]
-    assert "ring is left out at r = 3, where packing it" in run.facts.note
+    assert "ring is left out at r = 3, where its linear program" in run.facts.note
 
 
 @pytest.mark.parametrize(
     ("holders", "sizes", "said"),
     [
-        ([], {}, "no subfile"),
-        ("01", {}, "no list"),
-        ([0, 1], {}, "subfile 0 has the holders 0"),
+        ([], {}, "subfiles is empty"),
+        ("01", {}, "not a list"),
+        ([0, 1], {}, "subfile 0 is placed on 0"),
         ([(0, 1), ()], {}, "subfile 1"),
         ([(1, 1)], {}, "different"),
         ([(0, 1.5)], {}, "whole numbers"),
@@ -159,7 +159,10 @@ def test_only_a_placement_that_draws_numbers_has_an_interval():
     }
     assert job.table("placements").query("series == 'three_copies'").x.tolist() == [2, 3]
     note = job.table("summary").set_index("fact").value["note"]
-    assert note == "The placement three_copies does not keep r copies: its mean is 3 at r = 2."
+    assert (
+        note == "The placement three_copies does not store each subfile on r servers: "
+        "the mean number is 3 at r = 2."
+    )
 
 
 def ring_in_54_xors():

@@ -49,7 +49,7 @@ def test_a_failure_names_the_speeds_and_is_not_the_talk_s(uneven):
     judged = judge_all({"w": uneven.tables}, {})
     failing = judged["claims"].query("verdict == 'fails'")
     assert {"Coded load in the limit", "Time to map the job"} <= set(failing.claim)
-    assert failing.why.str.contains("equal servers.* 5 times as fast").all()
+    assert failing.why.str.contains("servers of equal speed.* 5 times as fast").all()
     assert set(failing.whose) == {"ours"}
     assert judged["findings"].empty
 
@@ -57,13 +57,14 @@ def test_a_failure_names_the_speeds_and_is_not_the_talk_s(uneven):
 def test_other_laws_are_raced_but_not_followed_to_large_n(tmp_path):
     law = {"map_time": {"name": "uniform", "args": {"loc": 1, "scale": 0.1}}, "speeds": ONE_SLOW}
     run = Run(tmp_path, "jobs", JOB | law, 3)
-    assert "only if their times are exponential" in run.facts.note
+    assert "only if their Map times are exponential" in run.facts.note
     assert "Coded load in the limit" not in run.verdicts()
     assert run.curve("tradeoff", "coded", "simulated")[3] > 900  # the slow one never wins
 
 
 @pytest.mark.parametrize(
-    ("speeds", "said"), [([1, 2], "2 speeds; give 6"), ([1, 1, 1, 1, 1, 0], "speeds.5")]
+    ("speeds", "said"),
+    [([1, 2], "each of the 6 servers, but it has 2"), ([1, 1, 1, 1, 1, 0], "speeds.5")],
 )
 def test_what_is_refused(speeds, said):
     with pytest.raises(InputError, match=said):

@@ -45,8 +45,11 @@ def graph(out, more="", into="{law: constant, mean: 2}"):
             graph("{law: zipf, exponnent: 1, mean: 2}"),
             "out_degree.exponnent: unknown key; did you mean 'exponent'?",
         ),
-        (graph("{law: zipff, mean: 2}"), "out_degree: unknown law 'zipff'; did you mean 'zipf'?"),
-        (graph("{mean: 2}"), "out_degree: needs a law"),
+        (
+            graph("{law: zipff, mean: 2}"),
+            "out_degree: unknown distribution 'zipff'; did you mean 'zipf'?",
+        ),
+        (graph("{mean: 2}"), "out_degree: needs the key law"),
         (graph("shufled"), "out_degree: 'shufled' is not a choice; did you mean 'shuffled'?"),
         ("streams: {s: {path: t.txt, format: word}}", "did you mean 'words'?"),
         (
@@ -66,8 +69,8 @@ def graph(out, more="", into="{law: constant, mean: 2}"):
         ("trials: 2.5", "trials: '2.5' is not a whole number"),
         ("trials: 0", "trials: must be greater than or equal to 1"),
         ("seed: -1", "seed: '-1' is out of range"),
-        ("streams: [a, b]", "streams: must hold keys and values"),
-        ("streams: {s: }", "streams.s: must hold keys and values"),
+        ("streams: [a, b]", "streams: must contain keys and values"),
+        ("streams: {s: }", "streams.s: must contain keys and values"),
         (
             "streams: {s: {}}",
             "streams.s: give either keys and frequency, or a generator, or a path",
@@ -96,9 +99,9 @@ def graph(out, more="", into="{law: constant, mean: 2}"):
         (graph("same", "simple: true", "{law: constant, mean: 4}"), "graphs.g: no simple graph"),
         (graph("same", "simple: perhaps"), "simple: must be a valid boolean"),
         (f"jobs: {{Examples: {JOB}}}", "the name 'Examples' is reserved"),
-        (f"jobs: {{../up: {JOB}}}", "is not safe as a folder's"),
+        (f"jobs: {{../up: {JOB}}}", "cannot name a folder"),
         (f"jobs: {{a/b: {JOB}}}", "remove the '/'"),
-        (f'jobs: {{"a\\nb": {JOB}}}', "is not safe as a folder's"),
+        (f'jobs: {{"a\\nb": {JOB}}}', "cannot name a folder"),
         (f"jobs: {{a: {JOB}}}\nstreams: {{A: {STREAM}}}", "streams.A: the name is used twice"),
         (f"jobs:\n  a: {JOB}\n  a: {JOB}", 'line 3: "a" is used twice'),
         ("seed: 1\nstreams: {a: [", "line 2: this is not valid YAML"),
@@ -116,7 +119,7 @@ def graph(out, more="", into="{law: constant, mean: 2}"):
         (stream("") + "\nsweeps: {a: {off: s}}", "sweeps.a.off: unknown key; did you mean 'of'?"),
         (stream("") + "\nsweeps: {S: {of: s, vary: {keys: [1]}}}", "the name is used twice"),
         (stream("") + "\nsweeps: {a: {of: s, vary: {kees: [1]}}}", "did you mean 'keys'?"),
-        ("# nothing", "a config holds keys such as streams:"),
+        ("# nothing", "a config must have keys such as streams:"),
     ],
 )
 def test_a_refusal_names_the_key_and_the_cure(read, text, message):

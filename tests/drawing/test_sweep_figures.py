@@ -76,7 +76,7 @@ def test_without_titles_there_are_no_notes():
     said = [
         drawn(drawing, errors([1, 2]), look).legends[0].get_title().get_text() for look in looks
     ]
-    assert ["The table has more" in text for text in said] == [True, False]
+    assert ["The CSV table has more" in text for text in said] == [True, False]
 
 
 @pytest.mark.parametrize("figure", ["miss_ratio", "seen"])
@@ -100,5 +100,8 @@ def test_bad_math_is_refused_by_name_where_it_would_be_set(tmp_path):
     (path := tmp_path / "config.yaml").write_text(json.dumps(config))
     assert load(path).sweeps["s"].label == sweep["label"]
     path.write_text(json.dumps(config | {"figures": {"style": {"text.parse_math": True}}}))
-    with pytest.raises(InputError, match=r"sweeps.s.label: \$\\oops\$ is not math.*Unknown symbol"):
+    with pytest.raises(
+        InputError,
+        match=r"sweeps.s.label: matplotlib cannot typeset \$\\oops\$ as math.*Unknown symbol",
+    ):
         load(path)

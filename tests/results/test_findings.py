@@ -86,7 +86,9 @@ def test_padding_that_leaves_less_than_half_is_no_failure_of_the_talk(tmp_path):
     found = found_on({"eleven": run.tables})
     assert run.verdicts()["More than 50% less at r = 2"] == "fails"
     assert found.status["halving"] == "replicated"
-    assert re.search(r"saves 4\d\.\d% where the formula has 55\.0%", found.condition["halving"])
+    assert re.search(
+        r"saves 4\d\.\d%, where the formula predicts 55\.0%", found.condition["halving"]
+    )
 
 
 def test_a_dense_simple_graph_fails_for_its_repeats_though_it_has_no_hub(tmp_path):
@@ -95,7 +97,10 @@ def test_a_dense_simple_graph_fails_for_its_repeats_though_it_has_no_hub(tmp_pat
     run = Run(tmp_path, "graphs", graph, 20)
     failing = run.judged().query("verdict == 'fails'")
     assert run.facts.link_repeats == pytest.approx(0.1, rel=0.05)
-    assert len(failing) and failing.why.str.contains("let links repeat.*often repeat one").all()
+    assert (
+        len(failing)
+        and failing.why.str.contains("allow duplicate links.*often give duplicate links").all()
+    )
     finding = found_on({"dense": run.tables}).loc["simple_graphs"]
     assert (finding.status, finding.condition[:20]) == ("conditional", "It fails on `dense`.")
 

@@ -161,7 +161,9 @@ def test_the_trials_that_a_row_asks_for_do_decide_it(tmp_path):
 
     first = row(10)
     assert first.verdict == "inconclusive"
-    assert first.why == f"About {first.trials_needed:,.0f} trials would decide it."
+    assert (
+        first.why == f"About {first.trials_needed:,.0f} trials would show whether the claim holds."
+    )
     assert row(int(first.trials_needed)).verdict == "holds"
     assert row(int(first.trials_needed) // 5).verdict == "inconclusive"
     assert pd.isna(row(1).high)

@@ -33,7 +33,11 @@ def test_the_shipped_zipf_read_back_is_undecided_for_its_noise_alone(tmp_path):
     rows = as_recorded(shufflelab.stream(path=tmp_path / "z.npy"), trials=50)
     noisy = rows.loc["Theorem 1: uniqueness (recorded order)"]
     assert (noisy.verdict, noisy.low, round(noisy.error, 3)) == ("inconclusive", 0, 0.021)
-    assert noisy.why == "To judge by 50 trials, a single shuffle of this data may be as far off."
+    assert (
+        noisy.why
+        == "The error may be chance: judging by 50 trials, a single random order of the same "
+        "data may be just as far from the formula."
+    )
     assert rows.verdict["Theorem 3: miss ratio (recorded order)"] == "holds"
 
 

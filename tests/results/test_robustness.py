@@ -38,5 +38,5 @@ def test_in_links_alone_do_little_harm_and_are_not_blamed_on_out_links():
     found = verdicts(HUBS | {"out_degree": {"law": "constant", "mean": 10}, "simple": True}, 1)
     (failing,) = found.query("verdict == 'fails'").itertuples()
     assert (failing.Index, failing.error < 0.013) == ("Theorem 3: miss ratio", True)
-    assert failing.why.endswith("would often repeat one.")
+    assert failing.why.endswith("would often give duplicate links if links were placed at random.")
     assert found.error["Theorem 7: unseen destinations"] < 0.02

@@ -106,7 +106,7 @@ def test_with_few_keys_in_a_window_it_says_so(tmp_path, bursty):
     narrow = run_of(tmp_path, 0.001)
     row = narrow.judged().set_index("claim").loc["Model of bursts: miss ratio"]
     assert row.verdict == "fails"
-    assert "at least 100, and here that is 10" in row.why
+    assert "at least 100, and here it is 10" in row.why
     assert (narrow.facts.note, bursty.facts.note) == (row.why, None)
 
 
@@ -129,7 +129,7 @@ def test_the_locality_aware_model_of_a_trace_is_judged_with_no_excuse(tmp_path):
     judged = Run(tmp_path, "streams", {"path": "t.txt"}, 3).judged().set_index("claim")
     row = judged.loc["Locality-aware model: miss ratio"]
     assert (row.verdict, row.whose, row.low) == ("fails", "ours", row.error)
-    assert "stretches differ" in row.why
+    assert "the number varies too much" in row.why
 
 
 @pytest.mark.parametrize(

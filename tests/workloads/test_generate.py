@@ -131,7 +131,7 @@ def test_a_graph_is_read_back_link_for_link(generate, name, keys, extension):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("nope", "a.txt"), "it generates s, g, grown"),
+        (("nope", "a.txt"), "choose from s, g, grown"),
         (("j", "a.txt"), "not a generated stream or graph"),
         (("mine", "a.txt"), "not a generated stream or graph"),
         (("s", "a.gml"), "one of .txt, .csv"),

@@ -94,7 +94,7 @@ def test_policy_sizes_choose_where_a_policy_is_called():
 @pytest.mark.parametrize(
     ("entry", "said"),
     [
-        ({"function": print, "q": 1}, "write its arguments as args: {q"),
+        ({"function": print, "q": 1}, "write the function's arguments as args: {q"),
         ({"args": {}}, "function is missing"),
         ({"function": "fifo", "args": {"q": 1}}, "built in"),
         ({"function": print, "args": [1]}, "names and values"),
@@ -115,5 +115,5 @@ def test_the_api_warns_of_a_point_that_is_left_out_and_packing_limit_brings_it_b
         every = shufflelab.job(**sizes, packing_limit=1000).table("placements", 2)
     assert [len(tables.curve(table, "ring", "simulated")) for table in (few, every)] == [1, 3]
     ring = [(n, (n + 1) % 6, (n + 2) % 6) for n in range(6)]
-    with pytest.warns(UserWarning, match="more than 10 moves"):
+    with pytest.warns(UserWarning, match="more than 10 variables"):
         shufflelab.placement(ring, packing_limit=10).loads()

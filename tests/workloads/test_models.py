@@ -157,7 +157,10 @@ def test_a_formula_for_one_number_is_never_summed_over_x(formula):
 @pytest.mark.parametrize(
     ("entry", "said"),
     [
-        (on("lru", "lru"), "no such measured figure; this workload has uniqueness, seen, lru_time"),
+        (
+            on("lru", "lru"),
+            "no such figure with measurements; the choices are uniqueness, seen, lru_time",
+        ),
         (on("lru_size", "che"), "no simulated series 'che'; it has lru$"),
         (on("lru_time", "lru"), "it has C=2, C=20, C=100"),
         (on("seen", "seen", source="recorded"), "remove source"),

@@ -189,7 +189,7 @@ def test_so_does_one_in_a_module_beside_it(folder, helper, said):
         (lambda rng: None, "must give its keys in order.*None is not a sequence"),
         (lambda rng: [], "it gave none"),
         (lambda rng: [1, None], "a key is missing"),
-        (lambda rng: itertools.count(), "more than 1,000, the limit"),
+        (lambda rng: itertools.count(), "more than 1,000 keys, which is the limit"),
     ],
 )
 def test_a_wrong_generator_is_told_what_was_expected(folder, monkeypatch, generator, said):
@@ -204,8 +204,8 @@ def test_a_wrong_generator_is_told_what_was_expected(folder, monkeypatch, genera
         (partial(shufflelab.stream, **LAW), "policies", 0.5, "number of misses, but it gave 0.5"),
         (partial(shufflelab.stream, **LAW), "policies", 201, "from 0 to 200"),
         (shufflelab.graph, "generator", [1, 2], "must give its links.*1 is not a link"),
-        (partial(shufflelab.job, **JOB), "placements", [(1, 4)], "holders.*from 0 to 3"),
-        (partial(shufflelab.job, **JOB), "placements", 7, "7 is no list"),
+        (partial(shufflelab.job, **JOB), "placements", [(1, 4)], "is placed on.*from 0 to 3"),
+        (partial(shufflelab.job, **JOB), "placements", 7, "7 is not a list"),
     ],
 )
 def test_so_is_any_other_wrong_value(workload, key, result, said):

@@ -159,7 +159,7 @@ def test_a_grid_of_jobs(folder):
     load, measured = (value(made, "coded_load", **point, source=s) for s in ("model", "simulated"))
     # Padding puts both well over the limit, QN (1/r − 1/K).
     assert load == pytest.approx(measured, rel=0.02) and load > 1.05 * 20 * 600 * (1 / 2 - 1 / 5)
-    assert "divide" not in tables.to_csv(made["summary"])
+    assert "share the keys" not in tables.to_csv(made["summary"])
     times = made["job_time"].query("servers == 4 and subfiles == 600 and source == 'simulated'")
     assert list(times["at"]) == [1, 2, 3]
     assert times.value.is_monotonic_increasing
@@ -168,7 +168,10 @@ def test_a_grid_of_jobs(folder):
 
 def test_a_sweep_says_where_the_keys_are_not_shared_evenly(folder):
     _, made = run(folder, sweep("talk", "servers: [4, 5, 6, 8]"))
-    said, known = "does not divide keys: 6 servers, 20 keys; 8 servers, 20 keys.", Facts.read(made)
+    said, known = (
+        "share the keys equally: 6 servers, 20 keys; 8 servers, 20 keys.",
+        Facts.read(made),
+    )
     assert known.note.endswith(said)
     for name in "coded_load", "tradeoff":
         with house_style():
@@ -221,10 +224,10 @@ def test_private_values_are_numbered_unless_named(folder, more, labels):
 @pytest.mark.parametrize(
     ("more", "message"),
     [
-        ("vary: {keys: [5, 6]}, names: [a]", "keys has 2 values"),
-        ("vary: {keys: [5, 6]}, names: [a, a]", "all different"),
-        ("vary: {keys: [5]}, names: {trials: [a]}", "names has trials"),
-        ("vary: {keys: [5e8, 4e8]}", "past the limit of 1,000,000,000,000 in all"),
+        ("vary: {keys: [5, 6]}, names: [a]", "each value of keys \\(2 in all"),
+        ("vary: {keys: [5, 6]}, names: [a, a]", "all must differ"),
+        ("vary: {keys: [5]}, names: {trials: [a]}", "names has the key trials"),
+        ("vary: {keys: [5e8, 4e8]}", "past the limit of 1,000,000,000,000;"),
     ],
 )
 def test_wrong_names_and_too_much_work_are_refused(folder, more, message):
@@ -315,14 +318,14 @@ def test_a_key_inside_a_varied_mapping_is_set_after_it(folder):
         (sweep("talk", "servers: [4, 2]"), "at servers=2: jobs.talk: assigned (3) is more than"),
         (sweep("hubs", "simple: [true], nodes: [4]"), "at simple=true, nodes=4: graphs.hubs"),
         (sweep("zipf", "keys: [10, lots]"), "at keys=lots"),
-        (sweep("zipf", "keys: [1000, 1e3]"), "the point keys=1000 comes twice"),
+        (sweep("zipf", "keys: [1000, 1e3]"), "the point keys=1000 appears twice"),
         (sweep("zipf", "keys: 5"), "keys needs a list of values"),
         (sweep("zipf", "keys: []"), "keys needs a list of values"),
         (sweep("zipf", "frequency: {exponent: [1]}"), "written with a dot"),
-        (sweep("zipf", ""), "takes one key, or two"),
-        (sweep("zipf", "keys: [1], warmup: [1], trials: [1]"), "takes one key, or two"),
+        (sweep("zipf", ""), "must have one key, or two"),
+        (sweep("zipf", "keys: [1], warmup: [1], trials: [1]"), "must have one key, or two"),
         (sweep("zipf", f"keys: {[*range(15)]}, warmup: {[*range(14)]}"), "210 points are past"),
-        (sweep("mine", "url: [x]"), "compare those"),
+        (sweep("mine", "url: [x]"), "list them in a comparison"),
         ("comparisons: {s: [zipf, hubs]}", "'zipf' is a stream and 'hubs' a graph"),
         ("comparisons: {s: [zipf, nothing]}", "named 'nothing'"),
         ("comparisons: {s: [zipf, zipf]}", "'zipf' is listed twice"),

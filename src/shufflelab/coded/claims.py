@@ -24,11 +24,12 @@ from shufflelab.results.model_error import Error, Gap, beside_model, curve_gap, 
 from shufflelab.results.tables import Tables, curve, join
 from shufflelab.results.verdicts import EXACT, Check, Claim, Tolerance
 
-LIMIT = Tolerance(0.02, "limits of the load, and gains", is_relative=True)
+LIMIT = Tolerance(0.02, "loads with very many subfiles, and gains", is_relative=True)
 MAP_TIME = Tolerance(0.03, "Map times", is_relative=True)
-FINITE = Tolerance(0.005, "our model of a padded load", is_relative=True)
-PACKED = Tolerance(0.05, "a packed load, over its limit", is_relative=True)
+FINITE = Tolerance(0.005, "our formula for the load with padding", is_relative=True)
+PACKED = Tolerance(0.05, "a packed load, against the theorem's", is_relative=True)
 _FEW_SUBFILES = 100
+_SIZES = "K servers, Q keys and N subfiles"
 
 
 def _with_equal_shares(check: Check) -> Check:
@@ -139,8 +140,8 @@ def _unequal_servers(tables: Tables, _error: Error) -> str:
     if not (ratio := JobFacts.read(tables).speed_ratio):
         return ""
     return (
-        f"The formulas are for equal servers, and here the fastest is {ratio:.3g} times as fast as "
-        "the slowest."
+        f"The formulas assume servers of equal speed, but here the fastest is {ratio:.3g} times as "
+        "fast as the slowest."
     )
 
 
@@ -152,68 +153,75 @@ def _padding(tables: Tables, error: Error) -> str:
     facts = JobFacts.read(tables)
     each = facts.subfiles / comb(facts.servers, int(error.at))
     cause = (
-        f"A set of {error.at:.0f} servers has only {each:.2g} subfiles on average, so the parts of "
-        "a coded packet differ in length, and the shorter ones are padded."
+        f"Each set of {error.at:.0f} servers shares only {each:.2g} subfiles on average, so the "
+        "parts of a coded packet differ in length, and the shorter ones are padded."
     )
     return cause if each < _FEW_SUBFILES else ""
 
 
 def _few_subfiles(tables: Tables, _error: Error) -> str:
     subfiles = JobFacts.read(tables).subfiles
-    cause = f"Our model is an approximation for many subfiles, and this job has {subfiles}."
+    cause = f"Our formula is an approximation for many subfiles, and this job has only {subfiles}."
     return cause if subfiles < _FEW_SUBFILES else ""
 
 
 def _heavy_tail(tables: Tables, _error: Error) -> str:
-    cause = "The law of Map times has no finite variance, so a simulated mean tends to fall short."
+    cause = (
+        "The distribution of Map times has no finite variance, so a simulated mean tends to be too "
+        "low."
+    )
     return cause if JobFacts.read(tables).map_time_variance == "infinite" else ""
 
 
 CONVENTIONAL_LOAD = Claim(
     "Conventional load",
-    "Conventional MapReduce sends QN(1 − 1/K) values.",
+    f"With {_SIZES}, conventional MapReduce sends QN(1 − 1/K) values.",
     tradeoff,
     EXACT,
     _with_equal_shares(partial(_exact_load, "conventional")),
 )
 UNCODED_LOAD = Claim(
     "Uncoded load",
-    "Mapping each subfile r times, without coding, leaves QN(1 − r/K).",
+    f"With {_SIZES}, each mapped r times, an uncoded shuffle phase sends QN(1 − r/K) values.",
     tradeoff,
     EXACT,
     _with_equal_shares(partial(_exact_load, "uncoded")),
 )
 CODED_LIMIT = Claim(
     "Coded load in the limit",
-    "As N grows, the coded load tends to (QN/K)(K − r)/r.",
+    f"With {_SIZES}, each mapped r times, the number of values sent with coding tends to (QN/K)(K "
+    "− r)/r as N grows.",
     convergence,
     LIMIT,
     _with_equal_shares(partial(_limit, "coded")),
 )
 RANDOM_ASSIGNMENT = Claim(
     "Random assignment",
-    "It tends to the same limit if each subfile goes to p servers picked at random.",
+    "The coded load tends to the theorem's limit even if each subfile is assigned to servers "
+    "picked at random.",
     convergence,
     LIMIT,
     _with_equal_shares(partial(_limit, "random")),
 )
 REPETITION_GAIN = Claim(
     "Repetition gain",
-    "Repeating the Map work divides the load by (K − 1)/(K − r).",
+    "Mapping each subfile on r of the K servers, without coding, divides the load by (K − 1)/(K − "
+    "r).",
     gains,
     LIMIT,
     _with_equal_shares(_repetition_gain),
 )
 CODING_GAIN = Claim(
     "Coding gain",
-    "As N grows, coding divides it by a further r.",
+    "With very many subfiles, each mapped r times, coding divides the uncoded load by r.",
     gains,
     LIMIT,
     _with_equal_shares(_coding_gain),
 )
 HALVED_IN_THE_JOB = Claim(
     "More than 50% less at r = 2",
-    "The talk's saving of more than half survives the padding at this job's own size.",
+    "Mapping each subfile twice, with coding, cuts the load by more than half even at this job's "
+    "own size, where packets are padded.",
     tradeoff,
     EXACT,
     _with_equal_shares(_halved_in_the_job),
@@ -222,35 +230,39 @@ HALVED_IN_THE_JOB = Claim(
 )
 HALVED_AS_K_GROWS = Claim(
     "More than 50% less as K grows",
-    "With no padding, doubling the Map work cuts the load by more than half, in any cluster.",
+    "With coding and no padding, mapping each subfile twice cuts the load by more than half, in a "
+    "cluster of any size.",
     gains_by_servers,
     EXACT,
     _halved_for_any_cluster,
 )
 FIRST_BOUND = Claim(
     "First cut-set bound",
-    "No scheme sends less than (QN/K)(K − r)/(K − 1).",
+    f"With {_SIZES}, each mapped r times, every scheme sends at least (QN/K)(K − r)/(K − 1) "
+    "values.",
     optimality,
     EXACT,
     _with_equal_shares(partial(_bound_is_kept, "first_cut")),
 )
 SECOND_BOUND = Claim(
     "Second cut-set bound",
-    "No scheme sends less than (QN/K) s (1 − r/⌊K/s⌋), for any s.",
+    f"With {_SIZES}, each mapped r times, every scheme sends at least (QN/K) s (1 − r/⌊K/s⌋) "
+    "values, for each s from 1 to K.",
     optimality,
     EXACT,
     _with_equal_shares(partial(_bound_is_kept, "second_cut")),
 )
 GAP = Claim(
     "Gap below 3 + √5",
-    "The limiting coded load is less than 3 + √5 times the bound.",
+    "With very many subfiles, the coded load is less than 3 + √5 times the lower bound.",
     optimality,
     EXACT,
     _gap,
 )
 TIME_OF_A_SUBFILE = Claim(
     "Time to map a subfile",
-    "Under the law that we assume for Fig 5, a subfile is done at the r-th of its p finishes.",
+    "With the distribution of Map times that we assume for Fig 5, our formula predicts the mean "
+    "time until r of a subfile's servers have mapped it.",
     subfile_time,
     MAP_TIME,
     partial(curve_gap, figure=subfile_time, series=["time"]),
@@ -259,7 +271,8 @@ TIME_OF_A_SUBFILE = Claim(
 )
 TIME_OF_THE_JOB = Claim(
     "Time to map the job",
-    "Under that law, the Map phase of Fig 6 is done at the last of N subfiles.",
+    "With the distribution of Map times that we assume for Fig 6, our formula predicts the mean "
+    "time until every subfile has been mapped r times.",
     map_time,
     MAP_TIME,
     partial(curve_gap, figure=map_time, series=["time"]),
@@ -268,7 +281,8 @@ TIME_OF_THE_JOB = Claim(
 )
 FINITE_LOAD = Claim(
     "Load at a finite N",
-    "The law of a group's values gives the load at the job's own N, padding included.",
+    "Our formula, which uses the distribution of the number of values that each group of servers "
+    "exchanges, predicts the load at the job's own size, padding included.",
     padding,
     FINITE,
     _with_equal_shares(_finite_load),
@@ -277,7 +291,8 @@ FINITE_LOAD = Claim(
 )
 PACKED_LOAD = Claim(
     "Packed load near the limit",
-    f"Packing values across groups brings this job's load within {PACKED.value:.0%} of the limit.",
+    f"Filling the padding with other values brings this job's load to within {PACKED.value:.0%} of "
+    "the theorem's limit.",
     padding,
     PACKED,
     _with_equal_shares(_packed_load),
@@ -286,7 +301,8 @@ PACKED_LOAD = Claim(
 )
 BATCHES_LOAD = Claim(
     "Batches reach the limit",
-    "With no race, and as many subfiles in every batch, the load is the limit at any N.",
+    "If each subfile's servers are chosen in advance and all batches are equally large, the load "
+    "equals the theorem's limit for any number of subfiles.",
     placements,
     FINITE,
     _with_equal_shares(partial(_placed_load, "batches", "limit")),
@@ -294,7 +310,8 @@ BATCHES_LOAD = Claim(
 )
 HYPERCUBE_LOAD = Claim(
     "Load of a hypercube",
-    "From r = 3 on, a hypercube's packed load is QN(1 − r/K)/(r − 1).",
+    f"With {_SIZES}, each mapped r ≥ 3 times, the hypercube placement sends QN(1 − r/K)/(r − 1) "
+    "values after packing.",
     placements,
     FINITE,
     _with_equal_shares(partial(_placed_load, "hypercube", "hypercube")),

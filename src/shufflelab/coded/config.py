@@ -27,19 +27,23 @@ class JobConfig(WorkloadConfig):
     subfiles: Positive = Field(le=10**12)
     """N, the number of pieces of the input."""
     assigned: Positive
-    """p: each subfile is assigned to p servers, and mapped by the first r of them to finish."""
+    """p, the number of servers that each subfile is assigned to. The first r to finish map it."""
     map_rate: Real = Field(500, gt=0)
-    """μ: subfiles that one server maps in a unit of time."""
+    """μ, the number of subfiles that one server maps in a unit of time."""
     map_time: Distribution | None = None
-    """The law of one map's time, scaled to the mean that μ sets. By default, exponential."""
-    speeds: tuple[Annotated[Real, Field(ge=1e-9, le=1e9)], ...] = ()
-    """Each server's speed, relative to the others'. They are scaled so that their mean is μ."""
-    placements: Annotated[tuple[Function, ...], *some_functions(chosen)] = ()
-    """To price beside the talk's batches: random, ring, hypercube, or your FILE.py:function."""
-    packing_limit: Positive | None = None
-    """The most moves that a program to pack values may choose among; more take longer to solve.
+    """The distribution of the time to map a subfile, with its mean set by `map_rate`.
 
-    By default 20,000 for the series `packed`, and 50,000 for a placement.
+    By default it is exponential.
+    """
+    speeds: tuple[Annotated[Real, Field(ge=1e-9, le=1e9)], ...] = ()
+    """Each server's speed relative to the others. All are scaled so the mean is `map_rate`."""
+    placements: Annotated[tuple[Function, ...], *some_functions(chosen)] = ()
+    """Other ways to place subfiles on servers: random, ring, hypercube, or FILE.py:function."""
+    packing_limit: Positive | None = None
+    """Limits the size of the linear program that packs values into packets.
+
+    The size is the number of ways to move a value to another packet. A larger program takes longer
+    to solve. The default is 20,000 for the series `packed`, and 50,000 for a placement.
     """
     cluster: Cluster = Cluster.model_validate({})
     """The data and the hardware, for the figure `run_time`."""
@@ -70,7 +74,8 @@ class JobConfig(WorkloadConfig):
         if not (0 < mean < math.inf and law.isf(_RARE) * _RARE <= mean):
             raise ValueError(
                 f"{given.describe()} has no finite mean, so it cannot be scaled to map_rate, and "
-                "the mean Map time would be infinite; choose a lighter tail, or cut it off"
+                "the mean Map time would be infinite; choose a lighter tail, or a truncated "
+                "distribution"
             )
         return given
 
@@ -83,7 +88,8 @@ class JobConfig(WorkloadConfig):
             )
         if self.speeds and len(self.speeds) != self.servers:
             raise ValueError(
-                f"there are {len(self.speeds)} speeds; give {self.servers}, one a server"
+                f"speeds must have one entry for each of the {self.servers} servers, but it has "
+                f"{len(self.speeds)}"
             )
         if self.placements and self.subfiles > MOST_SUBFILES:
             raise ValueError(f"placements are limited to {MOST_SUBFILES:,} subfiles")

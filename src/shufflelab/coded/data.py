@@ -74,7 +74,7 @@ class JobData:
     ) -> pd.DataFrame:
         """Average over the trials, at each r from 1 unless told. A step is one subfile's share."""
         r = np.arange(samples.shape[1]) + 1 if r is None else r
-        step = samples.mean(axis=0) / self.job.subfiles * self.is_random(series, r)
+        step = np.where(self.is_random(series, r), samples.mean(axis=0) / self.job.subfiles, 0)
         return mean_rows(series, "simulated", r, samples, step, (0, np.inf))
 
     def is_random(self, series: str, r: ArrayLike) -> np.ndarray:
@@ -108,7 +108,7 @@ def checked_x(x: ArrayLike | None) -> list[int] | None:
         return None
     points = np.ravel(np.asarray(x, float))
     if not np.all((points >= 1) & (points <= LARGEST_X) & (points == points.round())):
-        raise InputError("a job's x is r, N or K; give whole numbers from 1 to 10^15")
+        raise InputError("a job's x counts servers or subfiles; give whole numbers from 1 to 10^15")
     return points.astype(int).tolist()
 
 

@@ -42,7 +42,8 @@ class JobFacts(Facts):
     def describe(self) -> str:
         """Give its sizes."""
         speeds = f", speeds up to {self.speed_ratio:.3g} times apart" if self.speed_ratio else ""
-        return f"K = {self.servers}, N = {self.subfiles}, p = {self.assigned}{speeds}"
+        subfiles = "1 subfile" if self.subfiles == 1 else f"{self.subfiles:,} subfiles"
+        return f"{subfiles}, each assigned to {self.assigned} of {self.servers} servers{speeds}"
 
 
 def unequal_shares_note(job: JobFacts | JobConfig) -> str:
@@ -52,8 +53,8 @@ def unequal_shares_note(job: JobFacts | JobConfig) -> str:
     more_keys = job.keys - left_over + job.servers
     return (
         f"The setting `servers` ({job.servers}) does not divide `keys` ({job.keys}), so the "
-        "theorem is not tested. Unequal shares of keys add padding that no formula here has. "
-        f"Setting `keys: {more_keys}` would test it."
+        "theorem is not tested. When servers reduce unequal numbers of keys, packets need extra "
+        f"padding that no formula here includes. Setting `keys: {more_keys}` would test it."
     )
 
 

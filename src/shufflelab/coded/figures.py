@@ -42,11 +42,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _LOAD = "communication load (values sent)"
-_GAIN = "gain (times less load)"
+_GAIN = "gain (factor by which load falls)"
 _CODED = ("coded", "balanced", "random", "no_race", "packed")
 _GAINS = ("repetition", "coding", "overall")
 _TIMED = ("time", "load", "conventional_time", "conventional_load")
-_ASSUMED = "The law of a Map time is our assumption, and the Map rate is read as per second."
+_ASSUMED = (
+    "The distribution of Map times is our assumption, and we read the Map rate as subfiles per "
+    "second."
+)
 
 
 def _if_simulated(*series: str) -> Measures:
@@ -111,8 +114,9 @@ def _three_loads() -> Drawing:
     }
     return GainsMarked(
         "Main result: communication against computation",
-        "The load when every subfile is mapped r times. The coded line is the talk's theorem, a "
-        "limit for very many subfiles; at the job's own size, padding lifts the markers above it.",
+        "The number of values sent in the shuffle phase when every piece of the input (a subfile) "
+        "is mapped r times. The coded line is the talk's theorem, a limit for very many subfiles. "
+        "The simulated markers lie above it when coded packets must be padded.",
         R_AXIS,
         _LOAD,
         {
@@ -144,8 +148,11 @@ def tradeoff(data: JobData) -> Curves:
 
 @figure_of_loads(
     Plot(
-        "What the race costs in padding",
-        "The coded loads of the tradeoff, as per cent over the theorem's limit.",
+        "The extra load from padding",
+        "How much more each coded scheme sends than the talk's theorem, in per cent, when every "
+        "subfile is mapped r times. The excess is padding, which makes the parts of a coded packet "
+        "equally long. With “no race”, each subfile's servers are chosen in advance, instead of "
+        "being the first to finish.",
         R_AXIS,
         "load over the limit (%)",
         {
@@ -172,15 +179,16 @@ def padding(data: JobData) -> Curves:
         yield data.over_r(series, partial(excess, load), min(last, data.job.servers - 1))
     for series, r, loads, uncoded in _simulated_loads(data):
         samples = 100 * (loads / (_unless_zero(uncoded) / r) - 1)
-        step = 100 / data.job.subfiles * data.is_random(series, r)
+        step = np.where(data.is_random(series, r), 100 / data.job.subfiles, 0)
         yield mean_rows(series, "simulated", r, samples.round(6), step, (0, np.inf))
 
 
 @figure_of_loads(
     Plot(
         "The gains, with their limits dotted",
-        "By how much repetition, and then coding, divide the load: at the job's own N, "
-        "and in the talk's limit.",
+        "The factors by which the traffic falls when each subfile is mapped r times (the "
+        "repetition gain) and when packets are also coded (the coding gain). They are shown at the "
+        "job's own size, and in the talk's limit of very many subfiles.",
         R_AXIS,
         _GAIN,
         {
@@ -214,14 +222,16 @@ def gains(data: JobData) -> Curves:
         at_largest_n = (data.loads(f"growing.coded {r}").at(np.s_[:, -1]) for r in repeats)
         by_r = [_gains_of(np.ones(1), each)["coding"] for each in at_largest_n]
         samples, subfiles = np.stack(by_r, axis=1), limits.growing_subfiles(job)[-1]
-        step = samples.mean(axis=0) / subfiles * data.is_random("coding", repeats)
+        step = np.where(data.is_random("coding", repeats), samples.mean(axis=0) / subfiles, 0)
         yield mean_rows("coding_large_n", "simulated", repeats, samples, step, (0, np.inf))
 
 
 @figure(
     Plot(
         "Gains at r = 2 as the cluster grows",
-        "With p = r = 2 and Q = K, the repetition gain fades as K grows and the coding gain stays.",
+        "The factors by which the traffic falls when each subfile is assigned to and mapped by two "
+        "servers, with one key for each server. As the cluster grows, the gain from mapping twice "
+        "fades, and the gain from coding stays.",
         "servers K",
         _GAIN,
         {
@@ -272,7 +282,8 @@ def _times_and_loads(data: JobData, predict: Callable[[MapPhase, int], float], t
     partial(
         _against_time,
         "Fig 5: load against the time to map one subfile",
-        "Fig 5: waiting for more servers to finish a subfile buys a smaller load.",
+        "Our version of the talk's Fig 5: waiting for more servers (r) to map a subfile takes "
+        "longer, but reduces the number of values sent.",
         "mean time to map one subfile at r servers (seconds)",
     ),
     measures=_if_simulated(*_TIMED),
@@ -286,7 +297,8 @@ def subfile_time(data: JobData) -> Curves:
     partial(
         _against_time,
         "Fig 6: load against the overall Map time",
-        "Fig 6: the same trade, against the time until the last subfile is done.",
+        "Our version of the talk's Fig 6: waiting for more servers (r) to map each subfile "
+        "lengthens the whole Map phase, but reduces the number of values sent.",
         "mean overall Map time (seconds)",
     ),
     measures=_if_simulated(*_TIMED),
@@ -314,8 +326,9 @@ def _some_repeats(table: pd.DataFrame) -> dict[str, Series]:
 @figure_of_loads(
     Plot(
         "The coded load as N grows, with its limit dotted",
-        "The load of the equal split, as a fraction of QN, falls to the theorem's limit as N "
-        "grows. The lines through the markers are our model for a finite N.",
+        "The fraction of all intermediate values that the talk's coded scheme sends, when each "
+        "subfile is mapped r times. It falls to the theorem's limit (dotted) as the number of "
+        "subfiles N grows. The lines through the markers are our formula for a finite N.",
         "subfiles N",
         "communication load / QN",
         _some_repeats,
@@ -334,7 +347,7 @@ def convergence(data: JobData) -> Curves:
         return FiniteShuffle(job.servers, 1, n, job.assigned).batched(r) / n
 
     def simulated(series: str, r: int, loads: np.ndarray) -> pd.DataFrame:
-        step = data.is_random(series.split()[0], r) / subfiles
+        step = np.where(data.is_random(series.split()[0], r), 1 / subfiles, 0)
         shares = loads / (float(job.keys) * subfiles)
         return mean_rows(series, "simulated", subfiles, shares, step, (0, 1))
 
@@ -354,7 +367,9 @@ def convergence(data: JobData) -> Curves:
 @figure_of_loads(
     Plot(
         "Load over the cut-set bound",
-        "How far the coded load is from the lower bound, which is the larger of two cuts.",
+        "The coded traffic as a multiple of the lower bound for any scheme, which is the larger of "
+        "the talk's two cut-set bounds. The talk says that with very many subfiles this ratio "
+        "stays below 3 + √5.",
         R_AXIS,
         "load / cut-set bound",
         {

@@ -16,7 +16,8 @@ _MOST_NAMED = 5
 @figure(
     Trend(
         "The coded load",
-        "The values sent when each subfile is mapped r times, beside our model at that N.",
+        "The values sent in the coded shuffle phase when each subfile is mapped r times, for each "
+        "value of the sweep, compared with our formula for the job's number of subfiles.",
         "values sent",
         at="r = {}",
         log_y=True,
@@ -33,7 +34,9 @@ def coded_load(members: Members[JobConfig]) -> Curves:
 @figure(
     Trend(
         "The load of each placement",
-        "The values sent, after packing, when r servers hold each subfile and there is no race.",
+        "The fraction of all intermediate values that is sent under each way of placing subfiles "
+        "on servers, for each value of the sweep. Each subfile is mapped by r servers chosen in "
+        "advance, and a linear program chooses the packets.",
         "packed load / QN",
         at="r = {}",
         series=SERIES,
@@ -50,7 +53,8 @@ def placement_load(members: Members[JobConfig]) -> Curves:
 @figure(
     Trend(
         "The overall Map time",
-        "The mean time until every subfile is mapped at r servers.",
+        "The mean time until every subfile has been mapped by r servers, for each value of the "
+        "sweep.",
         "mean Map time (seconds)",
         at="r = {}",
         log_y=True,
@@ -72,7 +76,7 @@ def _unequal_shares(members: Members[JobConfig]) -> str:
     if not uneven:
         return ""
     where = "; ".join(uneven[:_MOST_NAMED] + (["and more"] if uneven[_MOST_NAMED:] else []))
-    return f"The theorem is not tested where servers does not divide keys: {where}."
+    return f"The theorem is not tested where the servers cannot share the keys equally: {where}."
 
 
 STUDIES = StudySpec[JobConfig](

@@ -27,8 +27,8 @@ def _saving(rows: pd.DataFrame, evidence: Evidence) -> str:
         coded, limit = (curve(table, "coded", source).value for source in ("simulated", "model"))
         if coded.get(1, 0) and 2 in coded.index and not JobFacts.read(tables).has_unequal_shares:
             return (
-                f"With its padding, the job `{name}` saves {1 - coded[2] / coded[1]:.1%} where the "
-                f"formula has {1 - limit[2] / limit[1]:.1%}."
+                f"With padding, the job `{name}` saves {1 - coded[2] / coded[1]:.1%}, where the "
+                f"formula predicts {1 - limit[2] / limit[1]:.1%}."
             )
     return ""
 
@@ -48,15 +48,18 @@ def _padding(rows: pd.DataFrame, evidence: Evidence) -> str:
     """Say how far a job is over the limit, with its race and without."""
     name, most = _most_padding(rows, evidence)
     return (
-        f"The job `{name}` sends up to {most['coded']:.0f}% more, and without its race it would "
-        f"send {most['no_race']:.1f}% more."
+        f"The job `{name}` sends up to {most['coded']:.0f}% more than the formula, or up to "
+        f"{most['no_race']:.1f}% more if each subfile's servers are chosen in advance."
     )
 
 
 def _packing(rows: pd.DataFrame, evidence: Evidence) -> str:
     """Say what is left of that excess."""
     name, most = _most_padding(rows, evidence)
-    return f"In `{name}`, an excess of {most['coded']:.0f}% falls to {most['packed']:.1f}%."
+    return (
+        f"In the job `{name}`, the traffic falls from {most['coded']:.0f}% above the formula to "
+        f"{most['packed']:.1f}% above it."
+    )
 
 
 def _placements(rows: pd.DataFrame, evidence: Evidence) -> str:
@@ -73,8 +76,9 @@ def _placements(rows: pd.DataFrame, evidence: Evidence) -> str:
         f"`{series}` needs {sets[r, series]:,.0f} and sends {ratio:.2f} times as much"
         for series, ratio in (loads[r] / loads[r, "batches"]).drop("batches").items()
     )
-    clauses = [f"the batches need {sets[r, 'batches']:,.0f} subfiles", *others]
-    return f"With {r} copies in `{name}`, {'; '.join(clauses)}."
+    clauses = [f"the talk's placement needs {sets[r, 'batches']:,.0f} subfiles", *others]
+    servers = "1 server" if r == 1 else f"{r} servers"
+    return f"When each subfile of the job `{name}` is on {servers}, {'; '.join(clauses)}."
 
 
 def _largest_gap(rows: pd.DataFrame, evidence: Evidence) -> str:
@@ -83,66 +87,92 @@ def _largest_gap(rows: pd.DataFrame, evidence: Evidence) -> str:
         curve(evidence.tables[name][figures.optimality.name], "coded", "model")
         for name in rows.workload
     )
-    return f"The largest factor that we met is {max(gap.value.max() for gap in gaps):.2f}."
+    return f"The largest ratio in these jobs is {max(gap.value.max() for gap in gaps):.2f}."
 
 
 STATEMENTS = [
     _Statement(
         id="examples",
         text=(
-            "In the worked word counts, coding cuts the values sent from 12 to 3 on three servers, "
-            "and from 36 to 12 on four."
+            "In the talk's word-count examples, coding cuts the number of values sent from 12 to 3 "
+            "on three servers, and from 36 to 12 on four."
         ),
         claims=examples.WORD_COUNTS,
-        condition="Our code, run on real bytes, must reach these loads and the sums of Fig 3.",
+        condition=(
+            "We run the examples on real bytes, and compare the number of values sent, and the "
+            "coded sums of the talk's Fig 3, with the talk's."
+        ),
         passage=Passage("A case small enough to do by hand", ["coded"]),
     ),
     _Statement(
         id="uncoded",
         text=(
             "Without coding, mapping each piece of the input (a subfile) on more servers saves "
-            "only the values that those servers then hold."
+            "only the traffic for values that those servers now compute themselves."
         ),
         claims=[claims.UNCODED_LOAD, claims.CONVENTIONAL_LOAD, claims.REPETITION_GAIN],
         passage=_MAIN._replace(series=["uncoded", "conventional"]),
     ),
     _Statement(
         id="limit",
-        text="Coding divides the remaining traffic by the number of servers that map each subfile.",
+        text=(
+            "Compared with sending each missing value separately, coding divides the traffic by "
+            "the number of servers that map each subfile."
+        ),
         claims=[claims.CODED_LIMIT, claims.CODING_GAIN],
-        condition="This is the talk's theorem, a limit for very many subfiles.",
+        condition=(
+            "This is the talk's theorem, which gives the limit as the number of subfiles grows."
+        ),
         passage=Passage(_LIMIT, ["coded r=2", "limit r=2", "coded r=4", "limit r=4"]),
     ),
     _Statement(
         id="halving",
-        text="Doubling the Map work cuts the traffic by more than half, however large the cluster.",
+        text=(
+            "With coding, mapping each subfile twice instead of once cuts the traffic by more than "
+            "half, however large the cluster."
+        ),
         claims=[claims.HALVED_AS_K_GROWS],
-        condition="The talk says this of its formula, which has no padding.",
+        condition=(
+            "The talk says this of its formula, which leaves out the padding that makes the parts "
+            "of a coded packet equally long."
+        ),
         measured=_saving,
         figure=figures.tradeoff,
         passage=_MAIN._replace(series=["coded", "conventional"]),
     ),
     _Statement(
         id="random_assignment",
-        text="Assigning subfiles to servers at random works as well as the careful assignment.",
+        text=(
+            "Assigning subfiles to servers at random gives the same traffic as the talk's "
+            "systematic assignment."
+        ),
         claims=[claims.RANDOM_ASSIGNMENT],
-        condition="Like the theorem, this is a limit for very many subfiles.",
+        condition=(
+            "Like the talk's theorem, this is a claim about the limit as the number of subfiles "
+            "grows."
+        ),
         passage=Passage(_LIMIT, ["coded r=2", "limit r=2", "random r=2"]),
     ),
     _Statement(
         id="bounds",
-        text="Two lower bounds limit what any scheme can save.",
+        text="Two lower bounds on the traffic limit what any scheme can save.",
         claims=[claims.FIRST_BOUND, claims.SECOND_BOUND, *examples.CUTS],
-        condition="A simulation cannot prove a bound, but only look for a scheme that breaks it.",
+        condition=(
+            "A simulation cannot prove a bound; it can only test whether any simulated scheme "
+            "sends less."
+        ),
         passage=Passage(_BOUNDS, ["coded", "first_cut", "second_cut"]),
     ),
     _Statement(
         id="gap",
-        text="The theorem's load is less than 3 + √5, or 5.24, times the lower bound.",
+        text=(
+            "The traffic in the talk's theorem is less than 3 + √5 (about 5.24) times the lower "
+            "bound."
+        ),
         claims=[claims.GAP],
         condition=(
-            "Li, Maddah-Ali, Yu and Avestimehr proved in 2018 that no scheme sends less, so it is "
-            "the bound that is loose."
+            "Li, Maddah-Ali, Yu and Avestimehr proved in 2018 that no scheme sends less than the "
+            "theorem's traffic, so the gap comes from the bound, not from the scheme."
         ),
         measured=_largest_gap,
         passage=Passage(_BOUNDS, ["limit", "ceiling"]),
@@ -150,13 +180,13 @@ STATEMENTS = [
     _Statement(
         id="map_time",
         text=(
-            "Waiting for more servers to map each subfile buys less traffic, along the curves of "
-            "Figs 5 and 6."
+            "Waiting for more servers to map each subfile takes longer but reduces the traffic, "
+            "along the curves of the talk's Figs 5 and 6."
         ),
         claims=[claims.TIME_OF_THE_JOB, claims.TIME_OF_A_SUBFILE],
         condition=(
-            "The transcript has neither the curves nor the distribution of a map's time, so we "
-            "assumed one and could check only our own arithmetic."
+            "The talk's transcript gives neither the curves nor the distribution of the time to "
+            "map a subfile, so we assumed a distribution and could test only our own formulas."
         ),
         is_checkable=False,
         passage=Passage("Figs 5 and 6: what does it cost in Map time?"),
@@ -165,11 +195,14 @@ STATEMENTS = [
         id="own_size",
         whose="ours",
         text=(
-            "When servers race to map each subfile, a job of ordinary size sends more than the "
-            "theorem says, by an amount that can be predicted."
+            "When each subfile is mapped by whichever of its servers finish first, a job of "
+            "ordinary size sends more than the talk's formula, by an amount that can be predicted."
         ),
         claims=[claims.FINITE_LOAD],
-        condition="The excess is padding, and no fault of the theorem, which is a limit.",
+        condition=(
+            "The theorem is not at fault: it assumes a huge input, and with a smaller one the "
+            "parts of a coded packet must be padded to equal length."
+        ),
         measured=_padding,
         shows_it=_excess,
         passage=Passage(_PADDING, ["coded", "no_race"]),
@@ -178,8 +211,8 @@ STATEMENTS = [
         id="packing",
         whose="ours",
         text=(
-            "Packing other values into that padding brings such a job to within "
-            f"{claims.PACKED.value:.0%} of the theorem's load."
+            "Filling the padding of coded packets with other values brings the traffic of a job of "
+            f"ordinary size to within {claims.PACKED.value:.0%} of the talk's formula."
         ),
         claims=[claims.PACKED_LOAD],
         measured=_packing,
@@ -190,10 +223,11 @@ STATEMENTS = [
         id="placements",
         whose="ours",
         text=(
-            "The talk's batches, one for every set of servers, send the least possible, while "
-            "simpler placements need fewer subfiles."
+            "The talk's placement, which gives a batch of subfiles to every set of servers of a "
+            "given size, sends the least possible traffic, but simpler placements need fewer "
+            "subfiles."
         ),
-        condition="On those, another code may send less than our packets do.",
+        condition="For the simpler placements, another coding scheme may send less than ours does.",
         claims=[claims.BATCHES_LOAD, claims.HYPERCUBE_LOAD],
         scope=lambda _facts: True,  # there is no race, so speeds play no part
         measured=_placements,

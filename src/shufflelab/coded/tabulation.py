@@ -51,16 +51,19 @@ def _left_out(job: JobConfig, data: JobData) -> Iterator[str]:
         yield reason
     else:
         if job.unequal_speeds and job.map_time:
-            yield "Unequal servers are followed to large N only if their times are exponential."
+            yield (
+                "Servers of unequal speeds are simulated with very many subfiles only if their Map "
+                "times are exponential."
+            )
         elif left := all_but(limits.converging_repeats(job)):
             yield (
-                f"At r = {left} a subfile can be held in more than {limits.MOST_SUBSETS:,} ways, "
-                "so those r are not followed to large N."
+                f"At r = {left} there are more than {limits.MOST_SUBSETS:,} ways to choose a "
+                "subfile's servers, so the job is not simulated with very many subfiles there."
             )
         if left := all_but(limits.packed_repeats(job)):
             yield (
-                f"The packed load is left out at r = {left}, where its linear program would "
-                f"choose among more than {limits.packing_limit(job):,} moves; raise packing_limit."
+                f"The packed load is left out at r = {left}, where its linear program would have "
+                f"more than {limits.packing_limit(job):,} variables; raise packing_limit."
             )
     yield from placed.left_out(data)
 
@@ -72,7 +75,7 @@ def _notes(job: JobConfig) -> Iterator[str]:
             "to fall short of their mean, by more than their intervals show."
         )
     if job.unequal_speeds:
-        yield "The simulation races servers of unequal speeds, but the models are of equal ones."
+        yield "The simulated servers have unequal speeds, but the formulas assume equal speeds."
     if reason := unequal_shares_note(job):
         yield reason
 

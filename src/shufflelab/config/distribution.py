@@ -13,9 +13,9 @@ class Distribution(Section):
     """A distribution of scipy.stats, such as {name: lognorm, args: {s: 1.5}}."""
 
     name: str
-    """Its name in scipy.stats."""
+    """The distribution's name in scipy.stats, such as lognorm."""
     args: dict[str, Real] = {}  # noqa: RUF012 (pydantic copies a default)
-    """Its shapes, `loc` and `scale`, as scipy names them."""
+    """The distribution's shape parameters, `loc` and `scale`, as scipy names them."""
 
     def frozen(self) -> Any:
         """Give scipy's object, with its `rvs`, `cdf` and `mean`.
@@ -48,8 +48,8 @@ class Distribution(Section):
             lowest = math.nan
         if math.isnan(lowest):
             raise ValueError(
-                f"scipy has no {Distribution.describe(self)}; "
-                f"see scipy.stats.{self.name} for the range of each of its args"
+                f"{Distribution.describe(self)} is not a valid distribution; see "
+                f"scipy.stats.{self.name} for the range of each of its args"
             )
         if lowest < 0:
             raise ValueError(

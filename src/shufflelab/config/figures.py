@@ -17,7 +17,7 @@ _FEWEST_EMS = 15
 
 
 class Figures(Section):
-    """The size, type and formats of every figure. A change here redraws, and simulates nothing."""
+    """The size, font and file formats of every figure. A change here only redraws the figures."""
 
     width: Real | None = Field(None, ge=2, le=20)
     """In inches; 6 by default. One column of a two-column paper has about 3.3."""
@@ -26,7 +26,7 @@ class Figures(Section):
     font_size: Real | None = Field(None, ge=4, le=24)
     """In points; 9.5 by default."""
     titles: bool = True
-    """Whether a figure has its title, and notes under it. A paper puts those in the caption."""
+    """Whether to draw a figure's title and the notes under it. Papers put those in the caption."""
     formats: Annotated[tuple[Format, ...], *one_or_many("string")] = FORMATS
     """Any of svg, png and pdf."""
     style: Annotated[dict[str, Any], WithJsonSchema({"type": ["string", "object"]})] = {}  # noqa: RUF012
@@ -51,7 +51,7 @@ class Figures(Section):
     def _type_fits(self) -> Self:
         if self.width and self.font_size and self.font_size * _FEWEST_EMS > 72 * self.width:
             raise ValueError(
-                f"type of {self.font_size:g} points leaves no room for a plot {self.width:g} "
+                f"a font of {self.font_size:g} points leaves no room for a plot {self.width:g} "
                 "inches wide; lower font_size, or raise width"
             )
         return self

@@ -21,7 +21,7 @@ from shufflelab.config.functions import as_typed
 
 def none_of_ours(name: str) -> Callable[..., Any]:
     """Refuse a formula that is named without its file."""
-    raise InputError(f"{name!r} names no file")
+    raise InputError(f"{name!r} does not name a file")
 
 
 class Formula(Section):
@@ -30,21 +30,21 @@ class Formula(Section):
     function: Annotated[Any, WithJsonSchema({"type": "string"})]
     """FILE.py:function. It is called as f(x, data, **args), and gives the prediction at x."""
     args: Annotated[dict[str, Any], BeforeValidator(as_typed)] = {}  # noqa: RUF012 (pydantic copies a default)
-    """Its arguments, by name: {q: 0.1}."""
+    """The function's extra arguments, by name: {q: 0.1}."""
     name: Text | None = None
-    """What its series is called. By default, the function's name."""
+    """The name of the formula's series in tables and figures. By default, the function's name."""
     figure: str
     """The figure that has the curve, such as lru_size."""
     series: Text
-    """The measured series of that figure's table that it predicts, such as lru."""
+    """The measured series that the formula predicts, such as lru. The figure's table lists them."""
     tolerance: Real = Field(0.01, ge=0)
-    """The largest error, at the curve's worst point, with which it holds."""
+    """The formula holds if its error at the curve's worst point is at most this."""
     relative: bool = False
-    """Whether the error is a share of the formula's value."""
+    """Whether the error is measured as a fraction of the formula's value."""
     source: Literal["simulated", "recorded"] = "simulated"
-    """With recorded, the curve is that of a file's or a generator's own order."""
+    """Which curve to predict: the random trials (simulated), or the data's own order (recorded)."""
     x: tuple[float, float] | None = None
-    """Judge and draw only the points from [low, high]."""
+    """A range [low, high]. Only the points with x in it are judged and drawn."""
     _called: Function = PrivateAttr()
 
     @property

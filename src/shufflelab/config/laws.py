@@ -1,4 +1,4 @@
-"""Laws of frequencies and degrees. To add one, write a class here and list it in `Law`."""
+"""Distributions of frequencies and degrees. To add one, write a class and list it in `Law`."""
 
 from typing import Annotated, Any, Literal
 
@@ -11,14 +11,14 @@ from shufflelab.config.fields import Count, Real, Section, histogram_in
 
 class _MeanLaw(Section):
     mean: Real = Field(gt=0)
-    """The mean count. The counts sum to exactly round(n · mean)."""
+    """The mean count of a key, or degree of a node. For n of them, the sum is round(n · mean)."""
 
     def total(self, keys: int) -> int:
         """Return the sum of the counts of `keys` keys: the number of items, or of links."""
         return round(keys * self.mean)
 
     def describe(self) -> str:
-        """Name the law for a reader: "zipf (mean 10, exponent 0.8)"."""
+        """Name it for a reader: "zipf (mean 10, exponent 0.8)"."""
         settings = self.model_dump()
         name = settings.pop("law")
         return f"{name} ({', '.join(f'{key} {value:g}' for key, value in settings.items())})"
@@ -33,7 +33,7 @@ class WeightLaw(_MeanLaw):
 
 
 class Constant(WeightLaw):
-    """Every key has the mean count, or the whole number next to it."""
+    """Every key has the mean count. If the mean is not whole, counts are rounded up or down."""
 
     law: Literal["constant"]
 
@@ -42,13 +42,13 @@ class Constant(WeightLaw):
 
 
 class Binomial(_MeanLaw):
-    """Each of the T items picks a key at random. Poisson counts, given their sum, are the same."""
+    """Each item picks a key at random. Poisson counts with a fixed sum are the same."""
 
     law: Literal["binomial", "poisson"]
 
 
 class Zipf(WeightLaw):
-    """The count of the key of rank v is proportional to v^(−exponent)."""
+    """The count of the v-th most frequent key is proportional to v^(−exponent)."""
 
     law: Literal["zipf"]
     exponent: Real = Field(ge=0)
@@ -78,18 +78,18 @@ class Scipy(WeightLaw, Distribution):
         return self.frozen().rvs(len(ranks), random_state=rng).astype(float)
 
     def describe(self) -> str:
-        """Name the law for a reader: "lognorm(s=1.5) weights (mean 10)"."""
+        """Name it for a reader: "lognorm(s=1.5) weights (mean 10)"."""
         return f"{Distribution.describe(self)} weights (mean {self.mean:g})"
 
 
 class Histogram(Section):
-    """Counts as given, for data that cannot be shared."""
+    """The counts come from a histogram, which is useful for data that cannot be shared."""
 
     law: Literal["histogram"]
     counts: dict[Count, Count] = {}  # noqa: RUF012 (pydantic copies a default)
-    """How many keys have each count: {1: 500, 2: 120}."""
+    """How many keys have each count. With {1: 500, 2: 120}, 500 keys occur once and 120 twice."""
     path: str | None = None
-    """A file of such pairs, in place of `counts`."""
+    """A file in which each row has a count and its number of keys, in place of `counts`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -113,7 +113,7 @@ class Histogram(Section):
         return sum(count * number for count, number in self.counts.items())
 
     def describe(self) -> str:
-        """Name the law for a reader."""
+        """Name it for a reader."""
         return "a histogram"
 
 
@@ -130,6 +130,7 @@ def population(setting: str, given: int | None, *laws: Law) -> int:
         raise ValueError(f"{setting} is missing")
     if len(sizes) > 1:
         raise ValueError(
-            f"the number of {setting} is given as {' and '.join(map(str, sorted(sizes)))}"
+            f"the number of {setting} is given as {' and '.join(map(str, sorted(sizes)))}; "
+            f"a histogram sets its own number of {setting}, so make them agree"
         )
     return sizes.pop()

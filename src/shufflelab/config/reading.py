@@ -22,46 +22,46 @@ _Where = Annotated[
 
 class _Reading(Section):
     column: Texts = ()
-    """A trace's key, or a graph's source and target: by name, or by number from 1."""
+    """The column of a trace's key, or a graph's source and target: by name, or number from 1."""
     where: _Where = {}  # noqa: RUF012 (pydantic copies a default)
     """Keep the rows whose column has one of these values: {op: [GET, LEASE]}, or "op!=PUT"."""
     header: bool | None = None
-    """Whether the file's first row names its columns. Needed only where the file cannot tell."""
+    """Whether the file's first row names its columns. Needed only if that cannot be detected."""
     delimiter: str | None = None
-    """What separates the columns. Needed only where the file cannot tell."""
+    """The character that separates the columns. Needed only if it cannot be detected."""
     quote: Literal["double", "none"] | None = None
     """With `none`, quotes are ordinary characters."""
     comments: bool | None = None
-    """Whether every line that starts with # or % is a comment, or none is."""
+    """Whether lines that start with # or % are comments (true) or data (false)."""
     encoding: str | None = None
-    """For text that is not UTF-8, such as cp1252."""
+    """The file's text encoding, such as cp1252, if it is not UTF-8."""
     skip_bad_rows: bool = False
-    """Drop and count the rows that cannot be read, and do not stop at one."""
+    """Skip and count the rows that cannot be read, instead of stopping at the first one."""
 
 
 class TraceReading(_Reading):
     """How to read a trace."""
 
     format: Literal[tuple(TraceOptions.FORMATS)] | None = None  # type: ignore[valid-type]
-    """The file's format, if its extension does not give it. `words` reads a text."""
+    """The file's format, if its extension does not give it. With `words`, each word is a key."""
     size_column: Texts = ()
-    """The column with each request's bytes, or several to add. With it, cache sizes are bytes."""
+    """The column with each request's size, or several to add up. Cache sizes are then in bytes."""
     size_unit: Bytes | None = None
     """The bytes that a size of 1 stands for, such as 512."""
     count_column: Text | None = None
-    """The column that says how many requests in a row a row stands for."""
+    """The column that says how many consecutive requests each row stands for."""
     offset_column: Text | None = None
-    """The column with the start of a range of blocks, which is as long as `size_column` says."""
+    """The column with the offset of a request for blocks. `size_column` gives its length."""
     offset_unit: Bytes | None = None
     """The bytes that an offset of 1 stands for, such as 512."""
     block_size: Bytes | None = None
-    """The size of a range's blocks, such as 4KiB."""
+    """The size of one block, such as 4KiB, for a trace with `offset_column`."""
     status_column: Text | None = None
-    """The column with the HTTP status. Only a full 200 response lowers its object's size."""
+    """The column with the HTTP status. Only a 200 response can lower an object's recorded size."""
     time_column: Texts = ()
-    """The column of the rows' times, in whose order they are replayed: numbers or ISO times."""
+    """The column with each row's time (a number or ISO time). Rows are replayed in time order."""
     fill: _Where = {}  # noqa: RUF012
-    """The rows that put their key in the cache, and are not requests: {op: [SET, PUT]}."""
+    """Selects the writes: rows that store their key but are not requests, e.g. {op: [SET, PUT]}."""
 
     @property
     def options(self) -> TraceOptions:

@@ -31,7 +31,10 @@ class CacheSizes(NamedTuple):
         texts = [str(size) for size in typed]
         with_unit = [text for text in texts if is_bytes(text)]
         if with_unit and unit == "objects":
-            raise InputError(f"{with_unit[0]!r} is bytes, but the unit is set to objects")
+            raise InputError(
+                f"{with_unit[0]!r} is a size in bytes, but the cache unit is set to objects; "
+                "change one of them"
+            )
         in_bytes = unit == "bytes" if unit else bool(with_unit) or sizes_named
         return cls([parse_cache_size(text) for text in texts], in_bytes)
 
@@ -84,7 +87,10 @@ def parse_buffer_size(text: str) -> int:
     """Read a count, or bytes with their unit."""
     size = parse_cache_size(text)
     if isinstance(size, str):
-        raise InputError(f"a buffer cannot be a share, as {text} is; give pairs or bytes")
+        raise InputError(
+            f"a buffer size cannot be a percentage such as {text}; give a number of key-value "
+            "pairs, or bytes with a unit"
+        )
     return size
 
 
@@ -103,12 +109,15 @@ def buffer_pairs(typed: Iterable[object], pair_bytes: int | None) -> list[int]:
         if is_bytes(text):
             if not pair_bytes:
                 raise InputError(
-                    f"a buffer of {text} needs the size of a pair: --pair-bytes "
+                    f"a buffer of {text} needs the size of one key-value pair; give --pair-bytes "
                     "(pair_bytes: in a config)"
                 )
             pairs //= pair_bytes
             if not pairs:
-                raise InputError(f"a buffer of {text} cannot hold one pair of {pair_bytes} bytes")
+                raise InputError(
+                    f"a buffer of {text} is smaller than one pair of {pair_bytes} bytes; give a "
+                    "larger buffer"
+                )
         buffers.append(pairs)
     return buffers
 

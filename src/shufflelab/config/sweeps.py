@@ -25,14 +25,15 @@ class Sweep(Section):
     of: Text
     """The name of a stream, graph or job of this config."""
     vary: dict[str, Any]
-    """One or two of its keys, by dotted path, with their values: {frequency.exponent: [0.5, 1]}.
+    """One or two keys of that workload, each with its values: {frequency.exponent: [0.5, 1]}.
 
-    Keys joined by = move together, as in {servers=keys: [6, 8]}.
+    Write a nested key with dots. Keys joined by = take the same value, as in {servers=keys: [6,
+    8]}.
     """
     label: Text = ""
-    """What the figures call the first key."""
+    """The axis label for the first key of `vary`. By default, the key's name."""
     names: tuple[Text, ...] | dict[str, tuple[Text, ...]] = ()
-    """What to call the first key's values; or either key's, as {where: [reads, writes]}."""
+    """Names for the first key's values. For either key, use a mapping: {where: [reads, writes]}."""
 
     @property
     def names_by_key(self) -> dict[str, tuple[str, ...]]:
@@ -45,10 +46,11 @@ class Sweep(Section):
     def _one_name_each(self) -> Self:
         for key, names in self.names_by_key.items():
             if key not in self.vary:
-                raise ValueError(f"names has {key}, which vary does not")
+                raise ValueError(f"names has the key {key}, but vary does not; use a key of vary")
             if not len(set(filter(None, names))) == len(names) == len(self.vary[key]):
                 raise ValueError(
-                    f"{key} has {len(self.vary[key])} values, so names needs as many, all different"
+                    f"names must have one name for each value of {key} ({len(self.vary[key])} in "
+                    "all), and all must differ"
                 )
         return self
 
@@ -56,7 +58,7 @@ class Sweep(Section):
     @classmethod
     def _is_a_grid(cls, vary: dict[str, Any]) -> dict[str, Any]:
         if not 1 <= len(vary) <= 2:
-            raise ValueError(f"takes one key, or two for a grid, not {len(vary)}")
+            raise ValueError(f"must have one key, or two for a grid, not {len(vary)}")
         paths = [path for key in vary for path in paths_in(key)]
         if "" in paths or len(set(paths)) < len(paths):
             raise ValueError("name each key once; join those that move together as servers=keys")
@@ -76,9 +78,9 @@ class Sweep(Section):
 
 def _each_once(names: tuple[str, ...]) -> tuple[str, ...]:
     if len(names) < 2:
-        raise ValueError("a comparison lists two workloads or more, as in [uniform, zipf]")
+        raise ValueError("a comparison needs two workloads or more, as in [uniform, zipf]")
     if twice := [name for name in names if names.count(name) > 1]:
-        raise ValueError(f"{twice[0]!r} is listed twice")
+        raise ValueError(f"{twice[0]!r} is listed twice; remove one")
     return names
 
 

@@ -16,7 +16,7 @@ from shufflelab.readers.options import files_in, in_natural_order
 
 def no_such_file(path: str) -> str:
     """Say that a workload's `path` leads nowhere."""
-    cause = "matches no file" if "*" in path else "is not a file, nor a folder of Parquet parts"
+    cause = "matches no file" if "*" in path else "is not a file, nor a folder of Parquet files"
     return f"path {path!r} {cause}; paths start at the config's folder"
 
 
@@ -31,7 +31,7 @@ class WorkloadConfig(Section):
     """One entry under a subject's key in the config."""
 
     trials: TrialCount | None = None
-    """Trials for this workload, in place of the config's."""
+    """The number of trials for this workload, in place of the config's `trials`."""
     models: Annotated[tuple[Formula, ...], BeforeValidator(as_list)] = ()
     """Your formulas: [{function: mine.py:formula, figure: lru_size, series: lru}]."""
 
@@ -73,7 +73,11 @@ class FileConfig(WorkloadConfig):
     """A workload that may be read from a user's file."""
 
     path: Texts = ()
-    """Your file, relative to this config. A trace may be a list, *.log, or a Parquet folder."""
+    """Your file, relative to this config.
+
+    For a trace it may also be a list of files, a pattern such as *.log, or a folder of Parquet
+    files.
+    """
     url: str | None = None
     """Where to download the file, in place of `path`."""
     sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
@@ -115,5 +119,8 @@ class FileConfig(WorkloadConfig):
             if not is_there and (info.context or {}).get("must_exist"):
                 raise ValueError(no_such_file(path))
         if not self.is_file and (unused := sorted(READING_KEYS & self.model_fields_set)):
-            raise ValueError(f"{unused[0]} describes a file, but there is no path or url")
+            raise ValueError(
+                f"{unused[0]} describes a file, but there is no path or url; add one, or remove "
+                f"{unused[0]}"
+            )
         return self

@@ -23,6 +23,7 @@ from shufflelab.streams.claims import RATE, Theorem, theorem
 
 DEGREE = Tolerance(0.05, "mean degrees", is_relative=True)
 DISTRIBUTION = Tolerance(0.02, "cumulative distributions")
+_EPSILON = "ε is the fraction of the links followed so far"
 _HUB = 0.5
 """The degree, as a share of √T, from which links between two nodes begin to repeat."""
 
@@ -45,7 +46,10 @@ def _linked_degrees(tables: Tables, _error: Error) -> str:
     of_a_destination = curve(tables[destination_mean.name], "out", "model").value.iloc[0]
     if abs(of_a_destination / mean - 1) <= RATE.value:
         return ""
-    return "Read literally, Theorem 9's FRN line needs in- and out-degrees to be unrelated."
+    return (
+        "Read literally, the transcript's formula for a crawler that picks pages at random (FRN) "
+        "needs in-degrees and out-degrees to be unrelated, but in this graph they are related."
+    )
 
 
 def _forbidden_repeats(tables: Tables, _error: Error) -> str:
@@ -54,14 +58,14 @@ def _forbidden_repeats(tables: Tables, _error: Error) -> str:
     if min(facts.top_frequency, most_out_links) >= _HUB * sqrt(facts.items):
         where = "whose hubs have many links both in and out"
     elif facts.is_crowded or (facts.hub_repeats or 0) >= _HUB**2:
-        where = "in which random wiring would often repeat one"
+        where = "whose degrees would often give duplicate links if links were placed at random"
     else:
         return ""
-    return f"The theorems let links repeat, so they miss on a simple graph {where}."
+    return f"The formulas allow duplicate links, so they fail on a simple graph {where}."
 
 
 def _own_wiring(_tables: Tables, _error: Error) -> str:
-    return "The theorems assume links wired at random, and this graph's are not."
+    return "The theorems assume that links are placed at random, but this graph's links are not."
 
 
 def _on_a_graph(both: Theorem) -> Theorem:
@@ -75,7 +79,8 @@ def _on_a_graph(both: Theorem) -> Theorem:
 
 SEEN_DEGREES = theorem(
     "Theorem 5: degrees of the seen set",
-    "The seen set's mean in-degree is E[I(1 − (1 − ε)^I)] / E[1 − (1 − ε)^I]; likewise for O.",
+    "The nodes seen so far have the mean in-degree E[I(1 − (1 − ε)^I)] / E[1 − (1 − ε)^I], where I "
+    f"is a node's in-degree and {_EPSILON}. Their mean out-degree has the same form.",
     seen_degree,
     DEGREE,
     _if_degrees_differ,
@@ -83,7 +88,8 @@ SEEN_DEGREES = theorem(
 )
 DESTINATION_DEGREE = theorem(
     "Theorem 6: in-degree of a destination",
-    "A destination has in-degree k with chance k P(I = k) / E[I].",
+    "A link leads to a node of in-degree k with probability k P(I = k) / E[I], where I is the "
+    "in-degree of a random node.",
     destination_degree,
     DISTRIBUTION,
     _if_degrees_differ,
@@ -92,7 +98,8 @@ DESTINATION_DEGREE = theorem(
 )
 ESTIMATOR = theorem(
     "Theorem 6: estimator",
-    "Weighting each destination by 1/I recovers the law of I.",
+    "Weighting each link's destination by 1 over its in-degree recovers the distribution of "
+    "in-degrees.",
     destination_degree,
     DISTRIBUTION,
     _if_degrees_differ,
@@ -101,7 +108,8 @@ ESTIMATOR = theorem(
 )
 ALL_DESTINATIONS = theorem(
     "Theorem 7: all destinations",
-    "A destination's mean degrees are E[I²]/E[I] and E[IO]/E[I] at every t.",
+    "Throughout a crawl, a link's destination has the mean in-degree E[I²]/E[I] and the mean "
+    "out-degree E[IO]/E[I], where I and O are a node's in-degree and out-degree.",
     destination_mean,
     DEGREE,
     _if_degrees_differ,
@@ -109,7 +117,8 @@ ALL_DESTINATIONS = theorem(
 )
 UNSEEN_DESTINATIONS = theorem(
     "Theorem 7: unseen destinations",
-    "For a new destination, both parts are weighted by (1 − ε)^(I−1).",
+    "A destination that is seen for the first time has the mean degrees of all destinations, with "
+    f"each weighted by (1 − ε)^(I−1), where I is its in-degree and {_EPSILON}.",
     destination_mean,
     DEGREE,
     _if_degrees_differ,
@@ -117,21 +126,26 @@ UNSEEN_DESTINATIONS = theorem(
 )
 BFS_FRONTIER = theorem(
     "Theorem 8: BFS frontier",
-    "Each link adds p(t) − 1/E[O(X)] to the frontier, with Theorem 9's E[O(X)].",
+    "In a breadth-first crawl (BFS), each link followed changes the number of waiting nodes by "
+    "p(t) − 1/E[O(X)] on average. Here p(t) is the probability that the link leads to a new node, "
+    "and E[O(X)] is the mean out-degree of the node being crawled, from Theorem 9.",
     frontier,
     RATE,
     series=["bfs"],
 )
 FRN_FRONTIER = theorem(
     "Theorem 8: FRN frontier",
-    "The same, with E[O(X)] = O(F)/F.",
+    "Theorem 8 also predicts the number of waiting nodes when the next node is picked from them at "
+    "random (FRN), if that node has the waiting nodes' mean out-degree.",
     frontier,
     RATE,
     series=["frn"],
 )
 BFS_DEGREE = theorem(
     "Theorem 9: BFS",
-    "BFS crawls the kind of node that it found earlier. The BFS frontier tests the delay, O(F).",
+    "A breadth-first crawl (BFS) takes nodes in the order in which it found them, so their mean "
+    "out-degree is that of the nodes found earlier. The delay between finding and crawling a node "
+    "is tested by the claim on the BFS frontier.",
     crawled_degree,
     DEGREE,
     _if_degrees_differ,
@@ -140,7 +154,8 @@ BFS_DEGREE = theorem(
 )
 FRN_DEGREE = theorem(
     "Degree of a random frontier node",
-    "FRN crawls a node with the frontier's mean out-degree, O(F)/F.",
+    "A node picked at random from those waiting (FRN) has, on average, the waiting nodes' mean "
+    "out-degree.",
     crawled_degree,
     DEGREE,
     _if_degrees_differ,
@@ -150,7 +165,8 @@ FRN_DEGREE = theorem(
 )
 FRN_READ_LITERALLY = theorem(
     "Theorem 9: FRN as transcribed",
-    "Read literally, the FRN frontier is O(F)/E[O].",
+    "Read literally, the transcript says that when nodes are picked at random (FRN), the number "
+    "waiting is their total out-degree divided by the graph's mean out-degree: O(F)/E[O].",
     frontier,
     RATE,
     causes=[_linked_degrees],

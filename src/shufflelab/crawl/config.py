@@ -44,19 +44,23 @@ class GraphConfig(GraphReading, StreamLikeConfig):
     """Give `nodes`, `in_degree` and `out_degree`; or `degrees`, `generator`, `path` or `url`."""
 
     nodes: Positive | None = None
-    """n, the number of nodes. A histogram gives its own."""
+    """The number of nodes, n. Not needed if a degree distribution is a histogram."""
     in_degree: Law | None = None
-    """The law of I."""
+    """The distribution of in-degrees: {law: zipf, exponent: 0.8, mean: 10}."""
     out_degree: _OutDegree | None = None
-    """A law, independent of I; or `same` (O = I); or `shuffled` (the in-degrees, permuted)."""
+    """The distribution of out-degrees, drawn independently of the in-degrees.
+
+    Or `same`, for each node's out-degree to equal its in-degree; or `shuffled`, for the in-degrees
+    in a random order.
+    """
     degrees: _JointHistogram = ()
-    """A file, or a list, of [in-degree, out-degree, number of nodes]."""
+    """A histogram of degrees: a file or a list of rows [in-degree, out-degree, number of nodes]."""
     generator: Annotated[Function, *one_function(generator_named)] | None = None
-    """Makes a fresh graph for each trial: one of networkx's, or your own as FILE.py:function."""
+    """Makes a fresh graph for each trial: a networkx generator's name, or your FILE.py:function."""
     orders: Annotated[tuple[Function, ...], *some_functions(_orders)] = ()
-    """Crawl orders to simulate beside bfs and frn: lifo, or your own class as FILE.py:Class."""
+    """More crawl orders, besides breadth-first (bfs) and random (frn): lifo, or FILE.py:Class."""
     simple: bool = False
-    """Forbid loops and repeated links in the random graphs."""
+    """Forbid self-links and duplicate links in the random graphs."""
     start: Texts = ()
     """The nodes of the file that its crawl starts from. By default, a random one."""
 
@@ -114,11 +118,15 @@ class GraphConfig(GraphReading, StreamLikeConfig):
                 "give either nodes, in_degree and out_degree; or degrees, generator, path or url"
             )
         if by_laws and not (self.in_degree and self.out_degree):
-            raise ValueError("give both in_degree and out_degree (a law, same or shuffled)")
+            raise ValueError(
+                "give both in_degree and out_degree (a distribution, same or shuffled)"
+            )
         if len(self.local_paths(folder_of(info))) > 1:
-            raise ValueError("a graph's path is one file")
+            raise ValueError("a graph's path must name one file, not several")
         if self.start and not self.is_file:
-            raise ValueError("start names nodes of a file, but there is no path or url")
+            raise ValueError(
+                "start names nodes of a file, but there is no path or url; add one, or remove start"
+            )
         self.caches.check(has_sizes=False)
         if self.is_file:
             self.options.check(self.file_names)
@@ -143,4 +151,7 @@ class GraphConfig(GraphReading, StreamLikeConfig):
         if self.simple and self.is_unstored:
             raise ValueError(f"simple: true is limited to {LARGEST_STORED:,} nodes and links")
         if any(order.name != "bfs" for order in self.orders) and self.is_unstored:
-            raise ValueError(f"past {LARGEST_STORED:,} nodes or links, the only order is bfs")
+            raise ValueError(
+                f"with more than {LARGEST_STORED:,} nodes or links, only bfs can be simulated; "
+                "remove the other orders"
+            )

@@ -14,7 +14,7 @@ class GraphFacts(StreamLikeFacts):
     Inherited facts are repeated to give them their place in the file.
     """
 
-    SAMPLE: ClassVar[str] = "random wiring"
+    SAMPLE: ClassVar[str] = "a single random graph with the same degrees"
 
     kind: Literal["graph"] = "graph"
     origin: str
@@ -43,8 +43,9 @@ class GraphFacts(StreamLikeFacts):
         if not self.is_crowded:
             return ""
         return (
-            "This is a simple graph, in which random wiring would often repeat a link. So its "
-            "checks count toward the finding on simple graphs, and not toward each theorem's."
+            "This is a simple graph, but its degrees would often give duplicate links if links "
+            "were placed at random. So its verdicts count toward the statement on simple graphs, "
+            "and not toward each theorem's statement."
         )
 
     @property

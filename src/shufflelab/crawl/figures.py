@@ -45,14 +45,16 @@ def _of_destinations(spec: FigureSpec[GraphData]) -> FigureSpec[GraphData]:
 @figure(
     _GraphPlot(
         "Theorem 8: the frontier",
-        "Theorems 8 and 9: the nodes waiting, when taken oldest first (BFS) or at random (FRN).",
+        "The fraction of all nodes that are waiting to be crawled (the frontier), as the crawl "
+        "goes on. The crawler takes the oldest waiting node (BFS) or a random one (FRN). Theorems "
+        "8 and 9 predict both.",
         LINKS,
         "frontier size / n",
         with_any_other(
             {
                 "bfs": Series("BFS", model="BFS, Theorems 8, 9"),
                 "frn": Series("FRN", model="FRN, Theorem 8"),
-                READ_LITERALLY: Series("FRN line, read literally", is_usual=False),
+                READ_LITERALLY: Series("FRN formula, read literally", is_usual=False),
                 "lifo": Series("LIFO", 3),
             }
         ),
@@ -76,9 +78,10 @@ def frontier(data: GraphData) -> Curves:
 @figure(
     _GraphPlot(
         "Theorem 5: mean degrees of the seen set",
-        "Theorem 5: a crawl finds the nodes with many in-links first.",
+        "The mean in-degree and out-degree of the nodes seen so far, relative to the mean of all "
+        "nodes. Theorem 5 says that a crawl tends to find the nodes with many in-links first.",
         LINKS,
-        "mean degree of the seen ÷ that of all",
+        "mean degree: seen nodes ÷ all nodes",
         {
             "in": Series("in-degree", model="in-degree, Theorem 5"),
             "out": Series("out-degree", model="out-degree, Theorem 5"),
@@ -103,8 +106,10 @@ def seen_degree(data: GraphData) -> Curves:
 @figure(
     _GraphPlot(
         "Theorem 6: in-degree of a destination",
-        "Theorem 6: links lead to nodes in proportion to their in-degree, and weighting by 1/I "
-        "undoes that. Measured on the first tenth of the links.",
+        "The cumulative distribution of the in-degree of the node that a link leads to, measured "
+        "on the first tenth of a crawl's links. Theorem 6 says that links favour nodes in "
+        "proportion to their in-degree, and that weighting by 1/in-degree (the estimator) removes "
+        "this bias.",
         "in-degree k",
         "P(in-degree ≤ k)",
         {
@@ -132,7 +137,9 @@ def destination_degree(data: GraphData) -> Curves:
 @figure(
     _GraphPlot(
         "Theorem 7: mean degrees of a destination",
-        "Theorem 7: constant over all destinations, and changing over those not seen before.",
+        "The mean degrees of the node that a link leads to, as the crawl goes on. Theorem 7 says "
+        "that they are constant over all links, and predicts how they change for nodes not seen "
+        "before.",
         LINKS,
         "mean degree of the destination Y",
         {
@@ -185,7 +192,8 @@ def _measured_destinations(data: GraphData, direction: int) -> Curves:
 @figure(
     _GraphPlot(
         "Theorem 9: the node being crawled",
-        "Theorem 9: the mean out-degree of the nodes taken from the frontier, in the order taken.",
+        "The mean out-degree of the node being crawled, as the crawl goes on, when the crawler "
+        "takes the oldest waiting node (BFS, Theorem 9) or a random one (FRN).",
         "share of the nodes crawled",
         "mean out-degree of the node taken",
         with_any_other(

@@ -28,7 +28,8 @@ _TELLING = {
 @figure(
     Trend(
         "The frontier at its peak",
-        "The highest point of the mean frontier, for each order of crawling.",
+        "The peak of the mean number of nodes waiting to be crawled (the frontier), as a fraction "
+        "of all n nodes, for each crawl order and each value of the sweep.",
         "peak frontier / n",
     )
 )
@@ -44,10 +45,11 @@ def peak_frontier(members: Members[GraphConfig]) -> Curves:
 
 @figure(
     Plot(
-        "Errors, by how often links would repeat",
-        "Each simple graph's errors, as multiples of their tolerances, against how often random "
-        "wiring would repeat a typical link. A claim fails above the line.",
-        "repeats of a typical link, if wired at random",
+        "Errors, by how likely duplicate links are",
+        "The errors of four theorems on simple graphs, which have no self-links or duplicate "
+        "links, as multiples of each tolerance. The x axis is how often a typical link would be "
+        "duplicated if links were placed at random. A claim fails above the line.",
+        "duplicates of a typical link, if placed at random",
         "error ÷ tolerance",
         {name: Series(name) for name in _TELLING} | {"tolerance": Series("tolerance", 6)},
         log_x=True,

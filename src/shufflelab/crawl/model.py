@@ -36,7 +36,7 @@ def destination_cdf(graph: Degrees, k: np.ndarray) -> np.ndarray:
 
 def in_degree_cdf(graph: Degrees, k: np.ndarray) -> np.ndarray:
     """Give P(I ≤ k | I ≥ 1), which Theorem 6's estimator should recover."""
-    return _cdf(graph, graph.nodes * (graph.in_degree > 0), k)
+    return _cdf(graph, np.where(graph.in_degree > 0, graph.nodes, 0), k)
 
 
 def destination_degrees(graph: Degrees) -> np.ndarray:

@@ -17,8 +17,9 @@ def why_no_model(graph: Degrees, order: Function | None = None) -> str:
     if model.has_giant(graph):
         return ""
     return (
-        "The frontier's model does not apply: it needs a giant component, in which a link leads "
-        f"on average to more than one more, and here that is {model.branching(graph):.3g}."
+        "The formula for the frontier does not apply. It needs a giant component, in which a link "
+        "leads on average to more than one further link, and here that average is "
+        f"{model.branching(graph):.3g}."
     )
 
 
@@ -29,7 +30,7 @@ def peak_note(reached: Degrees, order: Function, seed: int, has_starts: bool) ->
     )  # loads the compiler, which tables seldom need
 
     if not has_starts:
-        chance = f"No start was given, so it is random, as are the restarts; the seed is {seed}."
+        chance = f"No start node was given, so the start and restarts are random (seed {seed})."
     elif may_be_random(order):
         chance = f"The order {'is' if order.is_ours else 'may be'} random; the seed is {seed}."
     else:

@@ -124,7 +124,7 @@ def may_be_random(order: Function) -> bool:
 
 def _loop_named(name: str) -> Callable[..., tuple[np.ndarray, int]]:
     if name not in ORDERS:
-        raise InputError(f"{name!r} is not an order; they are {', '.join(ORDERS)}")
+        raise InputError(f"{name!r} is not a crawl order; the choices are {', '.join(ORDERS)}")
     return ORDERS[name].loop
 
 

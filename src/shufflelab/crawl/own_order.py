@@ -53,7 +53,7 @@ class _Frontier:
         if not is_page or page not in self.waiting:
             problem = "is not a waiting page"
             if is_page and 0 <= page < len(self._nodes):
-                problem += ": it was crawled already. push may name a page many times"
+                problem += ": it was crawled already (push() may be given the same page many times)"
             raise InputError(f"pop() gave {page!r:.60}, which {problem}")
         self.waiting.remove(page)
         return self._nodes[page]

@@ -52,7 +52,9 @@ _Statement = partial(Statement, topic=TOPIC, scope=_graphs)
 
 SIMPLE_GRAPHS = _Statement(
     id="simple_graphs",
-    text="The crawl theorems hold on a simple graph: one with no loops and no repeated links.",
+    text=(
+        "The crawl theorems hold on a simple graph: one with no self-links and no duplicate links."
+    ),
     claims=_THEOREMS_1_TO_9,
     scope=_simple_graphs,
     surveyed_in=f"{SIMPLE_GRAPH_ERRORS}/{by_repeats.name}",
@@ -64,8 +66,8 @@ STATEMENTS = [
     _Statement(
         id="crawl_stream",
         text=(
-            "The pages that a crawler's links lead to form such a random stream, so Theorems 1 to "
-            "4 apply to them."
+            "In a crawl of a random graph, the pages that the links lead to form a stream in "
+            "random order, so Theorems 1 to 4 apply to that stream."
         ),
         claims=_THEOREMS_1_TO_4,
         figure=lru_size,
@@ -74,8 +76,8 @@ STATEMENTS = [
     _Statement(
         id="seen_degree",
         text=(
-            "A crawl finds the pages with many in-links first, and the mean number of links of the "
-            "pages found can be predicted (Theorem 5)."
+            "A crawl tends to find the pages with many in-links first, and the mean numbers of "
+            "in-links and out-links of the pages found so far can be predicted (Theorem 5)."
         ),
         claims=[claims.SEEN_DEGREES.shuffled],
         shows_it=partial(_how_unlike, figures.seen_degree),
@@ -84,8 +86,9 @@ STATEMENTS = [
     _Statement(
         id="destination_degree",
         text=(
-            "Links lead to pages in proportion to their in-links, and reweighting a crawl's sample "
-            "undoes that bias (Theorem 6)."
+            "A link leads to a page with probability proportional to the page's number of "
+            "in-links, and reweighting the pages that a crawl samples removes that bias (Theorem "
+            "6)."
         ),
         claims=[claims.DESTINATION_DEGREE.shuffled, claims.ESTIMATOR.shuffled],
         passage=_FOUND_FIRST,
@@ -93,8 +96,8 @@ STATEMENTS = [
     _Statement(
         id="destination_mean",
         text=(
-            "The page at the end of a link has the same mean number of links throughout a crawl; a "
-            "page not seen before has ever fewer in-links (Theorem 7)."
+            "The pages that links lead to have the same mean number of links throughout a crawl, "
+            "but those seen for the first time have fewer and fewer in-links (Theorem 7)."
         ),
         claims=[claims.ALL_DESTINATIONS.shuffled, claims.UNSEEN_DESTINATIONS.shuffled],
         shows_it=partial(_how_unlike, figures.destination_mean),
@@ -113,8 +116,8 @@ STATEMENTS = [
     _Statement(
         id="bfs_degree",
         text=(
-            "The mean number of out-links of the page that a breadth-first crawler takes can be "
-            "predicted all through the crawl (Theorem 9)."
+            "At any point of a breadth-first crawl, the mean number of out-links of the next page "
+            "to be crawled can be predicted (Theorem 9)."
         ),
         claims=[claims.BFS_DEGREE.shuffled],
         shows_it=_steepest,
@@ -123,14 +126,14 @@ STATEMENTS = [
     _Statement(
         id="frn",
         text=(
-            "The queue can also be predicted for a crawler that takes a waiting page at random "
-            "(Theorems 8 and 9)."
+            "The number of waiting pages can also be predicted for a crawler that picks its next "
+            "page at random from those waiting (Theorems 8 and 9)."
         ),
         claims=[claims.FRN_FRONTIER.shuffled],
         shows_it=_peak,
         condition=(
-            "The transcript's line for this is ambiguous, and we read it as saying that the page "
-            "taken has as many out-links as the average waiting page."
+            "This formula is ambiguous in the talk's transcript, and we read it as saying that the "
+            "page picked has as many out-links as the average waiting page."
         ),
         passage=Passage(_CRAWLED, ["frn"]),
     ),

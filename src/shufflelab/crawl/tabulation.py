@@ -128,10 +128,10 @@ def _origin(workload: GraphConfig) -> str:
     elif out == "same":
         wording = f"in-degrees {into.describe()}, out-degrees equal to them"
     elif isinstance(out, str):
-        wording = f"in-degrees {into.describe()}, out-degrees alike but unrelated to them"
+        wording = f"in-degrees {into.describe()}, out-degrees the same numbers in random order"
     else:
         wording = f"in-degrees {into.describe()}, out-degrees {out.describe()}"
-    return wording + (", simple" if workload.simple else "")
+    return wording + (", no self-links or duplicate links" if workload.simple else "")
 
 
 def _single_crawls(

@@ -85,6 +85,11 @@ def _thinned(points: np.ndarray, every: slice, model: np.ndarray) -> np.ndarray:
     return points[:, kept]
 
 
+def own_data(randomised: str) -> str:
+    """Name the data as it was read or generated, before it is shuffled or rewired."""
+    return "its own links" if randomised == "rewired" else "its own order"
+
+
 def how_to_read(sources: Collection[str], randomised: str = "shuffled") -> str:
     """Say what lines and markers stand for.
 
@@ -93,5 +98,6 @@ def how_to_read(sources: Collection[str], randomised: str = "shuffled") -> str:
     """
     words = {"model": "Lines: model.", "simulated": "Markers: simulated."}
     if "recorded" in sources:
-        words |= {"simulated": f"Hollow: {randomised}.", "recorded": "Filled: as recorded."}
+        words["simulated"] = f"Hollow: {randomised}."
+        words["recorded"] = f"Filled: {own_data(randomised)}."
     return " ".join(text for source, text in words.items() if source in sources)

@@ -26,8 +26,8 @@ def check_math(label: str) -> None:
         except ValueError as error:
             cause = str(error).strip().splitlines()[-1].partition(": ")[2].partition("  (at")[0]
             raise InputError(
-                f"{math[0]} is not math that matplotlib can set ({cause.strip()}); mend it, or "
-                "write \\$ for a dollar sign"
+                f"matplotlib cannot typeset {math[0]} as math ({cause.strip()}); fix it, or write "
+                "\\$ for a dollar sign"
             ) from None
 
 

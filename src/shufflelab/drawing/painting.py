@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
 from shufflelab.drawing.descriptions import CurvesDescription, Series, formulas_in
-from shufflelab.drawing.marks import Pen, how_to_read
+from shufflelab.drawing.marks import Pen, how_to_read, own_data
 from shufflelab.drawing.scales import scale_x, scale_y
 from shufflelab.drawing.sheet import Key
 from shufflelab.drawing.style import COLOURS
@@ -39,7 +39,11 @@ def paint_curves(
             own, ink = rows.source == "recorded", to_hex(rcParams["text.color"])
             parts = [
                 (pen, rows[~own], parts[0][2]),
-                (pen._replace(colour=ink), rows[own], f"{words.label}, as recorded"),
+                (
+                    pen._replace(colour=ink),
+                    rows[own],
+                    f"{words.label}, {own_data(plot.randomised)}",
+                ),
             ]
         else:
             pen.guide(axes, rows)

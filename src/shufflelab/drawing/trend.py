@@ -27,7 +27,7 @@ from shufflelab.drawing.style import GREY
 
 _MOST_LINES = 8
 _BESIDE_OWN = 2
-_MORE = "The table has more."
+_MORE = "The CSV table has more curves."
 
 
 def draw_trend(trend: TrendDescription, table: pd.DataFrame, study: str) -> Figure:
@@ -134,7 +134,7 @@ def _choose(trend: TrendDescription, table: pd.DataFrame, most: int) -> tuple[li
         others = others[others.low > others.tolerance] if own else others[others.value > 0]
         largest = others.groupby("at").value.max().nlargest(_BESIDE_OWN if own else most).index
         chosen = [*own, *(at for at in every if at in largest)]
-        which = _MORE if own else f"The {len(chosen)} largest of {len(every)}."
+        which = _MORE if own else f"Shown: the {len(chosen)} largest of {len(every)} errors."
         return chosen, which if len(chosen) < len(every) else ""
     measured = list(table["at"][table.source != "model"].unique()) or every
     if as_numbers(measured) is not None:

@@ -73,7 +73,8 @@ def where_it_is_open(rows: pd.DataFrame, evidence: Evidence) -> str:
         return f"It would take more trials to decide on {evidence.named(of_trials)}."
     if len(unsure):
         return (
-            f"In its own order, {evidence.named(unsure)} is no further off than a shuffle may be."
+            f"In its own order, {evidence.named(unsure)} is no further from the formula than a "
+            "random order may be by chance."
         )
     return ""
 

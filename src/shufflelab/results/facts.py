@@ -19,7 +19,7 @@ class Facts(BaseModel):
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)
 
-    SAMPLE: ClassVar[str] = "shuffle"
+    SAMPLE: ClassVar[str] = "a single random order of the same data"
     """What one random trial of a user's data is called."""
     _BY_KIND: ClassVar[dict[str, type[Facts]]] = {}
 

@@ -30,8 +30,8 @@ def measured_curve(table: pd.DataFrame, series: str, source: Source, x: Any) -> 
         raise InputError(f"x is {x!r:.60}; give a range of two numbers, as (low, high)") from None
     if not (inside := points.x.between(low, high)).any():
         raise InputError(
-            f"no point has x from {low:g} to {high:g}; they lie from {points.x.min():g} to "
-            f"{points.x.max():g}"
+            f"no point has x from {low:g} to {high:g}; choose a range that overlaps "
+            f"{points.x.min():g} to {points.x.max():g}"
         )
     return points[inside]
 
@@ -53,7 +53,7 @@ def formula_rows(name: str, predict: Predict, measured: pd.DataFrame) -> pd.Data
     values = predict(x := np.concatenate(places))
     if not np.isfinite(values).all():
         raise InputError(
-            f"the formula gives no finite number at x = {x[~np.isfinite(values)][0]:g}; mend it, "
+            f"the formula gives no finite number at x = {x[~np.isfinite(values)][0]:g}; fix it, "
             "or limit the range of x"
         )
     parts = np.split(values, np.cumsum(list(map(len, places)))[:-1])

@@ -47,7 +47,12 @@ def beside(
 
 def why_undecided(facts: Facts) -> str:
     """Explain an error that is past its tolerance, but not past what a shuffle may have."""
-    one = f"a single {facts.SAMPLE}"
     if facts.trials == 1:
-        return f"One trial cannot tell how far {one} of the same data may be off; run more."
-    return f"To judge by {facts.trials:,} trials, {one} of this data may be as far off."
+        return (
+            f"One trial cannot show how far {facts.SAMPLE} may be from the formula; run more "
+            "trials."
+        )
+    return (
+        f"The error may be chance: judging by {facts.trials:,} trials, {facts.SAMPLE} may be just "
+        "as far from the formula."
+    )

@@ -100,12 +100,16 @@ def _row(claim: Claim, workload: str, error: Error, tables: Tables, facts: Facts
         assert facts
         why = single_shuffle.why_undecided(facts)
     elif outcome == "inconclusive" and np.isinf(error.high):
-        why = "Some point has no interval, for want of a second trial or of any sample; run more."
+        why = (
+            "At least one point has no confidence interval, because it has only one trial or no "
+            "samples; run more trials."
+        )
     elif outcome == "inconclusive":
         needed = error.trials_needed(tolerance)
-        why = f"About {needed:,.0f} trials would decide it."
+        why = f"About {needed:,.0f} trials would show whether the claim holds."
         if not needed <= _MOST_TRIALS:
-            needed, why = np.nan, "It would probably take more trials than can be run to decide it."
+            needed = np.nan
+            why = "Deciding this claim would probably take more trials than can be run."
     numbers = error.value, tolerance, error.low, np.nan_to_num(error.high, posinf=np.nan)
     is_assumed = facts is None or claim.is_assumed(facts)
     about = claim.figure.name, claim.whose if is_assumed else "ours"

@@ -58,15 +58,15 @@ def _targets(workload: StreamLikeConfig, measurements: Measurement) -> Iterator[
     unit = "bytes" if workload.caches.in_bytes else workload.cached_unit
     for cache in pd.DataFrame(section("cache_targets", measurements)).to_dict("records"):
         question = f"smallest cache, in {unit}, for a miss ratio of {cache['target_miss_ratio']:g}"
-        note = f"the floor is {cache['floor']:.6g}"
+        note = f"the lowest possible miss ratio is {cache['floor']:.6g}"
         if workload.caches.in_bytes and not np.isnan(cache["size"]):
-            note = f"safe from {cache['safe_size']:,.0f} bytes; {note}"
+            note = f"every cache from {cache['safe_size']:,.0f} bytes up meets the target; {note}"
         yield question, _or_unreachable(cache["size"]), np.nan, note
     for sort in pd.DataFrame(section("buffer_targets", measurements)).to_dict("records"):
         question = f"smallest buffer, in bytes, for {sort['target_bytes']:,.0f} bytes of disk I/O"
-        note = f"the floor is {sort['floor_bytes']:,.0f} bytes"
+        note = f"the least possible disk I/O is {sort['floor_bytes']:,.0f} bytes"
         if not np.isnan(sort["buffer"]):
-            safe = f"safe from {sort['safe_buffer']:,.0f} pairs"
+            safe = f"every buffer from {sort['safe_buffer']:,.0f} pairs up meets the target"
             note = f"{sort['buffer']:,.0f} pairs; {safe}; {note}"
         yield question, _or_unreachable(sort["buffer_bytes"]), np.nan, note
 

@@ -23,8 +23,8 @@ def outside_its_range(keys: int, window: float) -> str:
     if keys * window >= _FEWEST_IN_A_WINDOW:
         return ""
     return (
-        f"Our model of bursts needs many keys in play at once: the keys times the window should "
-        f"be at least {_FEWEST_IN_A_WINDOW}, and here that is {keys * window:.3g}."
+        "Our model of bursts needs many keys to be active at once: the number of keys times the "
+        f"window should be at least {_FEWEST_IN_A_WINDOW}, and here it is {keys * window:.3g}."
     )
 
 

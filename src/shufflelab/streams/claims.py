@@ -16,11 +16,12 @@ from shufflelab.streams.eviction_model import SMALLEST_CACHE
 from shufflelab.streams.facts import StreamFacts, StreamLikeFacts
 from shufflelab.streams.figures import disk_io, lru_size, lru_time, seen, spill, uniqueness
 
-RATE = Tolerance(0.01, "chances, and shares of all keys or nodes")
+RATE = Tolerance(0.01, "probabilities, and fractions of all keys or nodes")
 DISK = Tolerance(0.03, "spill and disk I/O", is_relative=True)
 
 _FEW_KEYS = 1000
 _LAST_RUN = "the last, partial run"
+_SYMBOLS = "ε = t/T is the fraction of the stream so far, and I is how often a key occurs"
 _CLAIMED = f"a cache of {SMALLEST_CACHE} keys or more"
 
 
@@ -69,13 +70,16 @@ def theorem(
 def few_keys(tables: Tables, _error: Error) -> str:
     """Blame a failure on the number of keys, if that is small."""
     keys = StreamLikeFacts.read(tables).distinct_keys
-    cause = f"The theorems are approximations for many keys or nodes, and this has {keys:,}."
+    cause = (
+        "The theorems are approximations for many keys or nodes, and this workload has only "
+        f"{keys:,}."
+    )
     return cause if keys < _FEW_KEYS else ""
 
 
 def _own_order(tables: Tables, _error: Error) -> str:
     whose = "the trace's" if StreamLikeFacts.read(tables).is_file else "this stream's"
-    return f"The theorems assume a random order, and {whose} own order is not one."
+    return f"The theorems assume a random order, but {whose} own order is not random."
 
 
 def _if_a_key_repeats(check: Callable[..., Gap]) -> Callable[..., Gap | None]:
@@ -113,22 +117,31 @@ _gap, _rounded = _if_a_key_repeats(curve_gap), _if_a_key_repeats(_up_to_the_last
 
 UNIQUENESS = theorem(
     "Theorem 1: uniqueness",
-    "The item at t is new with chance E[I(1 − ε)^(I−1)] / E[I].",
+    "Item t of T has a new key with probability p(t) = E[I(1 − ε)^(I−1)] / E[I], where "
+    f"{_SYMBOLS}.",
     uniqueness,
     RATE,
     _gap,
 )
-SEEN_SET = theorem("Theorem 2: seen set", "t items hold n E[1 − (1 − ε)^I] keys.", seen, RATE, _gap)
+SEEN_SET = theorem(
+    "Theorem 2: seen set",
+    f"The first t of T items contain f(t) = n E[1 − (1 − ε)^I] of the n keys, where {_SYMBOLS}.",
+    seen,
+    RATE,
+    _gap,
+)
 MISS_RATE = theorem(
     "Theorem 3: miss rate",
-    "An LRU cache misses at the rate p(t) until it fills at τ, and at p(τ) after.",
+    "An LRU cache misses at the rate p(t), the probability that request t has a new key, until it "
+    "is full at time τ. After that it misses at the rate p(τ).",
     lru_time,
     RATE,
     _gap,
 )
 MISS_RATIO = theorem(
     "Theorem 3: miss ratio",
-    "Over a run, it misses (C + (T − τ) p(τ)) / T of the requests.",
+    "Over T requests, an LRU cache of C keys has the miss ratio (C + (T − τ) p(τ)) / T, where τ is "
+    "the time at which it is full and p(τ) is its miss rate then.",
     lru_size,
     RATE,
     _gap,
@@ -136,7 +149,8 @@ MISS_RATIO = theorem(
 )
 SPILL = theorem(
     "Theorem 4: spill",
-    "A merge sort spills L = ⌈T/m⌉ f(m) pairs, if its last run is full.",
+    "If its last run is full, a merge sort of T key-value pairs with a buffer of m spills L = "
+    "⌈T/m⌉ f(m) pairs to disk, where f(m) is the number of distinct keys in m pairs.",
     spill,
     DISK,
     _rounded,
@@ -144,7 +158,8 @@ SPILL = theorem(
 )
 DISK_IO = theorem(
     "Theorem 4: disk I/O",
-    "Its disk I/O is T + n + 2L pairs, again if its last run is full.",
+    "If its last run is full, a merge sort reads and writes T + n + 2L pairs: T of input, n of "
+    "output, and twice the L pairs that it spills.",
     disk_io,
     DISK,
     _rounded,
@@ -152,7 +167,8 @@ DISK_IO = theorem(
 )
 PARTIAL_LAST_RUN = theorem(
     "Spill with a partial last run",
-    "With that run at its own size, L = ⌊T/m⌋ f(m) + f(T mod m).",
+    "Counting the last run at its true size, a merge sort of T pairs with a buffer of m spills "
+    "⌊T/m⌋ f(m) + f(T mod m) pairs, where f(m) is the number of distinct keys in m pairs.",
     spill,
     DISK,
     _gap,
@@ -162,7 +178,8 @@ PARTIAL_LAST_RUN = theorem(
 
 FIFO = theorem(
     "FIFO: miss ratio",
-    f"Each key stays equally long in a FIFO cache, which gives the misses of {_CLAIMED}.",
+    "Assuming that every key stays equally long in a FIFO cache predicts the miss ratio of "
+    f"{_CLAIMED}.",
     lru_size,
     RATE,
     _if_a_key_repeats(_eviction),
@@ -171,7 +188,8 @@ FIFO = theorem(
 )
 RANDOM_EVICTION = theorem(
     "Random eviction: miss ratio",
-    f"Under random eviction all keys leave at one rate, which gives the misses of {_CLAIMED}.",
+    "Assuming that random eviction removes all keys at the same rate predicts the miss ratio of "
+    f"{_CLAIMED}.",
     lru_size,
     RATE,
     _if_a_key_repeats(_eviction),
@@ -206,14 +224,15 @@ def _few_bursts(tables: Tables, _error: Error) -> str:
 
 def _uneven_windows(_tables: Tables, _error: Error) -> str:
     return (
-        "The model takes every stretch of t requests to hold the mean number of keys, and this "
-        "stream's stretches differ too much."
+        "The model assumes that equally long stretches of the stream contain equally many distinct "
+        "keys, but in this stream the number varies too much."
     )
 
 
 LOCALITY_AWARE_MISSES = _of_own_order(
     "Locality-aware model: miss ratio",
-    "With f(t) measured on a stream's own order, Theorem 3 gives that order's miss ratio.",
+    "Theorem 3 predicts the miss ratio of a stream in its own order, if the mean number of "
+    "distinct keys in t consecutive requests is measured in that order.",
     lru_size,
     RATE,
     "locality",
@@ -221,7 +240,8 @@ LOCALITY_AWARE_MISSES = _of_own_order(
 )
 LOCALITY_AWARE_SPILL = _of_own_order(
     "Locality-aware model: spill",
-    "With that f(t), Theorem 4 gives that order's spill.",
+    "Theorem 4 predicts the spill of a stream in its own order, if the mean number of distinct "
+    "keys in t consecutive items is measured in that order.",
     spill,
     DISK,
     "locality",
@@ -229,7 +249,8 @@ LOCALITY_AWARE_SPILL = _of_own_order(
 )
 BURSTS_SEEN = _of_own_order(
     "Model of bursts: seen set",
-    "A key is unseen if each of its bursts has no request so far, which gives f(t).",
+    "In a stream of bursts, a key is unseen if none of its bursts has had a request yet. That "
+    "predicts the number of distinct keys seen so far.",
     seen,
     RATE,
     "bursts",
@@ -237,7 +258,8 @@ BURSTS_SEEN = _of_own_order(
 )
 BURSTS_MISSES = _of_own_order(
     "Model of bursts: miss ratio",
-    "With that f(t), Theorem 3 gives the miss ratio of a stream of bursts.",
+    "Given the number of distinct keys that our model of bursts predicts, Theorem 3 predicts the "
+    "miss ratio of a stream of bursts.",
     lru_size,
     RATE,
     "bursts",
@@ -245,7 +267,8 @@ BURSTS_MISSES = _of_own_order(
 )
 BURSTS_SPILL = _of_own_order(
     "Model of bursts: spill",
-    "With that f(t), Theorem 4 gives its spill.",
+    "Given the number of distinct keys that our model of bursts predicts, Theorem 4 predicts the "
+    "spill of a stream of bursts.",
     spill,
     DISK,
     "bursts",

@@ -19,14 +19,16 @@ from shufflelab.streams.questions import StreamLikeConfig
 
 
 def _no_generator(name: str) -> Callable[..., Any]:
-    raise InputError(f"no generator of streams is named {name!r}; give a law as frequency")
+    raise InputError(
+        f"there is no built-in stream generator named {name!r}; use keys and frequency instead"
+    )
 
 
 class Locality(Section):
-    """Each key's requests come in bursts, and not in a uniform shuffle."""
+    """Each key's requests come in bursts, instead of in a uniformly random order."""
 
     window: Share = Field(ge=1e-9)
-    """The share of the stream over which one burst is spread. With 1, it is the shuffle."""
+    """The fraction of the stream over which one burst is spread. With 1, the order is random."""
     burst: Positive = Field(16, le=LARGEST_STORED)
     """The most requests in one burst."""
 
@@ -37,13 +39,13 @@ class StreamConfig(TraceReading, StreamLikeConfig):
     generator: Annotated[Function, *one_function(_no_generator)] | None = None
     """Your FILE.py:function, which makes a fresh stream for each trial."""
     keys: Positive | None = None
-    """n, the number of keys. A histogram gives its own."""
+    """The number of keys, n. Not needed if `frequency` is a histogram."""
     frequency: Law | None = None
-    """How often each key occurs."""
+    """The distribution of how often each key occurs: {law: zipf, exponent: 0.8, mean: 10}."""
     locality: Locality | None = None
-    """Order those keys in bursts too, beside the shuffle: {window: 0.1}."""
+    """Also measure the stream with each key's requests in bursts: {window: 0.1}."""
     cache_unit: Unit | None = None
-    """What cache sizes count. By default bytes, if `size_column` is set or a size has a unit."""
+    """What cache sizes count: bytes if `size_column` is set or a size has a unit, else objects."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -90,7 +92,10 @@ class StreamConfig(TraceReading, StreamLikeConfig):
         if ways != 1 or (self.keys and not self.frequency):
             raise ValueError("give either keys and frequency, or a generator, or a path, or a url")
         if self.locality and not self.frequency:
-            raise ValueError("locality orders the keys of a law; give it keys and frequency")
+            raise ValueError(
+                "locality applies only to a stream made from keys and frequency; give those, or "
+                "remove locality"
+            )
         if self.locality and is_unstored(*self.size):
             raise ValueError(f"locality is limited to {LARGEST_STORED:,} keys and items")
         if self.frequency:
@@ -99,7 +104,8 @@ class StreamConfig(TraceReading, StreamLikeConfig):
             self.options.check(self.file_names)
         if self.fill and self.policies:
             raise ValueError(
-                "the other policies take every row for a request; remove them, or fill"
+                "policies other than LRU cannot simulate the writes that fill selects; remove "
+                "policies or fill"
             )
         self.caches.check(self.has_sizes)
         return self

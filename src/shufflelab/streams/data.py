@@ -86,7 +86,7 @@ class StreamData:
         if self.x is None:
             return self.probes.edges, self.probes.times
         if self.x.min() < 0 or self.x.max() > 1:
-            raise InputError("this figure's x is a share, so it must lie between 0 and 1")
+            raise InputError("this figure's x is a fraction, so it must lie between 0 and 1")
         return self.x, self.x * self.stream.items
 
     def sizes(self, usual: np.ndarray) -> np.ndarray:

@@ -111,7 +111,8 @@ def _at_sizes(
 @figure(
     Plot(
         "Theorem 1: the chance that an item is new",
-        "Theorem 1: the chance p(t) that the item at t has a key not seen before.",
+        "The probability that the next item has a key not seen before, as the stream goes on "
+        "(Theorem 1).",
         ITEMS,
         "uniqueness probability p(t)",
         {"uniqueness": Series("p(t)", model="p(t), Theorem 1"), **_own_order_models("uniqueness")},
@@ -134,7 +135,7 @@ def uniqueness(data: StreamData) -> Curves:
 @figure(
     Plot(
         "Theorem 2: the seen set",
-        "Theorem 2: the share of the n keys that the first t items hold.",
+        "The fraction of all keys that have been seen so far, as the stream goes on (Theorem 2).",
         ITEMS,
         "keys seen / n",
         {"seen": Series("seen set", model="seen set, Theorem 2"), **_own_order_models("seen")},
@@ -179,7 +180,8 @@ def _cache_sizes(table: pd.DataFrame) -> dict[str, Series]:
 @figure(
     Plot(
         "Theorem 3: LRU miss rate over time",
-        "Theorem 3: a cache of C keys misses less and less until it fills, and then no less.",
+        "The miss rate of an LRU cache of C keys, as the stream goes on. Theorem 3 says that it "
+        "falls until the cache is full, and then stays level.",
         ITEMS,
         "miss rate m(t)",
         _cache_sizes,
@@ -203,8 +205,9 @@ def lru_time(data: StreamData) -> Curves:
 @figure(
     _CachePlot(
         "Theorem 3: LRU miss ratio by cache size",
-        "The share of the whole run that misses. For LRU that is Theorem 3, beside Che's "
-        "approximation, which has no first requests.",
+        "The fraction of requests that miss, for each cache size. Theorem 3 predicts it for an LRU "
+        "cache. Che's approximation, shown for comparison, ignores the misses of a cache that "
+        "starts empty.",
         "cache size C (keys)",
         "miss ratio",
         with_any_other(CACHE_SERIES),
@@ -238,7 +241,8 @@ def lru_size(data: StreamData) -> Curves:
 @figure(
     Plot(
         "Theorem 4: disk spill of a merge sort",
-        "Theorem 4: the pairs written in sorted runs, when the buffer combines equal keys.",
+        "The key-value pairs that a merge sort writes to disk in sorted runs, for each buffer "
+        "size, when it combines equal keys in the buffer (Theorem 4).",
         _BUFFER,
         "spill L (pairs)",
         SPILL_SERIES,
@@ -266,7 +270,8 @@ def spill(data: StreamData) -> Curves:
 @figure(
     Plot(
         "Theorem 4: disk I/O of a merge sort",
-        "Theorem 4: the bytes read and written, for the input, the runs twice, and the output.",
+        "The bytes that a merge sort reads and writes, for each buffer size: it reads the input, "
+        "writes and reads back the sorted runs, and writes the output (Theorem 4).",
         _BUFFER,
         "disk I/O W (bytes)",
         SPILL_SERIES | {"spill": Series("disk I/O", model="disk I/O, last run partial (ours)")},
@@ -286,7 +291,8 @@ def disk_io(data: StreamData) -> Curves:
 @figure(
     Plot(
         "LRU miss ratios by cache size in bytes",
-        "The share of requests, and of bytes, that miss in a cache of so many bytes.",
+        "The fraction of requests, and of requested bytes, that miss in an LRU cache, for each "
+        "cache size in bytes.",
         "cache size (bytes)",
         "miss ratio",
         {"requests": Series("requests"), "bytes": Series("bytes")},

@@ -32,8 +32,9 @@ def lru(
     _refuse_bytes(caches)
     if unmodelled := [each for each in policies if each.name not in eviction_model.MISS_RATIOS]:
         raise InputError(
-            f"a histogram has no order to run a policy on, and {unmodelled[0]} has no model; "
-            f"keep only {' and '.join(eviction_model.MISS_RATIOS)} in --policies"
+            f"{unmodelled[0]} has no formula, and it cannot be simulated because a histogram has "
+            f"no order of requests; keep only {' and '.join(eviction_model.MISS_RATIOS)} in "
+            "--policies"
         )
     warmup = warmup_requests(warmup, stream.items)
     sizes = np.array(caches.of(stream.distinct)) if caches.sizes else round_sizes(stream.distinct)
@@ -128,6 +129,6 @@ def _first(falling: Callable[[int], Any], target: float, sizes: range) -> int | 
 def _refuse_bytes(caches: CacheSizes) -> None:
     if caches.in_bytes:
         raise InputError(
-            "a histogram has no objects' sizes, so a cache cannot be in bytes; "
-            "give sizes in objects, with no unit and no --cache-unit"
+            "a histogram does not give the objects' sizes, so cache sizes cannot be in bytes; give "
+            "sizes in objects, with no unit and no --cache-unit"
         )

@@ -57,17 +57,17 @@ def lru(
     caches.check(trace.has_sizes)
     if trace.has_fills and (more_models or other_policies):
         raise InputError(
-            f"the other {'models' if more_models else 'policies'} take every row for a request, "
-            "so they cannot go with --fill; leave out one or the other"
+            f"the other {'models' if more_models else 'policies'} cannot handle the writes that "
+            "--fill selects; leave out one or the other"
         )
     if caches.in_bytes and not (more_models or other_policies):
         with Recording.of(trace, has_sizes=True) as recording:
             return _lru_in_bytes(recording, caches, warmup)
     if not (unit := block_size if caches.in_bytes else 1):
         raise InputError(
-            f"the other {'models' if more_models else 'policies'} are for caches of so many "
-            "objects, and these sizes are bytes; leave them out, or count objects: give sizes "
-            "with no unit, and --cache-unit objects (in Python, no request_bytes)"
+            f"the other {'models' if more_models else 'policies'} need cache sizes in objects, but "
+            "these sizes are in bytes; leave them out, or give sizes with no unit and add "
+            "--cache-unit objects (in Python, omit request_bytes)"
         )
     with ExitStack() as files:
         requests = files.enter_context(_recorded_if(isinstance(warmup, str), trace))
@@ -85,7 +85,7 @@ def lru(
             )
         if not (sizes := asked // unit).all():
             raise InputError(
-                f"a cache of {asked.min():,} bytes holds no block; ask for a larger one"
+                f"a cache of {asked.min():,} bytes is smaller than one block; ask for a larger one"
             )
         misses = curve.misses(sizes)
         columns = {"size": asked, "misses": misses, "miss_ratio": misses / counted}

@@ -43,6 +43,6 @@ def too_many_runs(items: int, buffers: list[int], factor: int | None) -> str:
     if min(buffers) >= least:
         return ""
     return (
-        f"one merge cannot take all the runs of a buffer under {least:,} pairs, "
-        "so such a sort needs more disk I/O than is counted here"
+        f"a buffer under {least:,} pairs makes too many runs for one merge, so such a sort needs "
+        "more disk I/O than is counted here"
     )

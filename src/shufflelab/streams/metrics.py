@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 @figure(
     Trend(
         "LRU miss ratio",
-        "The share of requests that miss in a cache of size C, beside Theorem 3.",
+        "The fraction of requests that miss in an LRU cache of size C, for each value of the "
+        "sweep, compared with Theorem 3.",
         "miss ratio",
         at="C = {}",
         is_at_cache_sizes=True,
@@ -52,7 +53,8 @@ def miss_ratio(members: Members[StreamLikeConfig]) -> Curves:
 @figure(
     Trend(
         "Miss ratio of each policy",
-        "The share of requests that miss in a cache of C keys, under LRU and each other policy.",
+        "The fraction of requests that miss in a cache of C keys, under LRU and each other "
+        "eviction policy, for each value of the sweep.",
         "miss ratio",
         at="C = {}",
         series=CACHE_SERIES,
@@ -76,7 +78,8 @@ def policy_miss_ratio(members: Members[StreamLikeConfig]) -> Curves:
 @figure(
     Trend(
         "Disk spill of a merge sort",
-        "The pairs written in sorted runs with a buffer of m pairs, beside Theorem 4.",
+        "The key-value pairs that a merge sort with a buffer of m pairs writes to disk in sorted "
+        "runs, for each value of the sweep, compared with Theorem 4.",
         "spill L (pairs)",
         at="m = {}",
         series=SPILL_SERIES,

@@ -68,7 +68,9 @@ def misses(
     read, counts = partial(_as_misses, max(len(ids) - warmup, 0)), {}
     for policy in policies:
         if len(ids) > MOST_REQUESTS:
-            raise InputError(f"{policy} is limited to {MOST_REQUESTS:,} requests; cut the trace")
+            raise InputError(
+                f"{policy} is limited to {MOST_REQUESTS:,} requests; use a shorter trace"
+            )
         requests = _requests_for(policy, ids, keys)
         requests.flags.writeable = False  # every size gets the same array
         run = partial(policy.call, _POLICY, read, requests, keys)
@@ -92,7 +94,7 @@ def _requests_for(policy: Function, ids: np.ndarray, keys: int) -> np.ndarray:
 
 def _loop_named(name: str) -> Callable[..., int]:
     if name not in POLICIES:
-        raise InputError(f"{name!r} is not a policy; they are lru, {', '.join(POLICIES)}")
+        raise InputError(f"{name!r} is not a policy; the choices are lru, {', '.join(POLICIES)}")
     return POLICIES[name].loop
 
 
@@ -100,6 +102,6 @@ def _as_misses(counted: int, given: Any) -> int:
     if isinstance(given, Integral) and not isinstance(given, bool) and 0 <= int(given) <= counted:
         return int(given)
     raise InputError(
-        f"it gave {given!r:.60}; that is no whole number from 0 to {counted:,}, "
-        "the requests after the warm-up"
+        f"it gave {given!r:.60}, which is not a whole number from 0 to {counted:,} (the number of "
+        "requests after the warm-up)"
     )

@@ -80,9 +80,9 @@ class Probes(NamedTuple):
         """Fit the probes of a generator's first trial to another, which may have another length."""
         if items < max(len(self.times) - 1, self.warmup + 1):
             raise InputError(
-                f"the generator gave a trial with only {items:,} items or links, too few to "
-                f"measure beside its first, which has {self.times[-1]:,}; "
-                "ask for more, or less warmup"
+                f"the generator gave only {items:,} items or links in one trial, too few to "
+                f"compare with the {self.times[-1]:,} of its first trial; make it generate more, "
+                "or lower warmup"
             )
         return self.stretched(items)
 

@@ -31,23 +31,23 @@ class StreamLikeConfig(FileConfig):
     args: Annotated[dict[str, Any], BeforeValidator(as_typed)] = {}  # noqa: RUF012 (pydantic copies a default)
     """The generator's arguments, by name: {n: 10000, m: 5}."""
     cache_sizes: Annotated[tuple[CacheSize, ...], *one_or_many("integer", "string")] = ()
-    """Cache sizes to answer for, beside the whole curve: 10k, 1GiB, or 10% of all the keys."""
+    """Cache sizes whose miss ratios go in answers.csv: 10k, 1GiB, or 10% of all the keys."""
     policies: Annotated[tuple[Function, ...], *some_functions(chosen)] = ()
-    """Beside LRU: fifo, random, sieve, s3fifo, optimal, or your own as FILE.py:function."""
+    """Eviction policies besides LRU: fifo, random, sieve, s3fifo, optimal, or FILE.py:function."""
     policy_sizes: Annotated[tuple[Positive, ...], *one_or_many("integer", "string")] = ()
-    """Run the policies at these cache sizes and at `cache_sizes` alone, and not along the curve."""
+    """Simulate `policies` only at these sizes and at `cache_sizes`, not along the whole curve."""
     warmup: Amount = 0
-    """Leave so many first requests, or a share such as 20%, out of the miss ratio."""
+    """How many requests at the start to leave out of the miss ratio: a number, or a share (20%)."""
     target_miss_ratio: Annotated[tuple[Share, ...], *one_or_many("number", "string")] = ()
     """Find the smallest cache with at most this miss ratio."""
     buffer_sizes: Annotated[tuple[BufferSize, ...], *one_or_many("integer", "string")] = ()
-    """Sort buffers to answer for: pairs, or bytes with a unit."""
+    """A merge sort's buffer sizes, for answers.csv: in key-value pairs, or in bytes with a unit."""
     pair_bytes: Bytes | None = None
-    """The bytes of one key and its value, which turn pairs into disk I/O."""
+    """The size in bytes of one key-value pair, which is needed to give disk I/O in bytes."""
     target_disk_io: Annotated[tuple[Size, ...], *one_or_many("integer", "string")] = ()
-    """Find the sort buffer with at most so many bytes of disk I/O."""
+    """Find the smallest sort buffer that needs at most this many bytes of disk I/O."""
     merge_factor: MergeFactor | None = None
-    """The most runs that one merge can take. It never takes more than the buffer has pairs."""
+    """The most sorted runs that one merge can combine. The buffer size also limits that number."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -91,16 +91,22 @@ class StreamLikeConfig(FileConfig):
     @model_validator(mode="after")
     def _can_be_answered(self) -> Self:
         if self.args and not self.generator:
-            raise ValueError("args are a generator's, but there is no generator")
+            raise ValueError(
+                "args are passed to a generator, but there is no generator; add one, or remove args"
+            )
         if self.policy_sizes and not self.policies:
-            raise ValueError("policy_sizes are for the policies beside LRU, but there are none")
+            raise ValueError(
+                "policy_sizes applies to the policies other than LRU, but there are none; add "
+                "policies, or remove policy_sizes"
+            )
         if self.target_disk_io and not self.pair_bytes:
             raise ValueError("target_disk_io needs pair_bytes, the size of a key and its value")
         if self.merge_factor and not (
             self.target_disk_io or (self.buffer_sizes and self.pair_bytes)
         ):
             raise ValueError(
-                "merge_factor bears on disk I/O; add pair_bytes, and target_disk_io or buffer_sizes"
+                "merge_factor only affects disk I/O; add pair_bytes, and target_disk_io or "
+                "buffer_sizes"
             )
         buffer_pairs(self.buffer_sizes, self.pair_bytes)
         return self
@@ -114,7 +120,10 @@ class StreamLikeConfig(FileConfig):
                 f"{MOST_KEYS:,} and {MOST_ITEMS:,}"
             )
         if (self.target_miss_ratio or self.target_disk_io) and items > MOST_SEARCHED:
-            raise ValueError(f"targets are searched for in at most {MOST_SEARCHED:,} items")
+            raise ValueError(
+                f"target_miss_ratio and target_disk_io are limited to {MOST_SEARCHED:,} items; "
+                "remove them, or make the workload smaller"
+            )
         if self.policies and is_unstored(keys, items):
             raise ValueError(f"policies are limited to {LARGEST_STORED:,} keys and items")
         warmup_requests(self.warmup, items)

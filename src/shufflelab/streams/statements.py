@@ -39,8 +39,9 @@ def _how_little_breaks_it(rows: pd.DataFrame, evidence: Evidence) -> str:
         return ""
     windows = [getattr(evidence.facts[name], "window", 1) for name in broken.workload]
     return (
-        f"Without it, the miss ratio is off by {broken.error.iloc[np.argmax(windows)]:.2g} even "
-        f"when each burst is spread over {100 * max(windows):.3g}% of the stream."
+        "Without this correction, the predicted miss ratio is off by "
+        f"{broken.error.iloc[np.argmax(windows)]:.2g} even when each burst is spread over "
+        f"{100 * max(windows):.3g}% of the stream."
     )
 
 
@@ -51,16 +52,20 @@ def _how_alike(rows: pd.DataFrame, evidence: Evidence) -> str:
         table = evidence.tables[name][figures.lru_size.name]
         fifo, random = (curve(table, policy, "simulated").value for policy in ("fifo", "random"))
         gaps += (fifo - random).abs().dropna().tolist()
-    alike = f", and the two policies differ by {max(gaps):.2g} at most" if gaps else ""
-    return f"On {evidence.named(rows)} they are off by {rows.error.max():.2g} at most{alike}."
+    alike = f", and the two policies differ by at most {max(gaps):.2g}" if gaps else ""
+    return (
+        f"On {evidence.named(rows)}, the predicted miss ratios are off by at most "
+        f"{rows.error.max():.2g}{alike}."
+    )
 
 
 def _largest_miss(rows: pd.DataFrame, _evidence: Evidence) -> str:
     """Give the worst errors of the miss ratio, shuffled and as recorded."""
     shuffled, recorded = (of for _, of in rows.groupby(rows.claim.str.endswith(AS_RECORDED)))
     return (
-        f"The miss ratio is off by at most {shuffled.error.max():.2g} once shuffled, and by "
-        f"{recorded.error.max():.2g} as recorded, on `{worst(recorded).workload}`."
+        f"The predicted miss ratio is off by at most {shuffled.error.max():.2g} when the traces "
+        f"are shuffled, and by up to {recorded.error.max():.2g} as recorded (on "
+        f"`{worst(recorded).workload}`)."
     )
 
 
@@ -69,8 +74,8 @@ STATEMENTS = [
         id="uniqueness",
         topic=TOPIC,
         text=(
-            "How often each key occurs is enough to predict the chance that the next request is "
-            "for a new key (Theorem 1)."
+            "In a stream of requests in random order, how often each key occurs is enough to "
+            "predict the chance that the next request is for a new key (Theorem 1)."
         ),
         claims=[claims.UNIQUENESS.shuffled],
         scope=_streams,
@@ -79,7 +84,10 @@ STATEMENTS = [
     Statement(
         id="seen",
         topic=TOPIC,
-        text="It also predicts how many different keys have been seen at any point (Theorem 2).",
+        text=(
+            "How often each key occurs also predicts how many distinct keys have been seen at any "
+            "point of the stream (Theorem 2)."
+        ),
         claims=[claims.SEEN_SET.shuffled],
         scope=_streams,
         passage=Passage("Theorems 1 and 2: how many keys have we seen?"),
@@ -88,8 +96,8 @@ STATEMENTS = [
         id="lru",
         topic=TOPIC,
         text=(
-            "A cache that evicts the least recently used key misses less and less until it fills, "
-            "and then at a steady, predictable rate (Theorem 3)."
+            "A cache that evicts the least recently used key misses less and less often until it "
+            "is full, and then at a steady, predictable rate (Theorem 3)."
         ),
         claims=[claims.MISS_RATE.shuffled, claims.MISS_RATIO.shuffled],
         scope=_streams,
@@ -99,13 +107,13 @@ STATEMENTS = [
         id="disk",
         topic=TOPIC,
         text=(
-            "The keys' frequencies predict how much a merge sort reads and writes on disk (Theorem "
-            "4)."
+            "How often each key occurs predicts how much a merge sort that combines equal keys "
+            "reads and writes on disk (Theorem 4)."
         ),
         claims=[claims.SPILL.shuffled, claims.DISK_IO.shuffled],
         condition=(
-            "The formula counts the last, partial run as a full one, so we leave that run out of "
-            "the error."
+            "The sort's last run is usually shorter than the others, but the formula counts it as "
+            "full, so we do not count that difference as an error."
         ),
         scope=_streams,
         passage=Passage("Theorem 4: how much does a sort spill?"),
@@ -123,7 +131,10 @@ STATEMENTS = [
     Statement(
         id="web_graphs",
         topic=TOPIC,
-        text="The models of the cache and the sort match two web graphs with billions of links.",
+        text=(
+            "The formulas for the cache and the merge sort match measurements on two web graphs "
+            "with billions of links."
+        ),
         claims=[],
         is_checkable=False,
         condition="The talk's IRLbot and WebBase graphs were not available to us.",
@@ -135,8 +146,9 @@ STATEMENTS = [
         topic=TOPIC,
         whose="ours",
         text=(
-            "If each key's requests come in bursts, Theorem 3 needs one repair: the true number of "
-            "keys in a stretch of the stream, measured or computed."
+            "If each key's requests come in bursts, Theorem 3 predicts the miss ratio after one "
+            "correction: it must use the true number of distinct keys in a stretch of the stream, "
+            "measured or computed."
         ),
         claims=[claims.LOCALITY_AWARE_MISSES, claims.BURSTS_MISSES],
         scope=_bursts,
@@ -149,11 +161,11 @@ STATEMENTS = [
         topic=TOPIC,
         whose="ours",
         text=(
-            "The keys' frequencies also predict the misses of a cache that evicts its oldest key "
-            "(FIFO), or a random one."
+            "How often each key occurs also predicts the miss ratio of a cache that evicts its "
+            "oldest key (FIFO) or a random key."
         ),
         claims=[claims.FIFO.shuffled, claims.RANDOM_EVICTION.shuffled],
-        condition="The formulas are for a random order, and a cache of ten keys or more.",
+        condition="Our formulas assume requests in random order, and a cache of ten keys or more.",
         scope=_streams,
         measured=_how_alike,
         passage=Passage("Beyond the talk: what if the cache is FIFO?", ["lru", "fifo", "random"]),

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NO_MODEL_WITH_FILLS = (
-    "Theorem 3 has no place for fills, so the cache's figures show the recorded order alone. "
-    "The other figures are of the requests."
+    "Theorem 3 does not model writes (the rows that fill selects), so the cache figures show only "
+    "the recorded order. The other figures use the requests and ignore the writes."
 )
 
 
@@ -111,8 +111,8 @@ def _origin(config: StreamConfig) -> str:
     if not (locality := config.locality):
         return config.frequency.describe()
     return (
-        f"{config.frequency.describe()}, in bursts of {locality.burst:,} "
-        f"over {locality.window:g} of the stream"
+        f"{config.frequency.describe()}, in bursts of up to {locality.burst:,} "
+        f"that each span {100 * locality.window:g}% of the stream"
     )
 
 

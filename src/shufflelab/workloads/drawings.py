@@ -13,7 +13,8 @@ from shufflelab.workloads.subjects import BY_KIND
 
 _ERRORS = Trend(
     "How far the formulas are off",
-    "Each claim's error, at the worst point of its curve. A small one is mostly chance.",
+    "The error of each claim at the worst point of its curve, for each value of the sweep. A small "
+    "error is mostly random noise.",
     "error",
     log_y=True,
     of_errors=True,

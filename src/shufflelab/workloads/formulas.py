@@ -34,11 +34,13 @@ def check_formulas(config: WorkloadConfig, figures: Figures) -> None:
         with _naming(place, model):
             if model.figure not in measured:
                 listed = ", ".join(measured) or "none"
-                raise InputError(f"there is no such measured figure; this workload has {listed}")
+                raise InputError(
+                    f"this workload has no such figure with measurements; the choices are {listed}"
+                )
             if model.source == "recorded" and not config.has_own_order:
                 raise InputError(
-                    "only a file, a generator or a stream with locality has a recorded curve; "
-                    "remove source"
+                    "source: recorded needs a workload with an order of its own (a file, a "
+                    "generator or a stream with locality); remove source"
                 )
             if (series := choices[model.figure]) is not None and model.series not in series:
                 raise formulas.no_such_series(model.series, model.source, series)

@@ -69,8 +69,8 @@ def _check_sweeps_work(settings: Settings) -> None:
         points = settings.studies[name].members.values()
         if (work := sum(p.trials * p.subject.work(p.config) for p in points)) > MOST_WORK:
             raise InputError(
-                f"sweeps.{name}: its points' trials come to {work:,} items, past the limit of "
-                f"{MOST_WORK:,} in all; lower trials, or drop some values"
+                f"sweeps.{name}: the trials of all its points add up to {work:,} items, past the "
+                f"limit of {MOST_WORK:,}; lower trials, or drop some values"
             )
 
 

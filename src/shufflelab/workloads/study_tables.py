@@ -68,7 +68,10 @@ def _across_points(study: Study, members: Members[Any]) -> dict[str, pd.DataFram
     verdicts = join(*judged)
     metrics = {metric.name: _joined(metric.curves(members)) for metric in study.metrics}
     has_series = any("series" in rows and rows.series.nunique() > 1 for rows in metrics.values())
-    columns, made = [*study.varied, *_METRIC_COLUMNS, *["series"] * has_series], {}
+    columns = [*study.varied, *_METRIC_COLUMNS]
+    if has_series:
+        columns.append("series")
+    made = {}
     for name, rows in (metrics | {MODEL_ERROR: _errors(verdicts)}).items():
         rows = rows.assign(metric=name, series=rows.get("series", name))
         for place, key in enumerate(study.varied):

@@ -42,7 +42,7 @@ WORD_COUNTS = [
     *(
         Claim(
             f"{servers} servers: {scheme} load {load}",
-            f"On {servers.lower()} servers, the {scheme} shuffle sends {load} values.",
+            f"On {servers.lower()} servers, the {scheme} shuffle phase sends {load} values.",
             figure,
             EXACT,
             partial(_load, figure.name, scheme, load),
@@ -58,7 +58,7 @@ WORD_COUNTS = [
     ),
     Claim(
         "Fig 3: the twelve sums",
-        "Each server sends the three sums that Fig 3 prints.",
+        "Each server sends the three sums that the talk's Fig 3 shows.",
         coded_assignment,
         EXACT,
         _wrong_sums,
@@ -67,14 +67,14 @@ WORD_COUNTS = [
 CUTS = [
     Claim(
         "Three servers: the first cut",
-        "Counting what each server must hear gives the first bound.",
+        "Counting the values that each server must receive gives the first lower bound.",
         cut_sets,
         EXACT,
         partial(_cut, "first"),
     ),
     Claim(
         "Four servers: the second cut",
-        "Counting what two servers must hear gives the second bound.",
+        "Counting the values that two servers together must receive gives the second lower bound.",
         cut_sets,
         EXACT,
         partial(_cut, "second"),

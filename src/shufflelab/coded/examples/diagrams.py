@@ -184,7 +184,7 @@ class Cuts(Diagram):
             axes.set_title(heading, size=size)
             axes.grid(visible=False)
             height += em * (2.2 * len(words) + 5 + 1.2 * heading.count("\n"))
-        labels = ["m: mapped inside the cut", *(f"{n}: heard in shuffle {n}" for n in (1, 2, 3))]
+        labels = ["m: mapped inside the cut", *(f"{n}: received in round {n}" for n in (1, 2, 3))]
         entries = [
             Rectangle((0, 0), 1, 1, fc=colour, alpha=0.25, label=label)
             for colour, label in zip(_SHUFFLES, labels, strict=True)

@@ -12,4 +12,4 @@ class ExampleFacts(Facts):
 
     def describe(self) -> str:
         """Say what they are."""
-        return "the talk's word counts"
+        return "the talk's word-count examples"

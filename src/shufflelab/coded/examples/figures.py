@@ -59,8 +59,9 @@ def _phases_diagram() -> Drawing:
 
     return Phases(
         "MapReduce: Split, Map, Shuffle and Reduce",
-        "Three servers count the words A, B and C. Each maps two chapters, and then needs its own "
-        "word's counts from the other two servers. Sending those is the shuffle.",
+        "The phases of MapReduce, as three servers count the words A, B and C in a book. Each maps "
+        "two chapters, and then needs its own word's counts from the other two servers. Sending "
+        "those counts is the shuffle phase.",
     )
 
 
@@ -80,8 +81,9 @@ def _three_servers_diagram() -> Drawing:
 
     return Cluster(
         "Three servers count three words in six chapters",
-        "Mapping twice halves the load, and XORing two values into one packet halves it again. "
-        "Here b3 is the count of word B in chapter 3.",
+        "Three servers count three words in six chapters. Mapping each chapter twice halves the "
+        "number of values sent, and XORing two values into one packet halves it again. Here b3 is "
+        "the count of word B in chapter 3.",
     )
 
 
@@ -99,8 +101,9 @@ def _naive_assignment_diagram() -> Drawing:
 
     return Cluster(
         "Fig 2: four servers, twelve chapters, the naive assignment",
-        "Fig 2: pairs of servers map the same chapters, which saves traffic but leaves nothing "
-        "to code. (A, 11)[7] says that A occurs 11 times in chapter 7.",
+        "The talk's Fig 2: four servers count words in twelve chapters. Pairs of servers map the "
+        "same chapters, which saves traffic but leaves nothing to code. (A, 11)[7] says that word "
+        "A occurs 11 times in chapter 7.",
     )
 
 
@@ -117,8 +120,9 @@ def _coded_assignment_diagram() -> Drawing:
 
     return Cluster(
         "Fig 3: four servers, twelve chapters, the coded assignment",
-        "Fig 3: every two servers share two chapters, so each sum serves two servers at once. "
-        "(BC, 40)[3,1] is B in chapter 3 plus C in chapter 1.",
+        "The talk's Fig 3: four servers count words in twelve chapters. Every two servers share "
+        "two chapters, so each sum sent is useful to two servers at once. (BC, 40)[3,1] says that "
+        "the counts of B in chapter 3 and of C in chapter 1 add up to 40.",
     )
 
 
@@ -134,8 +138,9 @@ def _decoding_diagram() -> Drawing:
 
     return Decoding(
         "Coded multicast: one packet, two receivers",
-        "The three packets of the three-server word count, bit by bit. Each receiver XORs away "
-        "the value that it mapped itself, and is left with the one that it lacks.",
+        "How the three coded packets of the three-server word count are decoded, bit by bit. Each "
+        "receiver XORs the packet with the value that it mapped itself, and is left with the value "
+        "that it lacks.",
     )
 
 
@@ -151,8 +156,8 @@ def _batches_diagram() -> Drawing:
 
     return Batches(
         "Map tasks assignment: a batch for each set of r servers",
-        "The assignments of the three-server word count and of Fig 3. Every pair of servers "
-        "shares one batch of two chapters.",
+        "Which servers map which chapters, in the word counts on three and on four servers (the "
+        "talk's Fig 3). Every pair of servers shares one batch of two chapters.",
     )
 
 
@@ -169,8 +174,9 @@ def _caching_diagram() -> Drawing:
 
     return Caches(
         "The same trick in cache networks",
-        "Coded caching (Maddah-Ali and Niesen, 2014) and its form with no server (Ji, Caire and "
-        "Molisch, 2014), which the talk sets beside its own scheme. B3 is piece 3 of file B.",
+        "Two caching schemes that the talk compares with its own: coded caching (Maddah-Ali and "
+        "Niesen, 2014), and its form with no server (Ji, Caire and Molisch, 2014). B3 is piece 3 "
+        "of file B.",
     )
 
 
@@ -187,8 +193,10 @@ def _cut_sets_diagram() -> Drawing:
 
     return Cuts(
         "Two cuts: what must cross the link, whatever the scheme",
-        "The two cut-set arguments, on the two word counts. In each of several shuffles the "
-        "servers inside a cut count other words, and must hear every value that they did not map.",
+        "The arguments for the talk's two lower bounds, shown on its word counts. A cut separates "
+        "some servers from the rest. The shuffle phase is run for several rounds, with those "
+        "servers counting different words in each, so they must receive every value that they did "
+        "not map.",
     )
 
 

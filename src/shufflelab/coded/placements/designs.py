@@ -65,7 +65,7 @@ def chosen(given: Iterable[object], folder: Path = Path()) -> tuple[Function, ..
 
 def _named(name: str) -> Callable[..., Holders | None]:
     if name not in _BY_NAME:
-        raise InputError(f"{name!r} is not a placement; they are {', '.join(_BY_NAME)}")
+        raise InputError(f"{name!r} is not a placement; the choices are {', '.join(_BY_NAME)}")
     return _BY_NAME[name]
 
 

@@ -35,8 +35,10 @@ def has_placements(job: JobConfig) -> bool:
 @figure_of_loads(
     Plot(
         "The load of each placement",
-        "The values sent, after packing, when r servers hold each subfile and there is no race. "
-        "The talk's batches reach the limit, which no placement can beat.",
+        "The fraction of all intermediate values that is sent under each way of placing subfiles "
+        "on servers. Each subfile is mapped by r servers chosen in advance, and a linear program "
+        "chooses the packets. The talk's batches reach the theorem's limit, which no placement can "
+        "beat.",
         R_AXIS,
         "packed load / QN",
         with_any_other(SERIES),
@@ -60,10 +62,10 @@ def placements(data: JobData) -> Curves:
 @figure(
     Plot(
         "The subfiles that each placement needs",
-        "The distinct sets of servers that hold a subfile. The input must be cut into at least so "
-        "many.",
+        "How many distinct sets of servers each placement uses, when every subfile is stored on r "
+        "servers. The input must be cut into at least that many subfiles.",
         R_AXIS,
-        "distinct sets of holders",
+        "distinct sets of servers",
         with_any_other(SERIES),
         log_y=True,
         whole_x=True,
@@ -98,12 +100,15 @@ def notes(data: JobData) -> Iterator[str]:
         is_other = np.abs(copies / repeats - 1) > 0.01
         means = map("{:.3g} at r = {}".format, copies[is_other], repeats[is_other])
         if is_other.any():
-            yield f"The placement {name} does not keep r copies: its mean is {', '.join(means)}."
+            yield (
+                f"The placement {name} does not store each subfile on r servers: the mean number "
+                f"is {', '.join(means)}."
+            )
         is_absent = np.isnan(trials["load"])
         if len(sometimes := repeats[is_absent.any(axis=0) & ~is_absent.all(axis=0)]):
             yield (
                 f"The placement {name} is left out at r = {', '.join(map(str, sometimes))}, "
-                "where it gave None in some trials."
+                "where it returned None in some trials."
             )
 
 

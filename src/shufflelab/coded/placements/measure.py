@@ -15,7 +15,7 @@ from shufflelab.coded.placements.pricing import PlacedJob, read_holders
 
 _PLACEMENT = Role(
     "placement(rng, servers, copies, subfiles)",
-    "a list of holders for each subfile, or None",
+    "a list of servers for each subfile, or None",
     MOST_SUBFILES,
 )
 _MEASURED = ("load", "sets", "subfiles", "copies", "is_random")

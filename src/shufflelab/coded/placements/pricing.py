@@ -44,7 +44,8 @@ class PlacedJob:
         """The values of each set of holders that each server reduces."""
         if len(self.counts) * self.servers > MOST_NEEDS:
             raise TooLargeError(
-                f"its distinct sets of holders, times its servers, are more than {MOST_NEEDS:,}"
+                "its number of distinct sets of servers, times the number of servers, is more than "
+                f"{MOST_NEEDS:,}"
             )
         return {held: [count * keys for keys in self.shares] for held, count in self.counts.items()}
 
@@ -83,7 +84,7 @@ class PlacedJob:
             return []
         if not packing.has_at_most(limit := self.packing_limit or MOST_CHOICES, self.sizes):
             raise TooLargeError(
-                f"packing it would choose among more than {limit:,} moves; raise packing_limit"
+                f"its linear program would have more than {limit:,} variables; raise packing_limit"
             )
         return packing.best_moves(self.sizes, nested=True)
 
@@ -91,13 +92,13 @@ class PlacedJob:
 def read_holders(given: Any, servers: int) -> tuple[Servers, ...]:
     """Check each subfile's holders, which are among so many servers, and sort them."""
     if not _is_list(given):
-        raise InputError(f"{given!r:.60} is no list with an entry for each subfile")
+        raise InputError(f"{given!r:.60} is not a list with an entry for each subfile")
     holders = tuple(
         _checked(subfile, held, servers)
         for subfile, held in enumerate(islice(given, MOST_SUBFILES + 1))
     )
     if not holders:
-        raise InputError("there is no subfile")
+        raise InputError("the list of subfiles is empty")
     if len(holders) > MOST_SUBFILES:
         raise TooLargeError(f"there are more than {MOST_SUBFILES:,} subfiles, the limit")
     return holders
@@ -111,7 +112,7 @@ def _checked(subfile: int, given: Any, servers: int) -> Servers:
     )
     if not (held and are_servers and len(set(held)) == len(held)):
         raise InputError(
-            f"subfile {subfile} has the holders {held or given!r:.60}; give one or more different "
+            f"subfile {subfile} is placed on {held or given!r:.60}; give one or more different "
             f"servers, as whole numbers from 0 to {servers - 1}"
         )
     return tuple(sorted(map(int, held)))

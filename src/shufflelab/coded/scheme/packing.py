@@ -128,7 +128,7 @@ def best_moves(sizes: Sizes, nested: bool = False) -> list[Move]:
         method="highs-ipm",  # up to three times as fast here as the simplex method
     )
     if not solved.success:
-        raise RuntimeError(f"the program that packs values was not solved: {solved.message}")
+        raise RuntimeError(f"the linear program that packs values was not solved: {solved.message}")
     amounts = (solved.x[: len(moves)] * unit).tolist()
     return [move._replace(amount=x) for move, x in zip(moves, amounts, strict=True) if x > 0]
 

@@ -27,7 +27,9 @@ def _checked(name: str, rng: np.random.Generator, /, **args: Any) -> Any:
 
     graph = _made(name, args, int(rng.integers(2**32)))
     if not isinstance(graph, nx.Graph) or not (edges := graph.number_of_edges()):
-        raise InputError(f"{name} gives no graph with links; change it, or its args")
+        raise InputError(
+            f"{name} did not return a graph with links; change the generator or its args"
+        )
     check_links(name, edges if graph.is_directed() else 2 * edges)
     return graph
 
@@ -47,8 +49,9 @@ def _made(name: str, args: dict[str, Any], seed: int) -> Any:
     except Exception as error:  # whatever a generator makes of args that it cannot use
         raise InputError(f"{name} cannot use its args: {error}") from None
     raise InputError(
-        f"with these args {name} needs more than {format_bytes(room)}, which is the memory that is "
-        f"free or else that of {MOST_NETWORKX_LINKS:,} links, the limit; ask for a smaller graph"
+        f"with these args {name} needs more than {format_bytes(room)} of memory (the limit is the "
+        f"free memory, or enough for {MOST_NETWORKX_LINKS:,} links if that is less); ask for a "
+        "smaller graph"
     )
 
 

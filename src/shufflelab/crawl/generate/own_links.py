@@ -31,6 +31,6 @@ def _as_graph(given: Any) -> Digraph:
     links = graph_of(given)
     if not 0 < len(links.targets) <= LARGEST_STORED:
         raise InputError(
-            f"it gave {len(links.targets):,}, and the limits are 1 and {LARGEST_STORED:,}"
+            f"it gave {len(links.targets):,} links, and there must be from 1 to {LARGEST_STORED:,}"
         )
     return Digraph.from_links(links.nodes, links.sources, links.targets)

@@ -43,6 +43,6 @@ def format_of(path: Path, formats: Mapping[str, Format], written: Iterable[str])
             return name
     choices = ", ".join(formats[name].extensions[0] for name in written)
     raise InputError(
-        f"{path}: its extension names no format that is written; end it in one of {choices}, "
-        f"and then in any of {', '.join(_COMPRESSORS)}"
+        f"{path}: cannot write a file with this extension; end the name in one of {choices}, and "
+        f"to compress it add one of {', '.join(_COMPRESSORS)}"
     )

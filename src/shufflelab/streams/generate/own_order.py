@@ -40,7 +40,7 @@ def _as_ids(given: Any) -> np.ndarray:
     for chunk in requests(given, None):
         chunks.append(chunk.ids)
         if (items := items + len(chunk.ids)) > LARGEST_STORED:
-            raise InputError(f"it gave more than {LARGEST_STORED:,}, the limit")
+            raise InputError(f"it gave more than {LARGEST_STORED:,} keys, which is the limit")
     if not items:
         raise InputError("it gave none")
     return np.concatenate(chunks)
