@@ -24,6 +24,18 @@ if (_workflow_root() / "benchmarks" / "network").is_dir():
     include: "workflow/rules/network.smk"
 
 
+# A folder's name is a target too, as in `snakemake zipf` or `snakemake figures/zipf`.
+_named_folders = _shufflelab_targets.asked_for()
+for _name, _files in _named_folders.items():
+
+    rule:
+        """Build one folder of figures."""
+        name:
+            _name
+        input:
+            _files,
+
+
 # A workflow has one of each of these, and a Snakefile that includes ours may have set its own.
 if not workflow.report_text:
 
@@ -33,7 +45,7 @@ if not workflow.report_text:
 if "onsuccess" not in globals():
 
     onsuccess:
-        _shufflelab_console.succeeded(_shufflelab.kept)
+        _shufflelab_console.succeeded(_named_folders)
 
 
 if "onerror" not in globals():

@@ -9,9 +9,11 @@
 # A MapReduce job cuts its input into $N$ **subfiles**, and spreads them over $K$ servers. To
 # **map** a subfile is to compute one value from it for each of $Q$ keys. Each server then
 # **reduces** its share of the keys, and for that it needs their values from every subfile. Sending
-# them is the **shuffle**, which is often the slowest part. Can spare computing buy a smaller one?
+# them is the **shuffle phase**, which is often the slowest part. Can spare computing power reduce
+# its traffic?
 
 # %%
+# Load this build's tables. Run this cell first, unless you only run “Try it” cells.
 from shufflelab.report.formulas import show_formulas
 from shufflelab.report.pictures import show
 from shufflelab.report.results import Results
@@ -189,12 +191,12 @@ ax = job.plot("tradeoff", series=["coded", "uncoded"], trials=5)
 # the parts of an XOR differ in length. XOR a part of 5 values with one of 3, and the packet is 5
 # long: it delivers 8 values where it could have delivered 10. The rest is **padding**.
 #
-# This finding is ours. The transcript lost the slide's curve, which may well have had its padding
-# in it, and gives no $p$. The shipped job takes $p = 7$ from Figs 5 and 6, while the slide on
-# batches has $p = r$. The figure shows that this choice is what matters.
+# This observation is ours. The transcript lost the slide's curve, which may well have had its
+# padding in it, and gives no $p$. The shipped job takes $p = 7$ from Figs 5 and 6, while the slide
+# on batches has $p = r$. The figure shows that this choice is what matters.
 #
-# - **Equal split** is the talk's scheme, with its race. The $r$ servers that hold some values each
-#   send an equal share of them.
+# - **Equal split** is the talk's scheme, with its race. The $r$ servers that have mapped some
+#   values each send an equal share of them.
 # - **No race** is the same with $p = r$. If the servers share the keys equally, padding then comes
 #   only from batches that differ by one subfile.
 # - **Random assignment** drops the batches, which the talk also allows.
@@ -263,10 +265,10 @@ ax = job.plot("convergence", trials=10)
 # map one subfile, and Fig 6 against the time until the last subfile is done.
 #
 # **These two figures rest on an assumption of ours.** The transcript has their captions and a Map
-# rate, $μ = 500$, but not their curves, nor the law of a Map time. We read $μ$ as subfiles a
-# second, which a server shares among its $pN/K$ subfiles. Each map then takes a random, exponential
-# time, of mean $d = pN/(μK)$. A verdict here checks the arithmetic of that assumption. It does not
-# say that our curves are the talk's.
+# rate, $μ = 500$, but not their curves, nor the distribution of a Map time. We read $μ$ as subfiles
+# a second, which a server shares among its $pN/K$ subfiles. Each map then takes a random,
+# exponential time, of mean $d = pN/(μK)$. A verdict here checks the arithmetic of that assumption.
+# It does not say that our curves are the talk's.
 #
 # Of two such maps, the first ends after $d/2$ on average, and the other $d$ later. In general
 #
@@ -286,13 +288,13 @@ show("subfile_time", jobs)
 show("map_time", jobs)
 
 # %% [markdown]
-# The first steps in $r$ are cheap and save the most. The last is dear: at $r = p$ the job waits for
-# the slowest server of every subfile.
+# The first steps in $r$ are cheap and save the most. The last is expensive: at $r = p$ the job
+# waits for the slowest server of every subfile.
 #
 # ### Try it
 #
 # How much hangs on our assumption? Here Map times have the same mean, but vary far less. Delete the
-# `map_time` line to get the exponential law back.
+# `map_time` line to get the exponential distribution back.
 
 # %% tags=["try", "standalone"]
 import shufflelab
@@ -308,14 +310,14 @@ ax = job.plot("map_time", trials=10)
 # ## The cut-set bounds: could any scheme do better?
 #
 # Draw a line, a **cut**, round some of the servers. The load does not depend on which keys they
-# reduce, so imagine several shuffles that between them hand those servers every key. Each value
-# that they did not map must have crossed the link in one of those shuffles.
+# reduce, so imagine several shuffle phases that between them hand those servers every key. Each
+# value that they did not map must have crossed the link in one of those phases.
 
 # %%
 show("cut_sets", examples)
 
 # %% [markdown]
-# In the first cut, server 1 must hear 2 values in each shuffle. The three servers thus need 6, and
+# In the first cut, server 1 must hear 2 values in each phase. The three servers thus need 6, and
 # one packet reaches two servers, so our first example's 3 packets are the fewest possible. In the
 # second, two servers together must hear 12 values. That is for $r = 1$, and says nothing of Fig 3,
 # which has $r = 2$. In general, with $s$ servers inside the second cut, the two give
@@ -351,14 +353,15 @@ ax = job.plot("optimality", series=["coded", "limit", "ceiling"], trials=5)
 # %% [markdown]
 # ## Beyond the talk: what does a placement cost?
 #
-# A **placement** says which servers hold each subfile. The talk's batches need a subfile for every
+# A **placement** says which servers store each subfile. The talk's batches need a subfile for every
 # set of $r$ servers: 495 of them for $K = 12$ and $r = 4$, and soon far more. Must it be so many?
 #
 # - A **ring** gives each subfile to $r$ neighbours, as many storage systems do. It needs only $K$
 #   subfiles. For $K = 12$ and $r = 4$, three quarters of its values travel in pairs, and the rest
 #   alone.
-# - A **hypercube** cuts the servers into $r$ classes, and takes one holder from each. It needs
-#   $(K/r)^r$ subfiles, and from $r = 3$ on a packet serves $r - 1$ servers in place of $r$.
+# - A **hypercube** cuts the servers into $r$ classes, and gives a subfile to one server from each.
+#   It needs $(K/r)^r$ subfiles, and from $r = 3$ on a packet serves $r - 1$ servers in place of
+#   $r$.
 #
 # There is no race here. Given which server stores what, a linear program chooses the packets. So
 # these are the loads of our kind of packet, and another code may do better. For that ring with 12
@@ -374,8 +377,9 @@ for job in placed:
 # %% [markdown]
 # ### Try it
 #
-# Here is a ring of six servers, with three copies. Write down holders of your own, and see how
-# close to the `bound` they come. `ring.packets("packed")` lists who sends what to whom.
+# Here is a ring of six servers, with three copies. `holders` lists the servers that store each
+# subfile. Write down your own, and see how close to the `bound` they come. `ring.packets("packed")`
+# lists who sends what to whom.
 
 # %% tags=["try", "standalone"]
 import shufflelab
@@ -388,9 +392,9 @@ ring.loads().set_index("scheme")
 # ## Beyond the talk: which r is fastest?
 #
 # The talk ends by asking what coding does to a job's whole run time. A larger $r$ shortens the
-# shuffle, lengthens the Map, and multiplies the groups to keep track of. This is our cost model of
-# that, for the machines set under a job's `cluster:` key. It is a prediction, with no verdict;
-# `shufflelab plan` makes the same one from the command line.
+# shuffle phase, lengthens the Map phase, and multiplies the groups to keep track of. This is our
+# cost model of that, for the machines set under a job's `cluster:` key. It is a prediction, with no
+# verdict; `shufflelab plan` makes the same one from the command line.
 
 # %%
 show("run_time", jobs)
@@ -418,15 +422,15 @@ sizes = {"servers": 10, "keys": 10, "subfiles": 1200, "assigned": 3}
 job = shufflelab.job(**sizes, cluster={"link": "300Mbit/s"})
 ax = job.plot("run_time", trials=0)
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ## Your formulas
 #
-# These are the `models` of your config. They count neither for nor against the talk.
+# These are the `models` of your config. They do not count for or against the talk.
 
 # %%
 show_formulas(results, "job")
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ## Sweeps and comparisons
 #
 # A *sweep* runs one job again for each value of a setting. A *comparison* puts several jobs on the

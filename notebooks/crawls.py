@@ -18,12 +18,13 @@
 #
 # <!-- contents -->
 #
-# The talk has 10,000 nodes of mean degree 10, but the transcript names no law of degrees. So we try
-# several. Each *trial* wires the links afresh, at random. In the figures, lines are formulas and
-# hollow markers are means over the trials. Under each figure stands the formula's worst *error*,
-# and the *tolerance* that we allow it.
+# The talk has 10,000 nodes of mean degree 10, but the transcript names no distribution of degrees.
+# So we try several. Each *trial* draws a new random graph with those degrees. In the figures, lines
+# are formulas and hollow markers are means over the trials. Under each figure stands the formula's
+# worst *error*, and the *tolerance* that we allow it.
 
 # %%
+# Load this build's tables. Run this cell first, unless you only run “Try it” cells.
 from shufflelab.report.formulas import show_formulas
 from shufflelab.report.own_data import own_data, show_workloads
 from shufflelab.report.pictures import show
@@ -42,15 +43,15 @@ apart = simple if any(not (g.facts.simple or g.is_recorded) for g in graphs) els
 views = results.views("graph", apart)
 if apart:
     say(
-        "Most figures let a random graph have loops and repeated links. The *simple* graphs, which "
-        f"have neither, get a section of their own: {in_words(map(str, apart))}."
+        "Most figures let a random graph have self-loops and duplicate links. The *simple* graphs, "
+        f"which have neither, get their own section: {in_words(map(str, apart))}."
     )
 
 # %% [markdown]
 # ## Theorems 1 to 4: a crawl is a stream
 #
 # Write down each destination as the crawler reaches it. A node with three links to it turns up
-# exactly three times. If the links are wired at random, the destinations come in a random order,
+# exactly three times. If the links are placed at random, the destinations come in a random order,
 # whichever node we crawl next. So they are a [shuffled stream](streams.ipynb), with in-degrees for
 # frequencies, and its theorems apply as they are. The number of nodes seen is
 #
@@ -61,8 +62,8 @@ show("seen", views)
 
 # %% [markdown]
 # Out-degrees play no part, so graphs with the same in-degrees share a curve. Theorems 1, 3 and 4
-# are checked on each graph too. The [overview](overview.ipynb#Every-check) has those verdicts
-# under “Every check”, with any others that this page leaves out.
+# are checked on each graph too. The [overview](overview.ipynb#Every-verdict) has those verdicts
+# under “Every verdict”, with any others that this page leaves out.
 #
 # ### Try it
 #
@@ -232,10 +233,10 @@ ax = graph.plot("crawled_degree", trials=20)
 # ## Simple graphs: where do the theorems stop?
 #
 # The talk assumes a **simple** graph: no node links to itself, or twice to the same node. Does that
-# matter? Wired at random, a node with $O$ links out sends about $O × I/T$ of them to a node with
+# matter? In a random graph, a node with $O$ links out sends about $O × I/T$ of them to a node with
 # $I$ links in. If that is small, links seldom repeat, and forbidding it changes little. If it is
-# 10, nine of those links must go elsewhere, and the crawl finds new nodes faster than any shuffle
-# would. It can be large in two ways:
+# 10, nine of those links must go elsewhere, and the crawl finds new nodes faster than a random
+# order would. It can be large in two ways:
 #
 # - **Between hubs,** once their in- and out-degrees both reach about $\sqrt{T}$. In-links alone do
 #   little harm: if every node has 10 links out, one may have 3,689 in, and Theorem 7 is within 2%.
@@ -265,7 +266,7 @@ graph = shufflelab.graph(nodes=1000, in_degree=law, out_degree="same", simple=Tr
 ax = graph.plot("seen", trials=10)
 
 # %% [markdown]
-# ## Real graphs: is a graph wired at random?
+# ## Real graphs: are the links random?
 #
 # Seldom. Pages link to their neighbours, so a real crawl keeps meeting nodes that it has seen. A
 # graph from a file is therefore crawled twice: as it is (filled markers), and rewired at random
@@ -293,15 +294,15 @@ ring = {"n": 1000, "k": 10, "p": 0.05}
 graph = shufflelab.graph(generator="watts_strogatz_graph", args=ring)
 ax = graph.plot("frontier", series=["bfs"], trials=5)
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ## Your formulas
 #
-# These are the `models` of your config. They count neither for nor against the talk.
+# These are the `models` of your config. They do not count for or against the talk.
 
 # %%
 show_formulas(results, "graph")
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ## Sweeps: what if one setting changes?
 #
 # A *sweep* runs one graph again for each value of a setting, and follows the frontier's peak.
@@ -315,7 +316,7 @@ show_sweeps([sweep for sweep in results.sweeps("graph") if sweep not in of_simpl
 # - The degrees alone predict what a crawl of a random graph finds, and how much must wait.
 # - A crawl finds hubs first. Where they also have many links out, a random order needs less memory
 #   than the oldest first.
-# - The formulas stop where links are local, and where a simple graph forbids links that random
-#   wiring would often repeat.
+# - The formulas stop where links are local, and where a simple graph forbids links that a random
+#   graph would often repeat.
 #
 # Back to the [overview](overview.ipynb).

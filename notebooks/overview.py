@@ -14,16 +14,18 @@
 # [Coded MapReduce](coded_mapreduce.ipynb), [streams](streams.ipynb) and [crawls](crawls.ipynb).
 
 # %%
+# Load this build's tables. Run this cell first, unless you only run “Try it” cells.
 from shufflelab.report.overview import Overview
 
 report = Overview("../figures")
 report.show_statuses()
 
 # %% [markdown]
-# *Replicated* means true within the talk's own assumptions. *Conditional* means that it fails on
-# some workload, for a cause that we know. *Not checkable* means that it rests on something that we
-# do not have: we worked from transcripts of the slides, which lost their pictures and some
-# formulas, and not from the full papers. Anything *undecided* needs a longer simulation.
+# Each *statement* of a talk gets a *status*. *Replicated* means true within the talk's own
+# assumptions. *Conditional* means that it fails on some workload, for a cause that we know. *Not
+# checkable* means that it rests on something that we do not have: we worked from transcripts of the
+# slides, which lost their pictures and some formulas, and not from the full papers. Anything
+# *undecided* needs a longer simulation.
 #
 # Names such as `zipf` or `hubs` are *workloads*: the streams, graphs and jobs that we simulated.
 # They are listed under “[What was run](#What-was-run)”. In most pictures, lines are formulas and
@@ -31,26 +33,26 @@ report.show_statuses()
 #
 # <!-- contents -->
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ## Your formulas
 #
-# These are the `models` of your config. They count neither for nor against the talks.
+# These are the `models` of your config. They do not count for or against the talks.
 
 # %%
 report.show_formulas()
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ## Coded MapReduce
 #
 # A job's input is cut into $N$ *subfiles*, which $K$ servers process, or *map*. The servers then
-# exchange the results in the *shuffle*, and its traffic is the *load*. Each subfile is handed to
-# $p$ servers, and mapped by the first $r$ of them to finish. With $p > r$, that is a *race*. A
+# exchange the results in the *shuffle phase*, whose traffic is the *load*. Each subfile is handed
+# to $p$ servers, and mapped by the first $r$ of them to finish. With $p > r$, that is a *race*. A
 # coded packet joins several parts into one, and any that is too short gets *padding*.
 
 # %%
 report.show_findings("coded_mapreduce")
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ## Streams: caches and sorts
 #
 # A stream has $T$ items, each with one of $n$ keys, and $t$ counts the items that have passed. An
@@ -62,7 +64,7 @@ report.show_findings("coded_mapreduce")
 report.show_findings("streams")
 report.show_talk_scale()
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ## Crawls
 #
 # A crawler follows the $T$ links of a graph of $n$ nodes, or pages. A node's *in-degree* $I$ and
@@ -71,15 +73,15 @@ report.show_talk_scale()
 # and *FRN* a random one.
 #
 # The formulas assume links wired at random, which lets some links repeat. A *simple* graph has no
-# repeated links.
+# duplicate links.
 
 # %%
 report.show_findings("crawls")
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ## Beyond the talks
 #
-# These findings are ours, and are not counted among the talks' statements.
+# These statements are our own, and are not counted among those of the talks.
 
 # %%
 report.show_our_findings()
@@ -100,12 +102,13 @@ report.show_workloads()
 # %% [markdown]
 # ## How a formula is judged
 #
-# A *check* compares one formula with the simulation of one workload. Its **error** is the gap
-# between the two at the worst point of the curve. The simulation is repeated in random *trials*, so
-# the error comes with a 95% interval, widened for having looked at many points. The check **holds**
-# if that whole interval is within a tolerance, and **fails** if all of it is outside. Otherwise it
-# is **inconclusive**, and more trials would tell. A file's own order is a single sample, so it
-# fails only if it is also further off than one shuffle of it may be.
+# A statement rests on one or more *claims*, such as “Theorem 3 predicts the miss ratio”. Each claim
+# gets a *verdict* on each workload. Its **error** is the gap between formula and simulation at the
+# worst point of the curve. The simulation is repeated in random *trials*, so the error comes with a
+# 95% interval, widened for having looked at many points. The claim **holds** if that whole interval
+# is within a tolerance, and **fails** if all of it is outside. Otherwise it is **inconclusive**,
+# and more trials would tell. A recorded trace cannot be repeated, so a claim fails on it only if
+# the error is also larger than chance would make it in a random order.
 
 # %%
 report.show_tolerances()
@@ -113,7 +116,7 @@ report.show_tolerances()
 # %% [markdown]
 # ### Try it
 #
-# Can the judge tell a good formula from a plausible one? Each of 1,000 keys occurs 5 times. What
+# Can this rule tell a good formula from a plausible one? Each of 1,000 keys occurs 5 times. What
 # share of the keys has turned up after a share `x` of the stream? Write a guess of your own.
 #
 # To run any such cell, paste it into Python, or open these pages live: install the extra `lab`
@@ -135,11 +138,11 @@ for name, guess in guesses.items():
     print(f"{name}: {found.verdict}, off by {found.error:.3f}")
 
 # %% [markdown]
-# ## Every check
+# ## Every verdict
 #
-# One cause can fail many checks, so count the findings above, and not these. Here is each cause
-# once, with the number of checks that it fails. Open either list below it for every claim's
-# numbers, which are also in `figures/claims.csv`.
+# One cause can make many claims fail, so the statements above are the fairer summary. Here is each
+# cause once, with the number of failures that it explains. The two lists below open to show every
+# claim's numbers, which are also in [claims.csv](../figures/claims.csv).
 
 # %%
 report.show_checks()

@@ -9,17 +9,19 @@
 #
 # A **stream** is a sequence of $T$ items, each with one of $n$ keys: requests for pages, say, or
 # the words of a book. A key's **frequency** $I$ is the number of times that it occurs. Suppose that
-# the items come in a **shuffle**, with every order equally likely. Then the frequencies are all
-# there is to know. How much do they tell us?
+# the items are **shuffled**: they come in a random order, with every order equally likely. Then the
+# frequencies are all there is to know. How much do they tell us?
 #
 # <!-- contents -->
 #
-# These are the streams that we test on. A *law* sets the frequencies: under `constant` all keys are
-# alike, while under `zipf` and `pareto` a few are very popular. Each *trial* is a fresh shuffle. In
-# the figures, lines are formulas and hollow markers are means over the trials. Under each figure
-# stands the formula's worst *error*, and the *tolerance* that we allow it.
+# These are the streams that we test on. A distribution sets the frequencies: with `constant` all
+# keys are alike, while with `zipf` and `pareto` a few are very popular. Each *trial* puts the items
+# in a new random order. In the figures, lines are formulas and hollow markers are means over the
+# trials. Under each figure stands the formula's worst *error*, and the *tolerance* that we allow
+# it.
 
 # %%
+# Load this build's tables. Run this cell first, unless you only run “Try it” cells.
 from shufflelab.report.formulas import show_formulas
 from shufflelab.report.locality import show_breaking_window, window_sweeps
 from shufflelab.report.own_data import own_data, show_miss_ratio_gaps, show_workloads
@@ -83,10 +85,10 @@ ax = stream.plot("seen", trials=20)
 # %% [markdown]
 # ## Theorem 3: how often does a cache miss?
 #
-# An **LRU** cache holds $C$ keys, and makes room by dropping the one least recently used. It fills
-# at the time $τ$ when $f(τ) = C$. Until then it misses only new keys. From then on it holds the
-# keys of about the last $τ$ items, and in a shuffle any stretch of $τ$ items looks like the first.
-# So the chance of a miss stops falling. That is **Theorem 3**:
+# An **LRU** cache stores $C$ keys, and makes room by dropping the one least recently used. It fills
+# at the time $τ$ when $f(τ) = C$. Until then it misses only new keys. From then on it contains the
+# keys of about the last $τ$ items, and in a random order any stretch of $τ$ items looks like the
+# first. So the chance of a miss stops falling. That is **Theorem 3**:
 #
 # $$\text{miss rate at } t = p(\min(t, \tau))$$
 #
@@ -125,14 +127,14 @@ ax = stream.plot("lru_size", trials=10)
 # %% [markdown]
 # ## Theorem 4: how much does a sort spill?
 #
-# MapReduce sorts its items, here key-value *pairs*, in a buffer that holds $m$ of them. When the
+# MapReduce sorts its items, here key-value *pairs*, in a buffer with room for $m$ of them. When the
 # buffer is full, it combines the pairs with equal keys and writes them to disk as a **run**. So a
-# run holds $f(m)$ pairs. There are $⌈T/m⌉$ runs, rounding up, and **Theorem 4** gives their total,
+# run has $f(m)$ pairs. There are $⌈T/m⌉$ runs, rounding up, and **Theorem 4** gives their total,
 # the **spill**:
 #
 # $$L = \lceil T/m \rceil \, f(m)$$
 #
-# Take 1,000 keys that occur twice each, and a buffer of 1,000 pairs. Each of the two runs holds 750
+# Take 1,000 keys that occur twice each, and a buffer of 1,000 pairs. Each of the two runs has 750
 # keys, so $L = 1500$. The talk argues against the usual guess, a *linear ratio*: that each run
 # shrinks as the whole stream does, to $n/T$ of its size. That would give 1,000.
 #
@@ -183,8 +185,8 @@ errors = {
 table(errors, number="{:.1%}", corner="error, at a buffer of")
 
 # %% [markdown]
-# The talk is right to reject the linear ratio. A small buffer seldom holds the same key twice, so
-# it combines far less than the whole stream would.
+# The talk is right to reject the linear ratio. A small buffer seldom contains the same key twice,
+# so it combines far less than the whole stream would.
 #
 # ### Try it
 #
@@ -199,12 +201,12 @@ stream = shufflelab.stream(keys=1000, frequency=law, pair_bytes=16)
 ax = stream.plot("disk_io", trials=10)
 
 # %% [markdown]
-# ## Real traces: is a trace a shuffle?
+# ## Real traces: is a trace in random order?
 #
 # Seldom. In a **trace**, a record of real requests, a key just used tends to be used again soon.
 # Compare `a a b b c c` with `a b c a b c`. The frequencies are the same, yet a cache of one key
-# misses half of the first and all of the second. The theorems assume a shuffle, and cannot tell the
-# two apart.
+# misses half of the first and all of the second. The theorems assume a random order, and cannot
+# tell the two apart.
 #
 # The talk tests them on two web graphs of billions of links, which we do not have.
 
@@ -237,7 +239,7 @@ say(
 show("lru_size", traces, ["lru", "locality"])
 show_miss_ratio_gaps(traces)
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ### Your own trace
 #
 # For a trace in your config, the answers are always those of its recorded order.
@@ -250,7 +252,7 @@ show_miss_ratio_gaps(own)
 # %% [markdown]
 # ### Try it
 #
-# Make a shuffle bursty, by asking for each key twice in a row. Theorem 3 sees only that the
+# Make a shuffled stream bursty, by asking for each key twice in a row. Theorem 3 sees only that the
 # frequencies have doubled. Compare the measured `miss_ratio` with the theorem's `model_miss_ratio`,
 # and with ours. Then set `burst` to 1.
 
@@ -269,9 +271,9 @@ curve.set_index("size").filter(like="ratio").T.round(3)
 # A real trace has just one amount of locality. To turn it up and down, we cut each key's requests
 # into **bursts** of at most $b$, by default 16. A burst starts at a random time, and is spread over
 # a **window**, a share $w$ of the stream. The frequencies stay exactly as they were, so Theorem 3
-# predicts the same misses whatever $w$ is. With $w = 1$ the stream is a shuffle.
+# predicts the same misses whatever $w$ is. With $w = 1$ the order is wholly random.
 #
-# Only $f(t)$ needs mending. Let $g(k)$ be the chance that a burst of $k$ requests has none among
+# Only $f(t)$ needs to change. Let $g(k)$ be the chance that a burst of $k$ requests has none among
 # $t$ items in a row. A key with $j$ full bursts and $u$ requests left over is unseen if all its
 # bursts are, so
 #
@@ -315,9 +317,9 @@ ax = stream.plot("lru_size", series=["lru", "bursts"], trials=10)
 # We choose $θ$ so that the cache is full on average. A cache that drops a *random* key has a
 # formula of the same kind, in which every key leaves at one rate.
 #
-# **On a shuffle, FIFO and random eviction miss almost equally often,** so their curves lie on top
-# of each other. Neither looks at which keys get hits. LRU does, and gains where some keys are more
-# popular than others.
+# **In a random order, FIFO and random eviction miss almost equally often,** so their curves lie on
+# top of each other. Neither looks at which keys get hits. LRU does, and gains where some keys are
+# more popular than others.
 
 # %%
 show("lru_size", evicting, ["lru", "fifo", "random", "sieve", "s3fifo", "optimal"], "FIFO|Random")
@@ -337,15 +339,15 @@ policies = ["fifo", "sieve", "s3fifo"]
 stream = shufflelab.stream(keys=1000, frequency=law, policies=policies)
 ax = stream.plot("lru_size", series=["lru", *policies], trials=10)
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ## Your formulas
 #
-# These are the `models` of your config. They count neither for nor against the talk.
+# These are the `models` of your config. They do not count for or against the talk.
 
 # %%
 show_formulas(results, "stream")
 
-# %% [markdown]
+# %% [markdown] tags=["optional"]
 # ## Sweeps: what if one setting changes?
 #
 # A *sweep* runs one stream again for each value of a setting, and follows the miss ratio and the

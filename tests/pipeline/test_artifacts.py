@@ -66,7 +66,7 @@ def test_a_page_needs_no_network_and_keeps_names_as_text(built):
     assert "$" not in text.replace(built.odd_name, "")
     assert "4 rows read, 0 dropped, 2 distinct keys" in text
     assert "Is this data, as recorded, shuffled enough for them? As far as we can tell." in text
-    assert "a single shuffle of this data may be as far off" in text
+    assert "a single random order of the same data may be just as far" in text
 
 
 def test_every_link_between_the_pages_leads_to_a_heading(built):
@@ -90,7 +90,7 @@ def test_the_workflow_passes_lint_and_reports_with_captions(project):
     }
     project.snakemake("--report", "report.html")
     report = (project / "report.html").read_text()
-    assert len(re.findall("Theorem 2: the share of the n keys", report)) == 2
+    assert len(re.findall("The fraction of all keys that have been seen so far", report)) == 2
     assert [
         path for path in (sys.prefix, project.root, project.folder) if str(path) in report
     ] == []

@@ -19,10 +19,12 @@ figures: {formats: png}
 """
 
 
-def test_a_toy_subject_gets_its_figure_verdict_finding_and_sweep(unbuilt, own_code):
+def test_a_toy_subject_gets_its_figure_verdict_notebook_and_sweep(unbuilt, own_code):
     unbuilt.root, package = own_code, own_code / "src" / "shufflelab"
     shutil.copytree(workflow_root() / "docs/examples/birthdays", package / "birthdays")
     unbuilt.edit(package / "workloads/subjects.py", '"crawl",\n', '"crawl",\n    "birthdays",\n')
+    notebook = workflow_root() / "docs/examples/birthdays_notebook.py"
+    shutil.copy(notebook, own_code / "notebooks/birthdays.py")
     (unbuilt / "config.yaml").write_text(CONFIG)
     unbuilt.snakemake()
 
@@ -38,6 +40,11 @@ def test_a_toy_subject_gets_its_figure_verdict_finding_and_sweep(unbuilt, own_co
         assert (unbuilt / f"figures/{picture}.png").read_bytes().startswith(b"\x89PNG")
     overview = (unbuilt / "notebooks/overview.html").read_text()
     assert "predicts when two people first share a birthday" in overview
+    heading = "When-do-two-people-share-a-birthday?"
+    assert f'href="birthdays.html#{heading}"' in overview
+    page = (unbuilt / "notebooks/birthdays.html").read_text()
+    assert f'id="{heading}"' in page and "../figures/party/shared.csv" in page
+    assert 'src="party/shared.png"' in (unbuilt / "figures/README.md").read_text()
 
     # A wrong formula fails, and its edit reruns no simulation.
     unbuilt.edit(package / "birthdays/figures.py", "(people - 1) / data", "(people + 4) / data")

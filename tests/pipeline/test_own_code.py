@@ -80,7 +80,7 @@ def test_its_stream_is_generated_and_follows_an_edit(project):
 
 def test_verify_names_the_function_that_ignores_rng(built):
     said = built.shufflelab("verify", status=1)
-    assert "careless does not repeat" in said
+    assert "careless gave different numbers" in said
     assert "noise" not in said
 
 

@@ -85,7 +85,7 @@ figures: {{formats: svg}}
 
     write(project, {"sub/0.keys": "d e"})
     said = project.shufflelab("verify", "sub/config.yaml", status=1)
-    assert "unnamed does not repeat" in said and "an unwatched file" in said
+    assert "unnamed gave different numbers" in said and "a file that has changed" in said
     assert "listed" not in said
 
     write(project, {"data/a.txt": "a a a"})

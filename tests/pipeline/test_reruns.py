@@ -15,7 +15,7 @@ from shufflelab.pipeline.layout import workflow_root
 pytestmark = pytest.mark.slow
 
 PAGES = {"notebook overview", "notebook streams", "manifest all"}
-SUMMARIES = PAGES | {"judge all"}
+SUMMARIES = PAGES | {"judge all", "index all"}
 CELLS = {"standalone overview", "standalone streams"}
 """The live cells may call any code, and read no table."""
 

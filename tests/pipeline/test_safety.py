@@ -173,7 +173,7 @@ def test_a_full_disk_is_named(tmp_path):
     (tmp_path / ".t.csv.partial").symlink_to("/dev/full")
     with pytest.raises(OSError) as failure:
         files.write(tmp_path / "t.csv", "a")
-    assert f"the disk that holds {tmp_path} is full" in files.explained(failure.value)
+    assert f"the disk that contains {tmp_path} is full" in files.explained(failure.value)
 
 
 def test_a_host_with_no_flock_a_long_tmpdir_and_no_cache(with_own_code, tmp_path, monkeypatch):

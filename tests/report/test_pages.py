@@ -69,7 +69,7 @@ def test_links_lead_from_page_to_page_and_formulas_need_no_script():
 
 def test_the_checks_are_folded_and_a_cause_is_given_once(monkeypatch):
     shown = []
-    monkeypatch.setattr(text, "display", lambda data, raw: shown.append(data["text/html"]))
+    monkeypatch.setattr(text, "display", lambda data, **_: shown.append(data["text/html"]))
     claims = pd.DataFrame(
         {
             "claim": [UNIQUENESS.shuffled.name, SEEN_SET.shuffled.name],
@@ -88,7 +88,7 @@ def test_the_checks_are_folded_and_a_cause_is_given_once(monkeypatch):
     assert (found.select("details[open]"), found("b"), causes("b")) == ([], [], [])
     assert "0.1 to 0.3" in failing.get_text()
     assert causes.get_text().count("It has hubs.") == 1
-    assert "2 checks on <b> and v" in causes.get_text()
+    assert "2 failures on <b> and v" in causes.get_text()
 
 
 def parse_tolerance(word):
@@ -97,7 +97,7 @@ def parse_tolerance(word):
 
 def test_the_table_of_tolerances_has_a_row_for_each_that_a_claim_has(monkeypatch):
     shown = []
-    monkeypatch.setattr(text, "display", lambda data, raw: shown.append(data["text/html"]))
+    monkeypatch.setattr(text, "display", lambda data, **_: shown.append(data["text/html"]))
     checks.show_tolerances()
     rows = BeautifulSoup(shown[0], "html.parser").tbody("tr")
     listed = dict([cell.get_text() for cell in row("td")] for row in rows)

@@ -9,7 +9,9 @@ _collect_seldom()
 
 from shufflelab.pipeline.console import Console as _Console
 from shufflelab.pipeline.layout import workflow_root as _workflow_root
+from shufflelab.pipeline.named_targets import NamedTargets as _NamedTargets
 from shufflelab.pipeline.rules import Rules as _Rules
 
-_shufflelab_console = _Console(workflow, logger)
 _shufflelab = _Rules(workflow, is_included=len(workflow.included_stack) > 2)
+_shufflelab_console = _Console(workflow, logger, _shufflelab)
+_shufflelab_targets = _NamedTargets(workflow, logger, _shufflelab)

@@ -1,4 +1,4 @@
-"""All workloads together: the verdicts, the notebooks and the manifest.
+"""All workloads together: the verdicts, the notebooks, the index and the manifest.
 
 Their long lists of inputs have no names, since Snakemake takes quadratic time over a named list.
 """
@@ -74,6 +74,26 @@ rule notebook:
         "notebook {wildcards.name}"
     shell:
         _shufflelab.command("notebook", "{wildcards.name:q}", reads="{input:q}")
+
+
+rule index:
+    """Show the talks' figures in order, and say what each folder is."""
+    input:
+        _shufflelab.index_inputs,  # the verdicts, and each folder's summary.csv
+    output:
+        "figures/README.md",
+    log:
+        "results/shufflelab/index/all.log",
+    resources:
+        mem_mb=_shufflelab.imports_mb,
+    params:
+        keep_edits=_shufflelab.keep_edits,
+        settings=_shufflelab.index_settings,
+        code=_shufflelab.index_code(),
+    message:
+        "index all"
+    shell:
+        _shufflelab.command("index", "all", reads="{input:q}")
 
 
 rule manifest:

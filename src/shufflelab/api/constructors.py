@@ -303,7 +303,7 @@ def job(
         Your formulas, as for `stream`. `data` has `servers`, `keys`, `subfiles` and `assigned`.
     cluster : dict
         The data and the hardware of the figure "run_time", such as {"data": "12GB", "link":
-        "100Mbit/s"}. docs/how-to/cluster.md explains its keys:
+        "100Mbit/s"}. docs/look-up/commands.md explains its keys:
 
         - The data: `data`, `intermediate`, `storage`.
         - The servers: `map_speed`, `reduce_speed`, `coding_speed`, `unicast_speed`,

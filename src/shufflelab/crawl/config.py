@@ -60,7 +60,7 @@ class GraphConfig(GraphReading, StreamLikeConfig):
     orders: Annotated[tuple[Function, ...], *some_functions(_orders)] = ()
     """More crawl orders, besides breadth-first (bfs) and random (frn): lifo, or FILE.py:Class."""
     simple: bool = False
-    """Forbid self-links and duplicate links in the random graphs."""
+    """Forbid self-loops and duplicate links in the random graphs."""
     start: Texts = ()
     """The nodes of the file that its crawl starts from. By default, a random one."""
 

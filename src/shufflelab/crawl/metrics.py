@@ -46,7 +46,7 @@ def peak_frontier(members: Members[GraphConfig]) -> Curves:
 @figure(
     Plot(
         "Errors, by how likely duplicate links are",
-        "The errors of four theorems on simple graphs, which have no self-links or duplicate "
+        "The errors of four theorems on simple graphs, which have no self-loops or duplicate "
         "links, as multiples of each tolerance. The x axis is how often a typical link would be "
         "duplicated if links were placed at random. A claim fails above the line.",
         "duplicates of a typical link, if placed at random",

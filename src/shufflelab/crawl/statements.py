@@ -53,7 +53,7 @@ _Statement = partial(Statement, topic=TOPIC, scope=_graphs)
 SIMPLE_GRAPHS = _Statement(
     id="simple_graphs",
     text=(
-        "The crawl theorems hold on a simple graph: one with no self-links and no duplicate links."
+        "The crawl theorems hold on a simple graph: one with no self-loops and no duplicate links."
     ),
     claims=_THEOREMS_1_TO_9,
     scope=_simple_graphs,

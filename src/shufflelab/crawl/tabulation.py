@@ -131,7 +131,7 @@ def _origin(workload: GraphConfig) -> str:
         wording = f"in-degrees {into.describe()}, out-degrees the same numbers in random order"
     else:
         wording = f"in-degrees {into.describe()}, out-degrees {out.describe()}"
-    return wording + (", no self-links or duplicate links" if workload.simple else "")
+    return wording + (", no self-loops or duplicate links" if workload.simple else "")
 
 
 def _single_crawls(

@@ -37,6 +37,7 @@ class Build:
         self._workflow = workflow
         self._is_dry = workflow.output_settings.dryrun
         self._unchecked: dict[Path, str] = {}
+        self.kept_before = set(layout.KEPT.rglob("*"))
         self.kept: set[ownership.Kept] = set()
         """The files that were copied before their jobs began."""
         with refusing():
@@ -74,17 +75,27 @@ class Build:
         places = self._places.items()
         self.tables_of = {f.name: [f"{place}/{t}.csv" for t in f.tables] for place, f in places}
         self.tables = [table for tables in self.tables_of.values() for table in tables]
-        stems = [f"{place}/{figure}" for place, folder in places for figure in folder.figures]
-        self.pictures = [f"{s}.{form}" for s in stems for form in self.settings.figures.formats]
+        formats = self.settings.figures.formats
+        self.pictures_of = {
+            folder.name: [f"{place}/{name}.{form}" for name in folder.figures for form in formats]
+            for place, folder in places
+        }
+        self.pictures = [path for paths in self.pictures_of.values() for path in paths]
         pages = [f"{NOTEBOOKS / n}.{form}" for n in self.pages for form in ("ipynb", "html")]
         self.artifacts = [*self.tables, *self.pictures, *map(str, layout.SUMMARIES), *pages]
+        self.has_index = not ownership.is_foreign(layout.INDEX)
+        """False where the user keeps a README of their own, which is then left alone."""
+        if self.has_index:
+            self.artifacts.append(str(layout.INDEX))
 
     def _prepare(self) -> None:
         if not self._is_dry:
             try:  # Snakemake's own lock outlives a kill, and this does not.
                 _UNTIL_EXIT.enter_context(files.locked(RESULTS / "lock", wait=False))
             except BlockingIOError:
-                raise InputError("another build is running in this folder; let it end") from None
+                raise InputError(
+                    "another build is running in this folder; wait for it to end"
+                ) from None
             layout.ignore_scratch()
         self._unchecked = {
             path_on_disk(path): path for path in [*self.artifacts, str(layout.MANIFEST)]
@@ -130,7 +141,8 @@ class Build:
         if self._workflow.touch:  # which is known only now, too
             with refusing():
                 raise InputError(
-                    "--touch would let old tables stand under new settings; build without it"
+                    "--touch would mark old results as up to date, even if the settings have "
+                    "changed; build without it"
                 )
         if outputs := self._unchecked:
             dag, self._unchecked = self._workflow.dag, {}

@@ -4,43 +4,45 @@ import logging
 import os
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from shufflelab.base import files
+from shufflelab.pipeline.build import Build
 from shufflelab.pipeline.layout import (
     CLAIMS,
     FIGURES,
-    FINDINGS,
+    INDEX,
     KEPT,
+    MANIFEST,
     RESULTS,
     STOP_MARK,
     path_on_disk,
 )
-from shufflelab.pipeline.ownership import Kept
+from shufflelab.pipeline.outcome import first_few, outcome, stored_failures
 from shufflelab.pipeline.run import STARTED
 from shufflelab.results import tables
 
 _OURS = "shufflelab.pipeline.run"
 _PREAMBLE = ("Workflow has", "host:", "Using ", "Assuming ", "Building DAG", "Provided", "Rules cl")
-_WHOSE = {"talk": "the talks' claims", "ours": "our own claims", "user": "your formulas"}
-_VERDICTS = {"holds": "hold", "fails": "fail", "inconclusive": "inconclusive"}
+_TO_OPEN = Path("notebooks/overview.html"), INDEX
 _KILLED = (
-    "it was killed, most likely for want of memory or, on a cluster, of time; "
-    "try fewer --cores, a smaller workload, or more with --set-resources"
+    "it was killed, most likely because it ran out of memory or, on a cluster, of time; "
+    "try fewer --cores or a smaller workload, or ask for more with --set-resources"
 )
 
 
 class Console(logging.Filter):
     """Stands between Snakemake and the terminal. Its log file, and --verbose, keep everything."""
 
-    def __init__(self, workflow: Any, logger: logging.Logger) -> None:
-        self._workflow, self._refused, self._stopping = workflow, False, False
+    def __init__(self, workflow: Any, logger: logging.Logger, build: Build) -> None:
+        self._workflow, self._build = workflow, build
+        self._refused, self._stopping = False, False
         self._bar: tqdm | None = None
-        self._kept_before = set(KEPT.rglob("*"))
+        self._failed_before = stored_failures()
         shown = workflow.output_settings
         if workflow.is_main_process and not (shown.dryrun or shown.verbose or shown.printshellcmds):
             for handler in logger.handlers:
@@ -66,9 +68,14 @@ class Console(logging.Filter):
             if not (log.exists() or of_the_cluster):
                 return True  # it never started, and Snakemake knows why
             cause = self._cause(log, of_the_cluster)
-            tqdm.write(f"shufflelab: {log.parent.name} {log.stem}: {cause}", sys.stderr)
+            tqdm.write(f"shufflelab: {log.parent.name} {self._label(log)}: {cause}", sys.stderr)
         ours = _OURS in f"{text} {getattr(record, 'shellcmd', '')}"
         return record.levelno > logging.INFO and not (ours or self._stopping)
+
+    def _label(self, log: Path) -> str:
+        """Name a job as the config does. Its log is named by a hash if it is a sweep's point."""
+        simulation = self._build.simulations.get(log.stem)
+        return simulation.label if simulation else log.stem
 
     def _cause(self, log: Path, of_the_cluster: list[Path]) -> str:
         text = log.read_text(errors="replace") if log.exists() else ""
@@ -87,34 +94,30 @@ class Console(logging.Filter):
         if self._refused:
             raise SystemExit(2)
 
-    def succeeded(self, kept: Iterable[Kept]) -> None:
-        """Say what was remade, how the findings stand, and what to open."""
-        dag = self._workflow.dag
+    def succeeded(self, named_folders: Container[str]) -> None:
+        """Say what was remade, how the verdicts stand, and what to open."""
+        dag, build = self._workflow.dag, self._build
         made = [path_on_disk(path) for job in dag.finished_jobs for path in job.output]
         folders = sorted({f"{p.parent}/" for p in made if not p.is_relative_to(RESULTS)})
-        lines = [f"Remade {len(made)} files in {_first_few(folders, 6) or f'{RESULTS}/'}"]
+        lines = [f"Remade {len(made)} files in {first_few(folders, 6) or f'{RESULTS}/'}"]
         for summary in (path for path in made if path.match(f"{FIGURES}/*/summary.csv")):
             if note := tables.summary_text({"summary": tables.read(summary)}).get("note"):
                 lines += [f"{summary.parent.name}: {textwrap.shorten(note, 200)}"]
         if str(CLAIMS) in (path for job in dag.jobs for path in job.output):
-            counts = tables.read(FINDINGS).query("whose == 'talk'").status.value_counts(sort=False)
-            if len(counts):
-                lines += [f"Findings: {', '.join(f'{n} {status}' for status, n in counts.items())}"]
-            for whose, claims in tables.read(CLAIMS).groupby("whose", sort=False):
-                tally = (f"{(claims.verdict == v).sum()} {said}" for v, said in _VERDICTS.items())
-                lines += [f"Verdicts on {_WHOSE[str(whose)]}: {', '.join(tally)}"]
-        copies = set(filter(Path.is_file, set(KEPT.rglob("*")) - self._kept_before))
-        unrecorded = copies & {each.copy for each in kept if not each.has_record}
+            lines += outcome(self._failed_before)
+        if MANIFEST in made and not build.has_index:
+            lines += [f"{INDEX} is your own, so it was left alone, and the figures have no index."]
+        copies = set(filter(Path.is_file, set(KEPT.rglob("*")) - build.kept_before))
+        unrecorded = copies & {each.copy for each in build.kept if not each.has_record}
         if edited := sorted(copies - unrecorded):
-            lines += [f"Kept what you edited: {_first_few(edited, 3)}"]
+            lines += [f"Kept copies of the files that you edited: {first_few(edited, 3)}"]
         if unrecorded:
-            lines += [f"Kept the files that had no record: {_first_few(sorted(unrecorded), 3)}"]
-        wanted = sorted(dag.targetfiles) or {Path("notebooks/overview.html")} & set(made)
+            lines += [
+                f"Kept copies of files that you may have edited: {first_few(sorted(unrecorded), 3)}"
+            ]
+        named = (rule.input[0] for rule in dag.targetrules if rule.name in named_folders)
+        wanted = sorted([*dag.targetfiles, *(str(path_on_disk(file).parent) for file in named)])
+        wanted = wanted or [str(page) for page in _TO_OPEN if page in made]
         lines += [f"Open {Path(path).absolute()}" for path in wanted]
         if not self._workflow.output_settings.quiet:
             tqdm.write("\n".join(lines), sys.stderr)
-
-
-def _first_few(paths: Sequence[Path | str], most: int) -> str:
-    more = f" and {len(paths) - most} more" if len(paths) > most else ""
-    return ", ".join(map(str, paths[:most])) + more

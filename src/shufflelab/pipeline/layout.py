@@ -14,7 +14,7 @@ FIGURES, NOTEBOOKS = Path("figures"), Path("notebooks")
 CLAIMS, FINDINGS = FIGURES / "claims.csv", FIGURES / "findings.csv"
 WORKLOADS, STUDIES = FIGURES / "workloads.csv", FIGURES / "studies.csv"
 SUMMARIES = CLAIMS, FINDINGS, WORKLOADS, STUDIES
-MANIFEST = FIGURES / "manifest.json"
+MANIFEST, INDEX = FIGURES / "manifest.json", FIGURES / "README.md"
 UNLISTED = FIGURES / ".unlisted"
 GENERATED = Path("results", "generated")
 # A folder of its own, since a user's results/ may hold anything.

@@ -21,6 +21,7 @@ CHECKSUMS = Path("workflow", "notebooks.sha256")
 _CELLS = re.compile(rb"^# ?%%|^#? *jupytext:", re.M)
 _STANDALONE = re.compile(rb"\btags\b.*\bstandalone\b")
 _SUBJECT_OF = {subject.topic.notebook: subject for subject in SUBJECTS if subject.topic}
+OUR_PAGES = ("overview", *_SUBJECT_OF)
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def find_notebooks() -> dict[str, NotebookPlan]:
 
     One is left out if its name starts with _, or if it is paired with a notebook of the user's.
     """
-    sources = [workflow_root() / NOTEBOOKS / f"{name}.py" for name in ("overview", *_SUBJECT_OF)]
+    sources = [workflow_root() / NOTEBOOKS / f"{name}.py" for name in OUR_PAGES]
     for source in sorted([*NOTEBOOKS.glob("[!_]*.py"), *NOTEBOOKS.glob("[!_]*.md")]):
         paired = any(ownership.is_foreign(source.with_suffix(s)) for s in (".ipynb", ".html"))
         has_safe_name = safe_name(source.stem) == source.stem

@@ -2,7 +2,7 @@
 
 Only a file of ours is ever replaced without a copy, or removed. Where we never wrote, a file
 stops the build. The records are the manifest, a note in figures/ of what the manifest does not
-list yet, and each job's log; a notebook is also known by its signature, as once having been ours.
+list yet, and each job's log; a page is also known by its signature, as once having been ours.
 """
 
 import json
@@ -74,7 +74,7 @@ def is_foreign(path: Path) -> bool:
     """Tell whether something stands at an output's path, where we never wrote."""
     if not path.is_file():
         return path.exists() or path.is_symlink()
-    if path.suffix in (".ipynb", ".html"):
+    if path.suffix in (".ipynb", ".html", ".md"):
         return SIGNATURE.encode() not in path.read_bytes()
     return str(path) not in written() and path != MANIFEST
 
@@ -93,7 +93,7 @@ def altered(published: Iterable[Path]) -> set[Path]:
 def refuse_foreign(outputs: Iterable[Path]) -> None:
     """Refuse to build over a stranger's file."""
     if foreign := list(filter(is_foreign, outputs)):
-        more = f" (nor {len(foreign) - 1} more in its way)" if len(foreign) > 1 else ""
+        more = f" (or {len(foreign) - 1} more such files)" if len(foreign) > 1 else ""
         raise InputError(
             f"{foreign[0]} would be replaced, but shufflelab has no record of writing it{more}; "
             "move it, rename the workload, or build in another folder"
@@ -109,9 +109,9 @@ class Kept(NamedTuple):
     """Without a record of what a build wrote there, nobody can tell whether it was edited."""
 
     def __str__(self) -> str:
-        known = "is not as this folder's builds left it"
+        known = "has changed since a build wrote it"
         if not self.has_record:
-            known = "has no record of how a build left it"
+            known = "may have been edited, since there is no record of its last build"
         return f"{self.path} {known}; a copy is kept as {self.copy}"
 
 
@@ -157,7 +157,7 @@ def _noted(notes: Iterable[Path]) -> list[tuple[str, str]]:
             continue
         except (ValueError, AttributeError):
             raise InputError(
-                f"{note} is damaged, as by a merge; restore it, or delete it"
+                f"{note} is damaged, perhaps by a git merge; restore it, or delete it"
             ) from None
     return found
 

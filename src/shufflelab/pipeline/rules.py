@@ -9,6 +9,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable
+from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,7 +25,9 @@ from shufflelab.pipeline import code, manifest, ownership
 from shufflelab.pipeline.build import Build, refusing
 from shufflelab.pipeline.layout import (
     CLAIMS,
+    FIGURES,
     GENERATED,
+    INDEX,
     MANIFEST,
     NOTEBOOKS,
     RESULTS,
@@ -32,6 +35,7 @@ from shufflelab.pipeline.layout import (
     path_for_snakemake,
     wildcard,
 )
+from shufflelab.pipeline.notebooks import OUR_PAGES
 from shufflelab.pipeline.own_files import OwnFiles
 from shufflelab.pipeline.targets import FolderPlan, Member, Simulation
 from shufflelab.readers.options import files_in
@@ -278,8 +282,13 @@ class Rules(Build):
             "has_cells": notebook.has_standalone_cells,
             "absent": [name for name in self.notebooks if name not in self.pages],
             "only": _names_of(shown) if notebook.subject else None,
+            "footer": self._footer if notebook.name in OUR_PAGES else "",
         }
         return json.dumps(settings)
+
+    @property
+    def _footer(self) -> str:
+        return f"Made by shufflelab {version('shufflelab')}, with the seed {self.settings.seed}."
 
     def notebook_data(self, wildcards: Any) -> list[str | None]:
         """Give the checksums of a notebook's source, and of the tables that the package keeps."""
@@ -292,6 +301,32 @@ class Rules(Build):
     def notebook_code(self, wildcards: Any) -> code.Code:
         """Hash what a notebook imports."""
         return code.of_notebook(self.notebooks[wildcards.name].source)
+
+    def index_inputs(self, _wildcards: Any) -> list[str]:
+        """List what the index reads. If it is asked for by name, a user's own README stops it."""
+        with refusing():
+            ownership.refuse_foreign([INDEX])
+        facts = (table for table in self.tables if Path(table).stem in ("summary", "workloads"))
+        return [*map(str, SUMMARIES), *facts]
+
+    def index_settings(self, _wildcards: Any) -> str:
+        """Give each workload's public settings, the formats, and the folders of earlier builds."""
+        settings = {
+            name: folder.members[0].public_settings
+            | {"trials": self.settings.workloads[name].trials}
+            for folder in self.folders.values()
+            if (name := folder.name) in self.settings.workloads
+        }
+        written = (Path(path) for path in ownership.written())
+        present = {p.parent.name for p in written if p.parent.parent == FIGURES and p.is_file()}
+        left_over = sorted(present - self.tables_of.keys())
+        formats = self.settings.figures.formats
+        return json.dumps({"settings": settings, "formats": formats, "left_over": left_over})
+
+    def index_code(self) -> code.Code:
+        """Hash the code that writes the index, with the figures' captions."""
+        subjects = {folder.subject for folder in self.folders.values()}
+        return code.of_step("index", subjects, *(subject.tabulation for subject in subjects))
 
     def manifest_code(self) -> code.Code:
         """Hash the code that writes the manifest."""
@@ -306,6 +341,7 @@ class Rules(Build):
             "tabulate": {folder.name: folder.tabulating_code for folder in folders},
             "plot": {folder.name: folder.plotting_code for folder in folders},
             "judge": {"all": self.judging_code()},
+            "index": {"all": self.index_code()},
             "notebook": {n: code.of_notebook(self.notebooks[n].source) for n in self.pages},
         }
 

@@ -39,6 +39,8 @@ class Simulation:
     def __init__(self, workload: Workload[Any]) -> None:
         self.workload, self.key = _as_a_param(workload.without_formulas), wildcard(workload.name)
         config, subject, folder = self.workload.config, workload.subject, self.workload.folder
+        self.label = workload.name
+        """What a message calls it."""
         self.settings = self.workload.to_json()
         self.paths, self.own_files = config.local_paths(folder), OwnFiles(config.functions, folder)
         self.files = config.local_files(folder)
@@ -90,15 +92,24 @@ class Member:
         self.workload, self.simulation = _as_a_param(workload), Simulation(workload)
         self.formulas = OwnFiles(workload.config.formulas, self.workload.folder)
 
+    @property
+    def _settings(self) -> dict[str, Any]:
+        """A simulation's settings withhold any url."""
+        return self.workload.to_json()["settings"] | self.simulation.settings["settings"]
+
+    @property
+    def public_settings(self) -> dict[str, Any]:
+        """Its part of the config, as it may be published."""
+        return manifest.public(self._settings, self.workload.folder)
+
     def settings(self, made: Mapping[str, Path]) -> dict[str, Any]:
         """Give all that its tables depend on, besides the measurements and the package's code."""
-        whole = self.workload.to_json()
-        whole["settings"] |= self.simulation.settings["settings"]  # which withholds a url
-        return whole | {"checksums": self.formulas.checksums(made)}
+        checksums = self.formulas.checksums(made)
+        return self.workload.to_json() | {"settings": self._settings, "checksums": checksums}
 
     def provenance(self, made: Mapping[str, Path], inputs: list[dict[str, Any]]) -> dict[str, Any]:
         """Describe it for the manifest, given its simulation's inputs."""
-        settings = manifest.public(self.settings(made)["settings"], self.workload.folder)
+        settings = self.public_settings
         more = (entry for entry in _described(self.formulas, made) if entry not in inputs)
         return {"settings": settings, "trials": self.workload.trials, "inputs": [*inputs, *more]}
 
@@ -196,11 +207,13 @@ def folders(settings: Settings) -> list[FolderPlan]:
     plans = [FolderPlan.of_workload(member) for member in (*examples, *workloads.values())]
     for name, study in (settings.studies | surveys(settings)).items():
         members = list(map(Member, study.members.values()))
-        for point in (member.simulation for member in members):
+        for label, member in zip(study.members, members, strict=True):
+            point = member.simulation
             if point.settings != workloads[point.workload.name].simulation.settings:
                 # Named by its settings, so that a new value runs alone and sweeps share a point.
                 keys = json.dumps([point.settings["settings"], point.workload.config.trials])
                 point.key += f"~{hashlib.sha256(keys.encode()).hexdigest()[:12]}"
+                point.label = f"{point.workload.name} ({label})" if study.of else label
         plans.append(FolderPlan.of_study(name, study, members))
     return plans
 

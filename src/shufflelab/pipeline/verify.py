@@ -6,7 +6,7 @@ from pathlib import Path
 from shufflelab.base.files import checksum
 from shufflelab.pipeline import manifest
 from shufflelab.pipeline.changes.compare import compare_table
-from shufflelab.pipeline.layout import FIGURES, MANIFEST
+from shufflelab.pipeline.layout import FIGURES, INDEX, MANIFEST
 
 # Other code may give the same results, and other software is allowed for.
 _COMPARED_APART = {"artifacts", "left_over", "code", "environment"}
@@ -19,6 +19,8 @@ class Verification:
         self._stored, self._fresh = stored, fresh
         self._old, self._new = (manifest.read(folder / MANIFEST) for folder in (stored, fresh))
         self.paths = list(self._new["artifacts"])
+        if str(INDEX) not in self._old.get("artifacts", {}):  # a README there is the user's
+            self.paths.remove(str(INDEX))
         self.tables = [path for path in self.paths if path.endswith(".csv")]
         self.same_bytes_expected = self._old.get("environment") == self._new["environment"]
         found = (p.relative_to(stored) for p in (stored / FIGURES).rglob("[!.]*") if p.is_file())
@@ -38,7 +40,7 @@ class Verification:
                 yield from (f"{path}: {difference}" for difference in lines)
             elif recorded.get(path) != now:
                 yield f"{path}: not the file that the manifest lists"
-            elif self.same_bytes_expected and not identical:
+            elif self._should_repeat(path) and not identical:
                 yield f"{path}: differs from a fresh one"
         yield from (f"{p}: in the manifest, but not made" for p in recorded if p not in self.paths)
         for key in sorted({*self._old, *self._new} - _COMPARED_APART):
@@ -47,6 +49,12 @@ class Verification:
         known = {Path(path).parent for path in [*self.paths, *self._old.get("left_over", {})]}
         for folder in sorted({FIGURES / p.parts[1] for p in self.others if p.parts[2:]} - known):
             yield f"{folder}/: no build made this folder; move it out of {FIGURES}/"
+
+    def _should_repeat(self, path: str) -> bool:
+        """The index also lists the folders of earlier builds, which a fresh build lacks."""
+        left_over = map(Path, self._old.get("left_over", {}))
+        lists_more = path == str(INDEX) and any(p.is_relative_to(FIGURES) for p in left_over)
+        return self.same_bytes_expected and not lists_more
 
     def unrepeated(self, workloads: Iterable[str]) -> Iterator[str]:
         """Pick the workloads whose numbers changed, though nothing that is recorded did."""

@@ -50,7 +50,7 @@ _FOLDED = template(
 _CAUSE = template(
     """\
 <p>{{ badge("fails") }} \
-<strong>{{ rows | length }} {{ "checks" if rows | length > 1 else "check" }} on \
+<strong>{{ rows | length }} {{ "failures" if rows | length > 1 else "failure" }} on \
 {{ names(rows.workload.unique()) }}.</strong> {{ why }}</p>
 """,
     badge=badge,
@@ -66,7 +66,7 @@ def tally(verdicts: pd.Series) -> str:
     forms = [("holds", "hold"), ("fails", "fail"), ("is inconclusive", "are inconclusive")]
     counts = [int((verdicts == verdict).sum()) for verdict in VERDICTS]
     parts = [f"{n} {form[n > 1]}" for n, form in zip(counts, forms, strict=True) if n]
-    return in_words(parts or ["none could be made"])
+    return in_words(parts or ["nothing could be judged"])
 
 
 def show_verdicts(verdicts: pd.DataFrame, causes: set[object]) -> None:
@@ -91,7 +91,7 @@ def show_verdicts(verdicts: pd.DataFrame, causes: set[object]) -> None:
 
 
 def show_causes(verdicts: pd.DataFrame) -> None:
-    """Give each cause of a failure once, with the checks that it fails."""
+    """Give each cause of a failure once, with the number of verdicts that it explains."""
     causes = verdicts[verdicts.verdict == "fails"].groupby("why", sort=False)
     lines = (_CAUSE.render(why=why, rows=rows, names=_names) for why, rows in causes)
     show_html("".join(lines), "checks")
@@ -115,10 +115,10 @@ def show_tolerances() -> None:
 
 
 def show_all_checks(heading: str, verdicts: pd.DataFrame) -> None:
-    """List every check, in the order of the claims, and folded."""
+    """List every verdict, in the order of the claims, and folded."""
     blocks = (_checks_of(claim, verdicts[verdicts.claim == claim.name]) for claim in every_claim())
     if inside := "".join(blocks):
-        summary = f"of {len(verdicts)} checks, {tally(verdicts.verdict)}"
+        summary = f"of {len(verdicts)} verdicts, {tally(verdicts.verdict)}"
         show_html(_FOLDED.render(heading=heading, summary=summary, inside=inside), "checks")
 
 

@@ -27,7 +27,7 @@ _TALLY = template(
 <p><strong>This config tests {{ tested }} of the talks' {{ total }} statements</strong>
 {%- if counts %}: {{ counts }}{% endif %}.
 {%- if uncheckable %} Another {{ uncheckable }} are \
-{{ badge("not checkable") }} by any config.{% endif %}
+{{ badge("not checkable") }} with any config.{% endif %}
 {%- if untested %} It leaves the other {{ untested }} untested.{% endif %}</p>""",
     badge=badge,
 )
@@ -41,9 +41,10 @@ _FINDING = template(
 )
 _REAL_TRACES = template("""\
 <p><strong>On a real trace, the order matters to Theorem 3.</strong></p>\
-<p>On {{ recorded | length }} public traces, the miss ratio is off by {{ "%.4f" % shuffled }} \
-at most once they are shuffled, but by up to {{ "%.2f" % recorded | max }} as recorded. Measuring \
-how each trace's keys bunch together brings that down to {{ "%.3f" % ours }}.</p>""")
+<p>On {{ recorded | length }} public traces, the predicted miss ratio is off by up to \
+{{ "%.2f" % recorded | max }}. Once the traces are shuffled, it is off by at most \
+{{ "%.4f" % shuffled }}. Our variant of the formula measures how soon each trace returns to its \
+keys, and is off by at most {{ "%.3f" % ours }} in the recorded order.</p>""")
 # The section is named, since not every viewer follows a link as far as a heading.
 _READ_ON = template('<p><a href="{{ address }}">{{ title }}</a>: “{{ heading }}”</p>')
 

@@ -53,7 +53,7 @@ class Overview(Results):
         """List what was run."""
         columns = {
             "what it is": {w.name: f"{w.facts.kind}: {w.facts.describe()}" for w in self.workloads},
-            "its checks": {w.name: checks.tally(w.claims.verdict) for w in self.workloads},
+            "its claims": {w.name: checks.tally(w.claims.verdict) for w in self.workloads},
         }
         table(columns, corner="name")
         asked = (study for study in self.studies if study.facts.kind != "survey")
@@ -67,7 +67,7 @@ class Overview(Results):
         checks.show_tolerances()
 
     def show_checks(self) -> None:
-        """Give each cause of a failure once, and then every check, folded."""
+        """Give each cause of a failure once, and then every verdict, folded."""
         checks.show_causes(self.claims)
         for whose, heading in _HEADINGS.items():
             checks.show_all_checks(heading, self.claims[self.claims.whose == whose])

@@ -54,12 +54,12 @@ def show_talk_scale() -> None:
     verdicts = pd.concat(graph.claims.verdict for graph in graphs)
     facts = (graph.facts for graph in graphs)
     links = (f"{each.items / 1e9:.1f}" for each in facts if isinstance(each, GraphFacts))
-    outcome = f"All {len(verdicts)} checks hold"
+    outcome = "Every claim holds"
     if (verdicts != "holds").any():
-        outcome = f"Of {len(verdicts)} checks, {tally(verdicts)}"
+        outcome = f"Of {len(verdicts)} verdicts, {tally(verdicts)}"
     say(
-        f"We did crawl two random graphs of their sizes, with {in_words(links)} billion links. "
-        f"{outcome} there. They cover only Theorems 1 to 4 and the queue of a breadth-first "
+        f"We did crawl two random graphs of the same sizes, with {in_words(links)} billion links. "
+        f"{outcome} there. The claims cover only Theorems 1 to 4 and the queue of a breadth-first "
         "crawl, and say nothing of the real web."
     )
 
@@ -68,9 +68,9 @@ def show_never_seen(facts: Mapping[str, Facts]) -> None:
     """Tell of the workloads, given as {name: facts}, in which some keys never occur."""
     if found := never_seen(facts):
         say(
-            "**Some keys never occur.** A steep law gives its rarest keys a count of 0, and in a "
-            "graph some nodes may have no link to them. They still count in n. So the seen set "
-            "ends below n, and a cache smaller than n can hold every key that is asked for."
+            "**Some keys never occur.** A steep distribution gives its rarest keys a count of 0, "
+            "and in a graph some nodes may have no link to them. They still count in n. So fewer "
+            "than n keys are seen, and a cache smaller than n can store every key requested."
         )
         table(
             {
@@ -87,7 +87,7 @@ def what_was_read(workload: Folder) -> str:
     assert isinstance(facts, StreamLikeFacts)
     start = f"**{workload}** is {literal(facts.origin)}:"
     if not facts.account:
-        return f"{start} “recorded” means as generated, afresh for each trial."
+        return f"{start} in its figures, “recorded” means in its own order, as generated."
     if isinstance(facts, GraphFacts):
         size = f"{facts.nodes:,} nodes and {facts.items:,} links"
         return f"{start} {size}, {facts.loops:,} of them loops."
@@ -98,12 +98,12 @@ def what_was_read(workload: Folder) -> str:
 
 
 def two_questions(workload: Folder) -> str:
-    """Tell "the theorems hold on this data, shuffled" from "this data is shuffled enough"."""
+    """Tell "the theorems hold on this data, shuffled" from "they hold in its own order"."""
     claims = _of_the_theorems(workload.claims)
     recorded = claims.claim.str.endswith(AS_RECORDED)
     return (
-        f"- *Do the theorems hold on this data, shuffled?* {_answer(claims[~recorded])}\n"
-        f"- *Is this data, as recorded, shuffled enough for them?* {_answer(claims[recorded])}"
+        f"- *Do the theorems hold on this data once it is shuffled?* {_answer(claims[~recorded])}\n"
+        f"- *Do they hold on this data in its own order?* {_answer(claims[recorded])}"
     )
 
 
@@ -132,7 +132,7 @@ def _answer(claims: pd.DataFrame) -> str:
     if claims.empty:
         return "There is too little data to ask."
     failing, unsure = (claims[claims.verdict == v] for v in ("fails", "inconclusive"))
-    count = f"Of its checks, {tally(claims.verdict)}"
+    count = f"Of the claims, {tally(claims.verdict)}"
     if len(failing):
         worst = failing.loc[(failing.error / failing.tolerance).idxmax()]
         return (

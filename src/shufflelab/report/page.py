@@ -39,6 +39,7 @@ table { margin: 0.8em 0; border: 0; border-collapse: collapse; font-size: 0.88em
 th, td { padding: 0.3em 0.9em 0.3em 0; border: 0; border-bottom: 1px solid #e3e3e3 }
 th, td { text-align: left; vertical-align: top }
 .badge { border-radius: 4px; font-size: 0.88em }
+.table-link { margin-top: -0.6em; font-size: 0.82em; text-align: center; color: #555 }
 .verdicts { margin-bottom: 1.4em; padding-left: 0.8em; border-left: 3px solid #ddd }
 .verdicts, .checks { font-size: 0.9em }
 .verdicts p, .finding p, .checks p { margin: 0.4em 0 }
@@ -46,6 +47,7 @@ th, td { text-align: left; vertical-align: top }
 .pair { display: grid; grid-template-columns: minmax(0, 1fr) 290px; column-gap: 1.2em }
 .pair, main > .output > .finding { border-top: 1px solid #e3e3e3 }
 .pair img { margin: 0.6em auto }
+hr { margin-top: 3em; border: 0; border-top: 1px solid #ddd }
 details { padding: 0.3em 0; border-bottom: 1px solid #e3e3e3 }
 details details { margin-left: 1em }
 summary { cursor: pointer }
@@ -87,7 +89,7 @@ _PAGE = template("""\
 """)
 _HEADING = template('<h{{ level }} id="{{ anchor }}">{{ text | safe }}</h{{ level }}>\n')
 _OUTPUT = template('<div class="output">{{ markup | safe }}</div>')
-_PAIR = template('<div class="pair">{{ left | safe }}{{ right | safe }}</div>')
+_PAIR = template('<div class="pair">{{ left | safe }}<div>{{ right | join | safe }}</div></div>')
 _IMAGE = template('<img{{ attributes | xmlattr }} src="data:{{ kind }};base64,{{ content }}">')
 _PLAIN = template("<pre>{{ text }}</pre>")
 _SPOKEN = 'role="img" aria-label="{{ formula.split() | join(" ") }}">{{ svg | safe }}'
@@ -131,11 +133,12 @@ def offline_page(notebook: NotebookNode, title: str) -> str:
 def _cell(cell: NotebookNode) -> str:
     if cell.cell_type == "markdown":
         return _markdown(cell.source)
-    parts: list[str] = []
+    rows: list[list[str]] = []
     for output in cell.get("outputs", ()):
-        part = _OUTPUT.render(markup=_output(output))
-        is_beside = parts and output.get("metadata", {}).get("image/png", {}).get("beside")
-        parts.append(_PAIR.render(left=parts.pop(), right=part) if is_beside else part)
+        if not (rows and output.get("metadata", {}).get("beside")):
+            rows.append([])
+        rows[-1].append(_OUTPUT.render(markup=_output(output)))
+    parts = [_PAIR.render(left=left, right=right) if right else left for left, *right in rows]
     if VISIBLE in cell.metadata.get("tags", ()):
         coloured = HtmlFormatter(cssclass="source", noclasses=True, nobackground=True)
         parts.insert(0, highlight(cell.source, PythonLexer(), coloured))

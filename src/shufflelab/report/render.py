@@ -14,37 +14,40 @@ from shufflelab.report.page import VISIBLE, offline_page
 from shufflelab.report.standalone import Outputs
 
 _CONTENTS = "<!-- contents -->"
+OPTIONAL = "optional"
+"""The tag of a heading whose section is left out if its code shows nothing."""
 
 
-def render(
-    source: Path,
-    folder: Path,
-    signature: str,
-    standalone: Outputs,
-    absent: Sequence[str],
-    is_ours: bool,
-) -> dict[str, str]:
-    """Run a notebook in a folder. Return it as `ipynb` and as `html`, both signed.
-
-    `standalone` has the outputs of the cells that were run already. `absent` names the notebooks
-    that this build does not make, to which no link may lead.
-    """
+def run(source: Path, folder: Path, standalone: Outputs, may_write: bool) -> NotebookNode:
+    """Run a notebook in a folder. `standalone` has the outputs of the cells already run."""
     notebook = jupytext.read(source)
     to_run = []
     for place, cell in enumerate(notebook.cells):
-        tags = {"tags": [VISIBLE]} if VISIBLE in cell.metadata.get("tags", ()) else {}
-        cell.id, cell.metadata = f"cell-{place}", tags
-        if cell.cell_type == "markdown":
-            cell.source = without_links(cell.source, absent)
-        elif str(place) in standalone:
+        tags = [tag for tag in cell.metadata.get("tags", ()) if tag in (VISIBLE, OPTIONAL)]
+        cell.id, cell.metadata = f"cell-{place}", {"tags": tags} if tags else {}
+        if str(place) in standalone:
             cell.outputs = nbformat.from_dict(standalone[str(place)])
-        else:
+        elif cell.cell_type != "markdown":
             to_run.append(cell)
-    execute(to_run, folder, may_write=not is_ours)
-    if is_ours:
-        notebook.cells = without_empty_sections(notebook.cells)
+    execute(to_run, folder, may_write=may_write)
+    return notebook
+
+
+def render(
+    notebook: NotebookNode, name: str, signature: str, absent: Sequence[str], footer: str
+) -> dict[str, str]:
+    """Return a notebook that has been run as `ipynb` and as `html`, both signed.
+
+    `absent` names the notebooks that this build does not make, to which no link may lead. Only the
+    report's own pages have a `footer`, and their notebooks are laid out for reading.
+    """
+    notebook.cells = without_empty_sections(notebook.cells)
+    if footer:
+        notebook.cells.append(nbformat.v4.new_markdown_cell(f"---\n\n{footer}", id="footer"))
     _count_from_the_top(notebook)
     prose = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
+    for cell in prose:
+        cell.source = without_links(cell.source, absent)
     texts = "\n".join(cell.source for cell in prose)
     headings = re.findall(r"^## +(.+)", texts, re.M)
     contents = "\n".join(f"1. [{heading}]({link('', heading)})" for heading in headings)
@@ -58,15 +61,16 @@ def render(
             "language_info": {"name": "python", "pygments_lexer": "ipython3"},
         }
     )
-    title = [*re.findall(r"^#+ +(.+)", texts, re.M), source.stem][0]
+    title = [*re.findall(r"^#+ +(.+)", texts, re.M), name][0]
     page = offline_page(notebook, title)
-    if is_ours:
+    if footer:
         _drop_links_to_headings(notebook)
+        _collapse_plumbing(notebook)
     return {"ipynb": nbformat.writes(notebook) + "\n", "html": page}
 
 
 def without_empty_sections(cells: list[NotebookNode]) -> list[NotebookNode]:
-    """Leave out each section whose code shows nothing. Such a section's heading starts a cell."""
+    """Leave out each optional section whose code shows nothing. Its heading starts a cell."""
 
     def levels(cell: NotebookNode) -> list[int]:
         is_prose = cell.cell_type == "markdown"
@@ -75,7 +79,7 @@ def without_empty_sections(cells: list[NotebookNode]) -> list[NotebookNode]:
     kept, start = [], 0
     while start < len(cells):
         stop = start + 1
-        if cells[start].source.startswith("##") and (own := levels(cells[start])):
+        if OPTIONAL in cells[start].metadata.get("tags", ()) and (own := levels(cells[start])):
             while stop < len(cells) and min(levels(cells[stop]), default=9) > own[0]:
                 stop += 1
         code = [cell for cell in cells[start + 1 : stop] if cell.cell_type == "code"]
@@ -94,6 +98,13 @@ def _drop_links_to_headings(notebook: NotebookNode) -> None:
         for output in cell.get("outputs", ()):
             if "text/html" in output.get("data", ()):
                 output.data["text/html"] = without_headings(output.data["text/html"])
+
+
+def _collapse_plumbing(notebook: NotebookNode) -> None:
+    """Have JupyterLab show the code that the page shows. A click opens the rest."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and VISIBLE not in cell.metadata.get("tags", ()):
+            cell.metadata["jupyter"] = {"source_hidden": True}
 
 
 def _count_from_the_top(notebook: NotebookNode) -> None:

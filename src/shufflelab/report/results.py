@@ -25,7 +25,7 @@ class Folder:
     """A folder of figures/: a workload's or a study's."""
 
     def __init__(self, folder: Path, claims: pd.DataFrame) -> None:
-        self.name, self._folder = folder.name, folder
+        self.name, self.path = folder.name, folder
         own = claims[claims.workload == self.name]
         self.claims, self.formula_verdicts = own[own.whose != "user"], own[own.whose == "user"]
 
@@ -38,6 +38,21 @@ class Folder:
         return Facts.read({"summary": self.table("summary")})
 
     @property
+    def what(self) -> str:
+        """What a caption calls it."""
+        return self.facts.kind.capitalize() if isinstance(self.facts, StudyFacts) else "Workload"
+
+    @property
+    def in_the_package(self) -> Path | None:
+        """Its path under the workflow's root, if its tables come with the package."""
+        is_shipped = self.path.parent == workflow_root() / REAL_TRACES
+        return REAL_TRACES / self.name if is_shipped else None
+
+    def folders_with(self, figure: str) -> list["Folder"]:
+        """Give the folders whose tables a picture of it shows: this one."""
+        return [self] if self.has(figure) else []
+
+    @property
     def is_recorded(self) -> bool:
         """Whether it has an order of its own: a user's file, or what a generator made."""
         return bool((self.table("seen").source == "recorded").any()) if self.has("seen") else False
@@ -48,7 +63,7 @@ class Folder:
 
     def table(self, figure: str) -> pd.DataFrame:
         """Read a figure's table."""
-        return tables.read(self._folder / f"{figure}.csv")
+        return tables.read(self.path / f"{figure}.csv")
 
     def to_draw(self, figure: str) -> pd.DataFrame:
         """Read it, with the marks by which a drawing knows the user's formulas."""
@@ -57,7 +72,7 @@ class Folder:
     @cached_property
     def formulas(self) -> pd.DataFrame:
         """The user's formulas. A build removes their table once the config has none."""
-        is_there = (self._folder / f"{FORMULAS}.csv").exists()
+        is_there = (self.path / f"{FORMULAS}.csv").exists()
         return self.table(FORMULAS) if is_there else pd.DataFrame(columns=COLUMNS)
 
     def curve(self, figure: str, series: str, source: tables.Source = "model") -> pd.Series:
@@ -89,16 +104,20 @@ class Together:
 
     def has(self, figure: str) -> bool:
         """Tell whether any member has a figure."""
-        return any(member.has(figure) for member in self.members)
+        return bool(self.folders_with(figure))
+
+    def folders_with(self, figure: str) -> list[Folder]:
+        """Pick the members that have it."""
+        return [member for member in self.members if member.has(figure)]
 
     def to_draw(self, figure: str) -> pd.DataFrame:
         """Stack the members' tables."""
-        present = (member for member in self.members if member.has(figure))
+        present = self.folders_with(figure)
         return tables.join(*(one.to_draw(figure).assign(workload=one.name) for one in present))
 
     def drawing(self, figure: str) -> Drawing:
         """Give what draws a figure."""
-        chart = next(member for member in self.members if member.has(figure)).drawing(figure)
+        chart = self.folders_with(figure)[0].drawing(figure)
         assert isinstance(chart, Chart)
         return Overlay(chart)
 
@@ -110,6 +129,8 @@ class View(Protocol):
     claims: pd.DataFrame
 
     def has(self, figure: str) -> bool: ...
+
+    def folders_with(self, figure: str) -> list[Folder]: ...
 
     def to_draw(self, figure: str) -> pd.DataFrame: ...
 

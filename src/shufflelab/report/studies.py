@@ -26,7 +26,7 @@ def show_sweeps(sweeps: Sequence[StudyFolder]) -> None:
     """Follow each sweep's headline numbers, and tell where along it a claim does not hold."""
     for sweep in sweeps:
         where = literal(f"figures/{sweep.name}/")
-        say(f"{what_it_is(sweep)} Its whole curves are in {where}.")
+        say(f"{what_it_is(sweep)} All its figures are in {where}.")
         for metric in BY_KIND[sweep.facts.of_kind].studies().metrics:
             show(metric.name, [sweep])
         _show_verdicts(sweep)
@@ -43,12 +43,12 @@ def where_shown(study: StudyFolder) -> str:
 def _show_verdicts(sweep: StudyFolder) -> None:
     judged = sweep.table("verdicts").query("whose != 'user'")  # those have a section of their own
     counts = (
-        f"Of {len(rows)} checks of {whose}, {tally(rows.verdict)}."
-        for key, whose in (("talk", "the talks' claims"), ("ours", "our own"))
+        f"Of the {len(rows)} verdicts on {whose}, {tally(rows.verdict)}."
+        for key, whose in (("talk", "the talks' claims"), ("ours", "our own claims"))
         if len(rows := judged[judged.whose == key])
     )
     failing = judged[judged.verdict == "fails"].groupby("claim", sort=False).workload
-    say(" ".join(["Each point is judged like any workload.", *counts]))
+    say(" ".join(["Each of these runs is judged like any workload.", *counts]))
     # Claims that fail at the same points share a row.
     points = failing.agg("; ".join).reset_index().groupby("workload", sort=False).claim
     table({"claims": points.agg("; ".join).to_dict()}, corner="failing at")

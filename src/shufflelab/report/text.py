@@ -53,10 +53,11 @@ def literal(text: str) -> str:
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
-def show_html(markup: str, kind: str) -> None:
+def show_html(markup: str, kind: str, **metadata: bool) -> None:
     """Show a rendered template, in which a $ is no formula."""
     if markup:
-        display({"text/html": _BLOCK.render(kind=kind, markup=Markup(markup))}, raw=True)
+        block = _BLOCK.render(kind=kind, markup=Markup(markup))
+        display({"text/html": block}, raw=True, metadata=metadata)
 
 
 def code(name: str) -> Markup:
@@ -65,7 +66,7 @@ def code(name: str) -> Markup:
 
 
 def badge(verdict: str) -> Markup:
-    """Mark a verdict or a finding's status, in HTML."""
+    """Mark a verdict or a statement's status, in HTML."""
     sign, ink = _BADGES[verdict]
     return Markup(_BADGE.render(sign=sign, ink=ink, verdict=verdict))
 

@@ -3,6 +3,13 @@
 from typing import NamedTuple
 
 
+class Slide(NamedTuple):
+    """One of our figures, and what it is in the talk."""
+
+    figure: str
+    heading: str
+
+
 class Topic(NamedTuple):
     """The notebook that explains some statements, and the talk that they are from."""
 
@@ -11,3 +18,5 @@ class Topic(NamedTuple):
     talk: str
     title: str = ""
     """What a link to the notebook says."""
+    slides: tuple[Slide, ...] = ()
+    """The figures that the talk has, in its order, for figures/README.md."""

@@ -12,7 +12,7 @@ from shufflelab.streams import claims, figures
 from shufflelab.streams.facts import StreamFacts
 from shufflelab.streams.topic import TOPIC
 
-REAL_TRACES = Passage("Real traces: is a trace a shuffle?", ["lru", "locality"])
+REAL_TRACES = Passage("Real traces: is a trace in random order?", ["lru", "locality"])
 LOCALITY = Passage(
     "Beyond the talk: how little locality breaks Theorem 3?",
     [claims.MISS_RATIO.recorded.name, claims.BURSTS_MISSES.name],

@@ -111,7 +111,7 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
             config[swept.subject.section] = {sweep.of: given}
             workload = check(config).workloads[sweep.of]
         except InputError as error:
-            raise InputError(f"at {label(varied, list(map(_text, typed)))}: {error}") from None
+            raise InputError(f"at {label(varied, list(map(as_typed, typed)))}: {error}") from None
         understood = workload.config.model_dump(mode="json")
         values = tuple(
             own[at] if own else _value(paths_in(key)[0], value, understood, swept.folder)
@@ -126,7 +126,7 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
 def _names(key: str, sweep: Sweep, folder: Path) -> Sequence[str]:
     """Give a key's values their names; or numbers, if they are private or only folders differ."""
     values, paths = sweep.vary[key], paths_in(key)
-    typed, public = set(map(_text, values)), {_public(paths[0], v, folder) for v in values}
+    typed, public = set(map(as_typed, values)), {_public(paths[0], v, folder) for v in values}
     is_private = any(path.split(".")[0] in _PRIVATE for path in paths)
     is_numbered = is_private or len(public) < len(typed)
     if len(typed) < len(values) and (is_numbered or key in sweep.names_by_key):
@@ -139,7 +139,7 @@ def _public(key: str, value: Any, folder: Path) -> str:
     """Spell a value without the folders of any file in it, which may be private."""
     if key == "path":  # a rule may have yet to make it
         return " + ".join(PurePath(file).name for file in texts_in(value))
-    return _text(without_folders(value, folder))
+    return as_typed(without_folders(value, folder))
 
 
 def _with(settings: Any, path: Sequence[str], value: Any, within: str = "") -> Any:
@@ -160,7 +160,9 @@ def _with(settings: Any, path: Sequence[str], value: Any, within: str = "") -> A
     if "[" in path[0]:
         raise InputError(f"write {path[0].replace('[', '.').replace(']', '')} for {path[0]}")
     if not isinstance(settings, Mapping | None):
-        raise InputError(f"{within} is {_text(settings)}, which has no key {path[0]!r} inside it")
+        raise InputError(
+            f"{within} is {as_typed(settings)}, which has no key {path[0]!r} inside it"
+        )
     settings = dict(settings or {})
     if path[0] == "path":  # a histogram's file has been read into its counts
         settings.pop("counts", None)
@@ -174,15 +176,16 @@ def _value(path: str, typed: Any, understood: Any, folder: Path) -> str:
             understood = {str(place): entry for place, entry in enumerate(understood)}
         understood = understood.get(key) if isinstance(understood, dict) else None
     if isinstance(understood, int | float):
-        return _text(understood)
+        return as_typed(understood)
     return _public(path, typed, folder)
 
 
-def _text(value: Any) -> str:
+def as_typed(value: Any) -> str:
+    """Spell a value as a config would have it."""
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{key}: {_text(inner)}" for key, inner in value.items()) + "}"
+        return "{" + ", ".join(f"{key}: {as_typed(inner)}" for key, inner in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_text, value))}]"
+        return f"[{', '.join(map(as_typed, value))}]"
     if isinstance(value, bool | None):
         return str(value).lower()
     return f"{value:.15g}" if isinstance(value, float) else str(value)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab.base.named_files import files_at
-from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS
+from shufflelab.pipeline.layout import FIGURES, INDEX, NOTEBOOKS
 from shufflelab.pipeline.ownership import checksum, is_ours, latest, written
 
 
@@ -41,5 +41,5 @@ def _origin(path: Path) -> dict[str, str]:
     if path.parent == NOTEBOOKS:
         return {"step": "notebook", "of": path.stem}
     if path.parent == FIGURES:
-        return {"step": "judge", "of": "all"}
+        return {"step": "index" if path == INDEX else "judge", "of": "all"}
     return {"step": "tabulate" if path.suffix == ".csv" else "plot", "of": path.parent.name}

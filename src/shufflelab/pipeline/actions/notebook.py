@@ -11,7 +11,7 @@ from typing import Any
 from shufflelab.base.errors import InputError
 from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS
 from shufflelab.pipeline.ownership import SIGNATURE
-from shufflelab.report.render import render
+from shufflelab.report.render import render, run
 
 
 def make(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
@@ -21,12 +21,13 @@ def make(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
     only, is_ours = settings["only"], settings["is_ours"]
     with _build_of(inputs, only) if only else nullcontext(NOTEBOOKS) as folder:
         try:
-            forms = render(source, folder, SIGNATURE, standalone, settings["absent"], is_ours)
+            notebook = run(source, folder, standalone, may_write=not is_ours)
         except InputError as error:
             if is_ours:
                 raise
             cure = f"To leave {source} out of builds, start its name with _, as in _{source.name}."
             raise InputError(f"{error}\n{cure}") from None
+    forms = render(notebook, job.name, SIGNATURE, settings["absent"], settings["footer"])
     return {f"{job.name}.{extension}": text.encode() for extension, text in forms.items()}
 
 

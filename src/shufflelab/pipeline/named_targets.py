@@ -1,0 +1,60 @@
+"""What users type as a target: a folder's name, or a slip for which no rule exists."""
+
+import logging
+import os
+import sys
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from shufflelab.base.errors import InputError
+from shufflelab.pipeline.build import Build, refusing
+from shufflelab.pipeline.layout import FIGURES, path_on_disk
+
+
+class NamedTargets(logging.Filter):
+    """Makes each folder of figures/ a target, and replaces Snakemake's MissingRuleException."""
+
+    def __init__(self, workflow: Any, logger: logging.Logger, build: Build) -> None:
+        self._workflow, self._build = workflow, build
+        logger.addFilter(self)
+
+    def asked_for(self) -> dict[str, list[str]]:
+        """Give the files of each folder that the command names, as `zipf` or as `figures/zipf/`.
+
+        Each gets a rule of that name. Snakemake tells its targets only once all rules are read,
+        and a rule for every folder would take names that the user's own rules may need.
+        """
+        files = {}
+        for word in filter(None, sys.argv[1:]):
+            path = Path(os.path.relpath(word))
+            name = path.name if path.parent == FIGURES else str(path)
+            if name in self._build.tables_of and not self._is_known(word):
+                files[word] = [*self._build.tables_of[name], *self._build.pictures_of[name]]
+        return files
+
+    def filter(self, record: Any) -> bool:
+        """End the build with a message of ours, if a target has no rule."""
+        if getattr(record, "exception", None) == "MissingRuleException":
+            targets = sorted(self._workflow.dag_settings.targets)
+            if unknown := [target for target in targets if not self._is_known(target)]:
+                with refusing():
+                    raise InputError("\n".join(map(self._explained, unknown)))
+        return True
+
+    def _is_known(self, target: str) -> bool:
+        path, workflow = os.path.relpath(target), self._workflow
+        return workflow.is_rule(target) or any(rule.is_producer(path) for rule in workflow.rules)
+
+    def _explained(self, target: str) -> str:
+        build, path = self._build, Path(os.path.relpath(target))
+        opening = f"{build.config.name} has no target named {target!r}."
+        pictures = {Path(picture).with_suffix("") for picture in build.pictures}
+        if path.suffix in (".png", ".svg", ".pdf") and path.with_suffix("") in pictures:
+            return f"{opening} Add {path.suffix[1:]} to the list `formats`, under `figures:`."
+        names = list(build.tables_of)
+        known = [*names, *(str(path_on_disk(file)) for file in build.artifacts)]
+        typed = path.name if path.parent == FIGURES and not path.suffix else str(path)
+        if nearest := get_close_matches(typed.lower(), known):
+            return f"{opening} The nearest names are: {', '.join(nearest)}"
+        return f"{opening} Name a file in {FIGURES}/, or one of these: {', '.join(names)}"

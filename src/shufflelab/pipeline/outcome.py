@@ -1,0 +1,57 @@
+"""What a build says of its verdicts when it ends."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from shufflelab.pipeline.layout import CLAIMS, FINDINGS
+from shufflelab.results import tables
+
+_WHOSE = {"talk": "the talks' claims", "ours": "our own claims", "user": "your formulas"}
+_VERDICTS = {"holds": "hold", "fails": "fail", "inconclusive": "inconclusive"}
+_MOST_NAMED = 5
+
+
+def stored_failures() -> list[tuple[str, str]]:
+    """List the workload and the claim of each failure in claims.csv, whoever last saved it."""
+    if not CLAIMS.is_file():
+        return []
+    rows = csv.DictReader(CLAIMS.read_text(errors="replace").splitlines())
+    failing = (row for row in rows if row.get("verdict") == "fails")
+    return [(row.get("workload", ""), row.get("claim", "")) for row in failing]
+
+
+def outcome(failed_before: Sequence[tuple[str, str]]) -> Iterator[str]:
+    """Count the statuses and verdicts, name the new failures, and say how to decide the rest."""
+    counts = tables.read(FINDINGS).query("whose == 'talk'").status.value_counts(sort=False)
+    if len(counts):
+        yield f"The talks' statements: {', '.join(f'{n} {status}' for status, n in counts.items())}"
+    claims = tables.read(CLAIMS)
+    for whose, rows in claims.groupby("whose", sort=False):
+        tally = (f"{(rows.verdict == v).sum()} {said}" for v, said in _VERDICTS.items())
+        yield f"Verdicts on {_WHOSE[str(whose)]}: {', '.join(tally)}"
+    yield from _failures(stored_failures(), set(failed_before))
+    undecided = claims[claims.verdict == "inconclusive"]
+    # A file's own order is one sample, which more trials do not improve.
+    if decidable := (undecided.trials_needed.notna() | undecided.high.isna()).sum():
+        share = "them" if decidable == len(undecided) else f"{decidable} of them"
+        yield f"Inconclusive verdicts: more `trials` in the config would decide {share}."
+    if (claims.verdict != "holds").any():
+        yield f"The column `why` of {CLAIMS} has a note on each claim that does not hold."
+
+
+def _failures(failures: list[tuple[str, str]], known: set[tuple[str, str]]) -> Iterator[str]:
+    by_workload: dict[str, list[str]] = {}
+    for workload, claim in failures:
+        if (workload, claim) not in known:
+            by_workload.setdefault(workload, []).append(f"“{claim}”")
+    for workload, new in by_workload.items():
+        yield f"Newly failing on {workload}: {first_few(new, _MOST_NAMED)}"
+    if failures and not by_workload:
+        yield "No failure is new since the last build."
+
+
+def first_few(items: Sequence[Path | str], most: int) -> str:
+    """List some things, and count the rest."""
+    more = f" and {len(items) - most} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
