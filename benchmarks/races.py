@@ -202,7 +202,7 @@ ALL = {
         start_up,
     )
 }
-INPUTS = dict.fromkeys(["lru", "policies", "start_up", "waits"], "make_traces") | dict.fromkeys(
+INPUTS = dict.fromkeys(["lru", "policies", "start_up"], "make_traces") | dict.fromkeys(
     ["memory", "models"], "make_large"
 )
 """The function of inputs.py that writes each race's files."""

@@ -18,7 +18,6 @@ from pathlib import Path
 
 import logs
 import races
-import waits
 import workbench
 from timing import call
 
@@ -44,7 +43,7 @@ def store(name: str, rows: Iterable[races.Row], key: tuple[str, ...]) -> None:
 
 def main() -> None:
     """Make the inputs, race, and measure the scaling."""
-    known = races.ALL | workbench.ALL | waits.ALL | logs.ALL
+    known = races.ALL | workbench.ALL | logs.ALL
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*known, "scaling"]))
     names = parser.parse_args().names or [*known, "scaling"]

@@ -18,8 +18,6 @@ class Run(NamedTuple):
     seconds: float
     peak_mib: float
     answer: Any
-    cpu_seconds: float = 0
-    """Of a whole process, with those that it started."""
 
 
 def process(command: Sequence[object], environment: dict[str, str] | None = None) -> Run:
@@ -36,7 +34,7 @@ def process(command: Sequence[object], environment: dict[str, str] | None = None
             raise RuntimeError(f"{shlex.join(words)} failed:\n{errors.read()}")
         output = out.read()
     peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Run(seconds, peak, output, usage.ru_utime + usage.ru_stime)
+    return Run(seconds, peak, output)
 
 
 def call(function: str, *arguments: object) -> Run:

@@ -12,7 +12,7 @@ class Version:
     """The package under a root folder, and how to run its command."""
 
     def __init__(self, root: Path) -> None:
-        self.root, self.command = root, [sys.executable, "-m", "shufflelab"]
+        self.command = [sys.executable, "-m", "shufflelab"]
         self.environment = {"PYTHONPATH": str(root / "src")}
         compileall.compile_dir(root / "src", quiet=2)
 

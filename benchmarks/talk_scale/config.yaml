@@ -2,7 +2,7 @@
 # The talk's own scale:  shufflelab build benchmarks/talk_scale/config.yaml
 #
 # These are synthetic stand-ins. The talk's graphs are not available, so only the numbers of
-# nodes and links are theirs; the laws of degrees are our choice.
+# nodes and links are theirs; the distributions of degrees are our choice.
 
 seed: 2015
 trials: 3  # enough for an interval, and so for verdicts

@@ -10,7 +10,7 @@ from shufflelab.workloads.load import load
 from shufflelab.workloads.run import run
 
 PAGE = (Path(__file__).parents[2] / "docs" / "how-to" / "cluster.md").read_text()
-HOW_TO = PAGE[PAGE.index("## My cluster with stragglers") :]
+HOW_TO = PAGE[PAGE.index("### Simulating stragglers") :]
 
 
 @pytest.mark.parametrize("name", ["steady", "stragglers"])

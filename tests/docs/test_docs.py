@@ -11,7 +11,9 @@ import pytest
 from shufflelab.workloads.load import load
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+DOCS = sorted((ROOT / "docs").rglob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *DOCS]
+LINKING = [*PAGES, ROOT / "CHANGELOG.md"]
 
 
 def blocks(language):
@@ -37,27 +39,37 @@ def test_a_command_prints_what_its_page_shows(cli, monkeypatch, command, shown):
 @pytest.mark.parametrize("config", blocks("yaml"), ids=lambda config: config.split()[0])
 def test_a_config_is_valid(tmp_path, config):
     folder = shutil.copytree(ROOT / "docs" / "examples", tmp_path / "examples")
-    (folder / "config.yaml").write_text(config)
+    is_one_line_to_add = config.startswith(" ")
+    (folder / "config.yaml").write_text(f"streams:\n{config}" if is_one_line_to_add else config)
     assert load(folder / "config.yaml").workloads
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", LINKING, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r'(?:\]\(|src=")([^)#"]+)', page.read_text())
     local = [target for target in targets if not target.startswith("https://")]
     assert [target for target in local if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", LINKING, ids=lambda page: page.name)
 def test_links_lead_to_a_heading(page):
     for file, anchor in re.findall(r"\]\(([\w/.-]*\.md)?#([^)]+)\)", page.read_text()):
         headings = re.findall(r"^#+ (.*)", (page.parent / (file or page.name)).read_text(), re.M)
         assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+def test_the_table_of_payloads_is_what_the_command_prints(cli, tmp_path):
+    page = (ROOT / "docs/how-to/cluster.md").read_text()
+    (flags,) = re.findall(r"shufflelab shuffle requests.csv (.*) --output", page)
+    text = ROOT / "docs/examples/requests.csv"
+    _, out, _ = cli("shuffle", str(text), *flags.split(), "--output", str(tmp_path / "counts"))
+    shown = re.findall(r"^\| `(\w+)` \|.*\| ([\d,]+) \|$", page, re.M)
+    assert [(row.split()[0], row.split()[2]) for row in out.splitlines()[1:4]] == shown
+
+
 def test_the_readme_lists_every_page_in_the_order_of_the_groups():
     table = (ROOT / "README.md").read_text().split("## Docs")[1]
     listed = [ROOT / target for target in re.findall(r"\]\((docs/[^)]+)\)", table)]
-    assert sorted(listed) == PAGES[1:]
+    assert sorted(listed) == DOCS
     groups = [group for group, _ in groupby(page.parent.name for page in listed)]
     assert groups == ["start", "how-to", "look-up", "how-it-works"]

@@ -77,7 +77,7 @@ def test_a_first_edit_and_a_first_trace(follow, tmp_path):
 
 @pytest.mark.slow
 def test_how_the_miss_ratio_depends_on_skew(follow, tmp_path):
-    follow("how-to/sweeps.md", stop="Four laws on one plot")
+    follow("how-to/sweeps.md", stop="Compare several workloads")
     points = tables.read(tmp_path / "figures/skew/miss_ratio.csv")
     simulated = points.query("`at` == 100 and source == 'simulated'")
     assert list(simulated["frequency.exponent"]) == [0.4, 0.6, 0.8, 1, 1.2]
@@ -87,8 +87,8 @@ def test_how_the_miss_ratio_depends_on_skew(follow, tmp_path):
 
 
 @pytest.mark.slow
-def test_four_laws_on_one_plot(follow):
-    header, _, *rows = follow("how-to/sweeps.md", start="Four laws on one plot").splitlines()
+def test_comparing_several_workloads(follow):
+    header, _, *rows = follow("how-to/sweeps.md", start="Compare several workloads").splitlines()
     assert header.split() == ["workload", "pareto", "poisson", "uniform", "zipf"]
     for row in rows:
         _, pareto, _, uniform, zipf = map(float, row.split())
@@ -98,7 +98,7 @@ def test_four_laws_on_one_plot(follow):
 
 @pytest.mark.slow
 def test_a_figure_for_a_paper(follow, tmp_path):
-    latex = follow("how-to/export.md", stop="Handing a study over")
+    latex = follow("how-to/export.md", stop="Sharing your results")
     assert "miss ratio of a cache of 1,000 objects & 0.573 & 0.573 \\\\" in latex
     folder = tmp_path / "figures" / "zipf"
     assert {path.suffix for path in folder.iterdir()} == {".csv", ".pdf"}
@@ -109,11 +109,11 @@ def test_a_figure_for_a_paper(follow, tmp_path):
 
 
 @pytest.mark.slow
-def test_handing_a_study_over(follow, tmp_path):
+def test_sharing_results(follow, tmp_path):
     stream = "{keys: 100, frequency: {law: constant, mean: 2}}"
     config = f"trials: 2\nstreams: {{flat: {stream}}}\nfigures: {{formats: png}}"
     (tmp_path / "config.yaml").write_text(config)
-    printed = follow("how-to/export.md", "Handing a study over", "Saving a stream or a graph")
+    printed = follow("how-to/export.md", "Sharing your results", "Saving a stream or a graph")
     assert "have the same bytes" in printed
 
 
@@ -140,7 +140,7 @@ def test_whether_a_crawl_order_needs_less_memory(follow, tmp_path):
 
 @pytest.mark.slow
 def test_see_what_changed(follow, tmp_path):
-    printed = follow("how-to/reproducing.md", start="See what changed", stop="What runs again")
+    printed = follow("how-to/reproducing.md", start="See what changed", stop="On Slurm")
     assert "moved by up to" in printed
     assert (tmp_path / "changes.html").read_text().count("<img") == 1
 
@@ -158,7 +158,7 @@ def test_when_theorem_3_breaks(follow, tmp_path):
 
 @pytest.mark.slow
 def test_whether_a_placement_is_better(follow, tmp_path):
-    follow("how-to/own-idea.md", "Is my placement better?", "What a function takes and gives")
+    follow("how-to/own-idea.md", "Is my placement better?", "Next")
     load, sets = (
         tables.read(tmp_path / f"figures/racks/{name}.csv")
         .query("source == 'simulated' and x == 3")

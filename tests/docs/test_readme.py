@@ -1,10 +1,14 @@
 """Each figure that the README quotes is the one in its table."""
 
-import math
 import re
+import shlex
+import subprocess
 from pathlib import Path
 
+import forked
 import pandas as pd
+import pytest
+from matplotlib.image import imread
 
 ROOT = Path(__file__).parents[2]
 README = " ".join((ROOT / "README.md").read_text().split())
@@ -18,39 +22,24 @@ def read(name):
 def quotes():
     status = read("figures/findings").query("whose == 'talk'").status.value_counts()
     yield (
-        f"Of {status.sum()} statements, {status['replicated']} are replicated, "
+        f"Of their {status.sum()} statements, {status['replicated']} are replicated, "
         f"{status['conditional']} holds on a condition, and {status['not checkable']} cannot be"
     )
     load = read("figures/talk/tradeoff").query("series == 'coded' and source == 'simulated'")
     once, twice = load.set_index("x").value[[1, 2]]
     yield f"saves {1 - twice / once:.1%} in"
     over = read("figures/talk/padding").query("source == 'simulated'").groupby("series").value.max()
-    yield f"up to {over.coded:.0f}% more"
-    yield f"the excess is {over.no_race:.1f}%;"
-    yield f"into the padding, {over.packed:.1f}%"
-    placed = read("figures/placed/placements").query("source == 'simulated' and x == 4")
-    loads = placed.set_index("series").value
-    yield f"a ring sends {loads.ring / loads.batches:.1f} times"
-    yield f"a hypercube {loads.hypercube / loads.batches:.1f} times"
-    swept = read("figures/window/verdicts").set_index("claim")
-    broken = swept.loc["Theorem 3: miss ratio (recorded order)"].query("verdict == 'fails'")
-    yield f"spread over {max(float(point.split('=')[1]) for point in broken.workload):.0%} of"
-
-    origin = read("figures/bursty/summary").set_index("fact").value["origin"]
-    yield "each burst of {} requests".format(*re.findall(r"bursts of (\d+)", origin))
+    yield f"up to {over.coded:.0f}% higher"
 
     small, large = (
         int(read(f"figures/{name}/summary").set_index("fact").value["top_frequency"])
         for name in ("simple", "simple_hubs")
     )
-    yield f"has {small:,} of each, and most fail where it has {large:,}"
-    errors = read("figures/claims").set_index(["claim", "workload"]).error
-    yield f"within {math.ceil(1000 * errors['FIFO: miss ratio', 'evictions']) / 1000} of"
+    yield f"has {small:,} links in and as many out, and most fail where it has {large:,}"
 
     real = read("benchmarks/real_traces/figures/claims").query("workload in @TRACES")
     worst = real.groupby("claim").error.max()
-    yield f"off by {worst['Theorem 3: miss ratio']:.4f} at most once"
-    yield f"by up to {worst['Theorem 3: miss ratio (recorded order)']:.2f} as recorded"
+    yield f"off by up to {worst['Theorem 3: miss ratio (recorded order)']:.2f}."
     curves = pd.concat(
         read(f"benchmarks/real_traces/figures/{name}/lru_size").pivot(
             index="x", columns=["series", "source"], values="value"
@@ -62,9 +51,11 @@ def quotes():
 
     races = read("benchmarks/measured/races").set_index("work")
     yield f"takes {races.seconds['the default build, from nothing']:.0f} s"
-    yield f"comes {races.ratio['LRU curve from .txt, whole process']:.1f} times as fast"
+    lru = races.loc["LRU curve from .txt, whole process"]
+    yield f"takes {lru.seconds:.1f} s for all"
+    yield f"takes {lru.peer_seconds:.1f} s for one"
     network = read("benchmarks/network/targets").set_index("target").measured
-    yield f"a coded sort is {network['speed-up: shared, r = 3']:.1f} times as fast"
+    yield f"Coded MapReduce is {network['speed-up: shared, r = 3']:.1f} times as fast"
 
 
 def test_each_figure_is_that_of_its_table():
@@ -72,10 +63,23 @@ def test_each_figure_is_that_of_its_table():
 
 
 def test_no_finding_has_a_figure_that_is_not_tied():
-    findings = README[README.index("**Both") :].split("With Python")[0]
-    findings += README[README.index("## What we found") : README.index("[findings.csv]")]
+    findings = README[README.index("## What we found") : README.index("## Your own data")]
     numbers = re.compile(r"\d[\d,.]*\d|\d")
     assert set(numbers.findall(findings)) <= set(numbers.findall(" ".join(quotes())))
+
+
+@pytest.mark.slow
+def test_the_line_to_add_and_its_command_give_the_picture_shown(tmp_path):
+    text = (ROOT / "README.md").read_text()
+    (line,) = re.findall(r"```yaml\n(.*?)```", text, re.S)
+    config = (ROOT / "config.yaml").read_text().replace("\nstreams:\n", f"\nstreams:\n{line}")
+    (tmp_path / "config.yaml").write_text(config)
+    (command,) = re.findall("^snakemake .*", text, re.M)
+    words = [forked.python(), "-m", *shlex.split(command), "--snakefile", ROOT / "Snakefile"]
+    subprocess.run(words, cwd=tmp_path, check=True)
+    (shown,), (made,) = re.findall('src="(.*?)"', text), re.findall(r"`(figures/.*png)`", text)
+    # Another platform may round a pixel's shade differently.
+    assert abs(imread(ROOT / shown) - imread(tmp_path / made)).mean() < 1e-4
 
 
 def test_the_crawl_formulas_hold_and_fail_where_it_says():

@@ -3,9 +3,10 @@
 from functools import partial
 
 from shufflelab.birthdays.figures import shared
+from shufflelab.birthdays.topic import TOPIC
 
 from shufflelab.results.model_error import curve_gap
-from shufflelab.results.statements import Statement, Topic
+from shufflelab.results.statements import Passage, Statement
 from shufflelab.results.verdicts import Claim, Tolerance
 
 SHARED = Claim(
@@ -20,7 +21,8 @@ CLAIMS = [SHARED]
 STATEMENTS = [
     Statement(
         id="birthdays",
-        topic=Topic("birthdays", "The birthday problem"),
+        topic=TOPIC,
+        passage=Passage("When do two people share a birthday?"),
         text="The number of days in a year predicts when two people first share a birthday.",
         claims=[SHARED],
     )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from shufflelab.birthdays.config import RoomConfig, RoomFacts
+from shufflelab.birthdays.topic import TOPIC
 
 from shufflelab.base.import_graph import deferred
 from shufflelab.base.trials import Measurement, Trials
@@ -59,6 +60,7 @@ SUBJECT = Subject(
     facts=RoomFacts,
     section="rooms",
     description="Rooms of people, by name.",
+    topic=TOPIC,
     measure=_measure,
     tabulation=_tabulation,
     studies=_studies,
