@@ -1,11 +1,12 @@
 # yaml-language-server: $schema=workflow/config.schema.json
 # Each stream, graph or job below is a workload, and gets a folder of its name in figures/.
-# You may delete any section. To try a commented example, remove the "# " before its lines.
+# If you delete a workload, also delete it from the sweeps and comparisons at the end of this file.
+# To try a commented example, remove the "# " before its lines.
 
 seed: 2015   # the same seed gives the same results
 trials: 200  # the random runs that each result is averaged over; a workload may set its own
 
-# Streams of keys, for testing the formulas for caches and sorts (Theorems 1 to 4).
+# Streams of keys, for the streams talk's formulas for caches and sorts (its Theorems 1 to 4).
 # `frequency` says how often each key occurs: `mean` times on average, with the distribution that
 # `law` names. That may be constant, binomial, poisson, zipf, pareto, scipy or histogram.
 streams:
@@ -41,7 +42,7 @@ streams:
   #   frequency: {law: zipf, exponent: 0.8, mean: 10}
   #   models: [{function: mine.py:independent_draws, figure: seen, series: seen}]
 
-# Directed graphs, for testing the formulas for web crawlers (Theorems 1 to 9). The talk gives the
+# Directed graphs, for the same talk's formulas for web crawlers (Theorems 1 to 9). It gives the
 # number of nodes and the mean degree; the distributions are our choice.
 # `in_degree` is the distribution of the links into each node. `out_degree` is another distribution,
 # or `same` (as many links out as in), or `shuffled` (the in-degrees, dealt out at random).
@@ -75,13 +76,13 @@ graphs:
     out_degree: same
     simple: true
     trials: 100
-  # Any generator of networkx, crawled newest page first (lifo) beside the talk's two orders:
+  # Any generator of networkx, crawled oldest page first (bfs), at random (frn) and newest first:
   # grown: {generator: barabasi_albert_graph, args: {n: 10000, m: 5}, orders: [bfs, frn, lifo]}
   # Your own graph, with one link on each line, crawled from the node named home:
   # site: {path: links.txt, start: home}
 
-# Coded MapReduce jobs. The input is cut into `subfiles`, and the output has `keys` keys. Each
-# subfile is given to `assigned` servers, and a server maps `map_rate` subfiles a second.
+# Coded MapReduce jobs. The input is cut into `subfiles`, and the output has `keys` keys. `assigned`
+# is how many servers get each subfile, and `map_rate` is how many subfiles a server maps a second.
 jobs:
   talk: {servers: 10, keys: 10, subfiles: 1200, assigned: 7, map_rate: 500, trials: 1000}
   # Beyond the talk: other ways to choose the servers that store each subfile.
@@ -100,7 +101,7 @@ sweeps:
     of: bursty
     vary: {locality.window: [0.01, 0.1, 0.5, 0.8, 0.9, 1]}
     label: window w (share of the stream that a burst spans)
-  # Two settings at once. Those joined by = change together:
+  # Two settings at once. With servers=keys, both get the same value:
   # size: {of: talk, vary: {servers=keys: [8, 10], subfiles: [1200, 12000]}}
 
 # A comparison draws workloads of one kind on the same axes.

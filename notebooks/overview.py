@@ -21,11 +21,11 @@ report = Overview("../figures")
 report.show_statuses()
 
 # %% [markdown]
-# Each *statement* of a talk gets a *status*. *Replicated* means true within the talk's own
-# assumptions. *Conditional* means that it fails on some workload, for a cause that we know. *Not
-# checkable* means that it rests on something that we do not have: we worked from transcripts of the
-# slides, which lost their pictures and some formulas, and not from the full papers. Anything
-# *undecided* needs a longer simulation.
+# Each *statement* of a talk gets a *status*, from our tests of the formulas (*claims*) behind it.
+# *Replicated* means true within the talk's own assumptions. *Conditional* means that it fails on
+# some workload, for a cause that we know. *Not checkable* means that it rests on something that we
+# do not have: we worked from transcripts of the slides, which lost their pictures and some
+# formulas, and not from the full papers. Anything *undecided* needs a longer simulation.
 #
 # Names such as `zipf` or `hubs` are *workloads*: the streams, graphs and jobs that we simulated.
 # They are listed under “[What was run](#What-was-run)”. In most pictures, lines are formulas and
@@ -47,7 +47,7 @@ report.show_formulas()
 # A job's input is cut into $N$ *subfiles*, which $K$ servers process, or *map*. The servers then
 # exchange the results in the *shuffle phase*, whose traffic is the *load*. Each subfile is handed
 # to $p$ servers, and mapped by the first $r$ of them to finish. With $p > r$, that is a *race*. A
-# coded packet joins several parts into one, and any that is too short gets *padding*.
+# coded packet joins several parts into one, and shorter parts are *padded* to equal length.
 
 # %%
 report.show_findings("coded_mapreduce")
@@ -72,8 +72,8 @@ report.show_talk_scale()
 # found but not yet crawled wait in a queue, the *frontier*. *BFS* takes the oldest of them next,
 # and *FRN* a random one.
 #
-# The formulas assume links wired at random, which lets some links repeat. A *simple* graph has no
-# duplicate links.
+# The talk speaks of a *simple* graph, which has no duplicate links. But its formulas assume that
+# links are placed at random, which lets some repeat. So we test both kinds.
 
 # %%
 report.show_findings("crawls")
@@ -105,10 +105,10 @@ report.show_workloads()
 # A statement rests on one or more *claims*, such as “Theorem 3 predicts the miss ratio”. Each claim
 # gets a *verdict* on each workload. Its **error** is the gap between formula and simulation at the
 # worst point of the curve. The simulation is repeated in random *trials*, so the error comes with a
-# 95% interval, widened for having looked at many points. The claim **holds** if that whole interval
-# is within a tolerance, and **fails** if all of it is outside. Otherwise it is **inconclusive**,
-# and more trials would tell. A recorded trace cannot be repeated, so a claim fails on it only if
-# the error is also larger than chance would make it in a random order.
+# 95% interval, corrected for comparing many points. The claim **holds** if that whole interval is
+# within a tolerance, and **fails** if all of it is outside. Otherwise it is **inconclusive**, and
+# usually more trials would tell. A recorded trace cannot be repeated, so a claim fails on it only
+# if the error is also larger than chance would make it in a random order.
 
 # %%
 report.show_tolerances()
@@ -119,8 +119,9 @@ report.show_tolerances()
 # Can this rule tell a good formula from a plausible one? Each of 1,000 keys occurs 5 times. What
 # share of the keys has turned up after a share `x` of the stream? Write a guess of your own.
 #
-# To run any such cell, paste it into Python, or open these pages live: install the extra `lab`
-# (in a clone, `pip install -e '.[lab]'`) and run `jupyter lab notebooks/overview.ipynb`.
+# To run any such cell, paste it into Python, or open these pages live: install the extra `lab` (in
+# a clone, `pip install -e '.[lab]'`) and run
+# `jupyter lab --notebook-dir . notebooks/overview.ipynb`.
 
 # %% tags=["try", "standalone"]
 from math import exp

@@ -42,10 +42,10 @@ show_workloads(streams, "streams", **facts)
 # %% [markdown]
 # ## Theorems 1 and 2: how many keys have we seen?
 #
-# Shuffle `a a b c`, and stop half way. Each item has an even chance of being behind us. So `b` and
-# `c` have each been seen with chance 1/2, and `a` with chance 3/4: 1.75 keys in all. (Listing the
-# orders gives 1.83. We let the items fall independently, which matters only in a stream this
-# short.)
+# Shuffle `a a b c`, and stop half way. Each item has a chance of 1/2 of being in the first half. So
+# `b` and `c` have each been seen with chance 1/2, and `a` with chance 3/4: 1.75 keys in all. (The
+# exact mean over all orders is 1.83. We treated the items as independent, which is a visible error
+# only in a stream this short.)
 #
 # In general, after $t$ items the share $ε = t/T$ of the stream has passed, and a key is still
 # unseen with chance $(1 - ε)^I$. Write $E[…]$ for an average over the keys. **Theorem 2** gives the
@@ -141,8 +141,8 @@ ax = stream.plot("lru_size", trials=10)
 # **Theorem 4 holds up to its last, partial run.** It counts that run as a full one, which is exact
 # when $m$ divides $T$, and matters little when there are many runs. With a buffer of 1,500 pairs,
 # our small case has one full run and one of 500 pairs, and spills 1,375 where the formula says
-# 1,875. So its error, below, leaves that run out, though the figure shows the gap. Our refinement
-# counts the $u$ pairs that are left over at their own length:
+# 1,875. The figure shows that gap, but we do not count it in the error that we report below it. Our
+# refinement counts the $u$ pairs that are left over at their own length:
 #
 # $$L = \lfloor T/m \rfloor \, f(m) + f(u)$$
 
@@ -151,7 +151,7 @@ show("spill", results.close_ups("stream", "disk", apart))
 
 # %% [markdown]
 # The disk reads the input, writes the runs, reads them back and writes one pair for each key. If a
-# pair takes $b$ bytes (the talk's $K + D$), the disk I/O is
+# pair takes $b$ bytes for its key and value together, the disk I/O is
 #
 # $$W = b \, (T + n + 2L)$$
 #
@@ -190,8 +190,8 @@ table(errors, number="{:.1%}", corner="error, at a buffer of")
 #
 # ### Try it
 #
-# Here are all three formulas. Find the teeth where the last run is partial. Then set the `mean` to
-# 1, so that no key repeats: which formula is right now?
+# Here are all three formulas. Find the jumps in Theorem 4's curve, where it counts a partial last
+# run as full. Then set the `mean` to 1, so that no key repeats: which formula is right now?
 
 # %% tags=["try", "standalone"]
 import shufflelab
@@ -280,8 +280,8 @@ curve.set_index("size").filter(like="ratio").T.round(3)
 # $$f(t) = n \, E\left[1 - g(b)^j \, g(u)\right]$$
 #
 # This is our *model of bursts*. Like the locality-aware model, it leaves Theorems 3 and 4 as they
-# are, but it needs no trace to measure. It asks for many keys in play at once: $n w$ of at least
-# 100.
+# are, but it needs no trace to measure. It needs many keys to be active at once: $n × w$ should be
+# at least 100.
 
 # %%
 of_windows = window_sweeps(results)

@@ -100,7 +100,7 @@ def test_a_start_may_hold_a_comma(ask):
     [
         (SIZED, f"lru {BYTES} --sizes 1,500MB", "1500MB", f"{BYTES} --sizes 1500MB"),
         (SIZED, f"lru {BYTES} --sizes 1,2GB", "repeat", f"{BYTES} --sizes 1 --sizes 2GB"),
-        (LOOP, "lru --sizes 1,024", "no comma", "--sizes 1024"),
+        (LOOP, "lru --sizes 1,024", "write 1024", "--sizes 1024"),
         (LOOP, "lru --sizes ''", "whole number", "--sizes 1000"),
         (LOOP, "lru --sizes 0%", "at least 1", "--sizes 1"),
         (LOOP, "lru --sizes 1MB", "in objects", "--sizes 1M"),
@@ -129,8 +129,8 @@ def test_a_start_may_hold_a_comma(ask):
         (
             LOOP,
             "spill --pair-bytes 1 --target-disk-io 1,500MB",
-            "1.5GB",
-            "--pair-bytes 1 --target-disk-io 1.5GB",
+            "1500MB",
+            "--pair-bytes 1 --target-disk-io 1500MB",
         ),
         (
             LOOP,

@@ -196,3 +196,21 @@ def test_every_use_of_a_removed_workload_is_reported_at_once(refusal):
 
 def test_a_workload_cannot_take_the_name_of_the_index(refusal):
     assert "the name 'README.md' is reserved" in refusal(STREAM.replace("  s:", "  README.md:"))
+
+
+PASTED = f"mine: {{keys: 5, {FREQUENCY}}}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (STREAM + PASTED, "mine: this looks like a workload; put it under streams: and"),
+        (f"{STREAM}comparisons:\n  {PASTED}", "mine: this looks like a workload; put it under str"),
+        (f"graphs:\n  {PASTED}", "frequency: unknown key here; only workloads under streams: have"),
+        (STREAM.replace("\n", f"\n{PASTED}", 1), "line 2: this line needs an indent of 2"),
+        (STREAM + STREAM, "used twice; merge the two"),
+        (STREAM + "    cache_sizes: [100, 2,500]", "write 2500"),
+    ],
+)
+def test_a_line_that_is_pasted_or_typed_carelessly_gets_advice(refusal, text, advice):
+    assert advice in refusal(text)

@@ -58,6 +58,31 @@ def test_links_lead_to_a_heading(page):
         assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+# The last row that each command of traces.md prints, in the page's order.
+ANSWERS_ON_LOGS = [
+    "1 4 0.5714 0.6358",
+    "2 2 0.4000 0.4000",
+    "1,000 3 0.6000 0.4407 2,100 0.6364",
+    "1,000 2 0.4000 0.5941 1,500 0.3846",
+    "1,000 3 0.6000 0.5765 2,100 0.5833",
+    "1,000 3 0.6000 0.5765 2,100 0.5833",
+    "2,000 3 0.5000 0.5000 2,110 0.4387",
+    "3 4 0.6667 0.7113",
+    "150 4 0.8000 359 0.7821",
+    "300 2 0.3333 480 0.3871",
+    "2 5 0.8333 20,480 0.8333",
+    "3 5 0.7143 0.6522 2,560 0.7143",
+]
+
+
+def test_the_command_for_each_kind_of_log_gives_its_answer(cli, monkeypatch):
+    monkeypatch.chdir(ROOT / "docs" / "examples")
+    page = (ROOT / "docs/how-to/traces.md").read_text().replace("\\\n", "")
+    commands = re.findall(r"```sh\nshufflelab (.*)", page)
+    answers = (cli(*shlex.split(command))[1].splitlines()[-1] for command in commands)
+    assert [" ".join(answer.split()) for answer in answers] == ANSWERS_ON_LOGS
+
+
 def test_the_table_of_payloads_is_what_the_command_prints(cli, tmp_path):
     page = (ROOT / "docs/how-to/cluster.md").read_text()
     (flags,) = re.findall(r"shufflelab shuffle requests.csv (.*) --output", page)

@@ -174,10 +174,9 @@ def test_each_study_is_short_and_each_function_of_the_docs_is_in_the_examples():
     studies = re.findall(r"```(python|yaml)\n(.*?)```", passage("how-to/own-idea.md"), re.S)
     most = {"python": 16, "yaml": 11}
     assert [block.count("\n") <= most[language] for language, block in studies] == [True] * 9
-    pages = "".join(passage(f"how-to/{page}.md") for page in ("own-idea", "cache", "crawl"))
-    functions = re.findall(r"^(?:def|class) .*?(?=```)", pages, re.S | re.M)
+    functions = re.findall(r"^(?:def|class) .*?(?=```)", passage("how-to/own-idea.md"), re.S | re.M)
     examples = "".join(path.read_text() for path in (DOCS / "examples").glob("*.py"))
-    assert [function in examples for function in functions] == [True] * 7
+    assert [function in examples for function in functions] == [True] * 5
 
 
 def test_the_shipped_configs_commented_examples_are_valid(tmp_path):

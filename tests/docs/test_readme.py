@@ -30,16 +30,20 @@ def quotes():
     yield f"saves {1 - twice / once:.1%} in"
     over = read("figures/talk/padding").query("source == 'simulated'").groupby("series").value.max()
     yield f"up to {over.coded:.0f}% higher"
+    yield f"the excess is {over.no_race:.1f}%"
+    job = read("figures/talk/summary").set_index("fact").value
+    yield f"{job.servers} servers and {int(job.subfiles):,} pieces"
+    yield f"On {int(read('figures/simple/summary').set_index('fact').value.nodes):,} pages"
 
     small, large = (
         int(read(f"figures/{name}/summary").set_index("fact").value["top_frequency"])
         for name in ("simple", "simple_hubs")
     )
-    yield f"has {small:,} links in and as many out, and most fail where it has {large:,}"
+    yield f"has {small:,} links in and as many out. Most fail if it has {large:,}"
 
     real = read("benchmarks/real_traces/figures/claims").query("workload in @TRACES")
     worst = real.groupby("claim").error.max()
-    yield f"off by up to {worst['Theorem 3: miss ratio (recorded order)']:.2f}."
+    yield f"off by up to {worst['Theorem 3: miss ratio (recorded order)']:.2f},"
     curves = pd.concat(
         read(f"benchmarks/real_traces/figures/{name}/lru_size").pivot(
             index="x", columns=["series", "source"], values="value"
@@ -74,7 +78,7 @@ def test_the_line_to_add_and_its_command_give_the_picture_shown(tmp_path):
     (line,) = re.findall(r"```yaml\n(.*?)```", text, re.S)
     config = (ROOT / "config.yaml").read_text().replace("\nstreams:\n", f"\nstreams:\n{line}")
     (tmp_path / "config.yaml").write_text(config)
-    (command,) = re.findall("^snakemake .*", text, re.M)
+    (command,) = re.findall("^.venv/bin/(snakemake .*)", text, re.M)
     words = [forked.python(), "-m", *shlex.split(command), "--snakefile", ROOT / "Snakefile"]
     subprocess.run(words, cwd=tmp_path, check=True)
     (shown,), (made,) = re.findall('src="(.*?)"', text), re.findall(r"`(figures/.*png)`", text)

@@ -65,11 +65,11 @@ def test_a_page_needs_no_network_and_keeps_names_as_text(built):
     assert built.odd_name in text
     assert "$" not in text.replace(built.odd_name, "")
     assert "4 rows read, 0 dropped, 2 distinct keys" in text
-    assert "Is this data, as recorded, shuffled enough for them? As far as we can tell." in text
+    assert "Do they hold on this data in its own order? As far as we can tell." in text
     assert "a single random order of the same data may be just as far" in text
 
 
-def test_every_link_between_the_pages_leads_to_a_heading(built):
+def test_every_link_between_the_pages_leads_to_a_heading_or_a_file(built):
     pages = {
         path.name: BeautifulSoup(path.read_text(), "html.parser")
         for path in (built / "notebooks").glob("*.html")
@@ -77,7 +77,10 @@ def test_every_link_between_the_pages_leads_to_a_heading(built):
     for name, page in pages.items():
         links = [unquote(link["href"]).partition("#") for link in page.find_all("a")]
         for target, _, heading in links:
-            assert pages[target or name].find(id=heading) if heading else target in pages
+            if heading:
+                assert pages[target or name].find(id=heading)
+            else:
+                assert (built / "notebooks" / target).is_file()
         contents = {heading for target, _, heading in links if not target}
         assert contents == {heading["id"] for heading in page.find_all("h2")}
 
@@ -125,6 +128,6 @@ def test_the_real_files_build(real_data, warm_project, cli, forked_jobs):
         == 0
     )
     page = BeautifulSoup((folder / "notebooks/streams.html").read_text(), "html.parser")
-    assert page.get_text().count("shuffled enough for them? No.") >= 4
+    assert page.get_text().count("in its own order? No.") >= 4
     assert "\nlru,recorded,1000,0.832716,," in (folder / "figures/disk/lru_size.csv").read_text()
     assert "325,557 nodes and 3,216,152 links" in (folder / "notebooks/crawls.html").read_text()

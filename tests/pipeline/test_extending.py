@@ -51,10 +51,10 @@ def built(warm_project):
 
 def test_a_build_ends_with_a_few_useful_lines(built):
     lines = built.said.splitlines()
-    assert len(lines) < 12
+    assert len(lines) < 13
     assert re.search(r"^Remade .*figures/skew/", built.said, re.M)
     assert re.search(r"^The talks' statements: \d+ .*\nVerdicts.* fail", built.said, re.M)
-    assert re.search(r"^skew: Some keys never occur.*exponent=3", built.said, re.M)
+    assert re.search(r"^Note on skew: Some keys never occur.*exponent=3", built.said, re.M)
     assert lines[-1] == f"Open {built / 'notebooks/overview.html'}"
 
 

@@ -151,4 +151,4 @@ def test_a_build_names_the_new_failures_and_what_would_decide_the_rest(tmp_path,
     said = list(outcome([("a", "Old")]))
     assert "Newly failing on a: “New”" in said
     assert "Inconclusive verdicts: more `trials` in the config would decide 1 of them." in said
-    assert "No failure is new since the last build." in outcome(stored_failures())
+    assert "All of these failures were already in the stored results." in outcome(stored_failures())

@@ -193,12 +193,14 @@ def test_git_takes_none_of_the_scratch_files(unbuilt, flags):
 @pytest.mark.parametrize("flag", ["--touch", "-t", "--executor=touch"])
 def test_touch_is_refused(project, flag):
     project.edit("config.yaml", "keys: 50", "keys: 60")
-    assert "--touch would let old tables stand" in project.shufflelab("build", flag, status=2)
+    assert "--touch would mark old results as up to date" in project.shufflelab(
+        "build", flag, status=2
+    )
     assert simulations(project) == {f"simulate {project.odd_name}"}
 
 
 def test_a_page_with_no_record_is_not_said_to_be_edited(project):
     project.forget("figures", "results")
     said = project.snakemake("notebooks/streams.html")
-    assert "notebooks/streams.html has no record" in said
-    assert "Kept the files that had no record" in said and "you edited" not in said
+    assert "notebooks/streams.html may have been edited" in said
+    assert "files that you may have edited" in said and "you edited" not in said

@@ -39,7 +39,7 @@ def test_an_edit_by_the_time_that_its_job_ends_is_kept(project):
     source = "# %%\nfrom pathlib import Path\nPath('own.ipynb').write_text('saved meanwhile')\n"
     (project / "notebooks/own.py").write_text(source)
     said = project.snakemake("notebooks/own.html")
-    assert (kept(project), "Kept what you edited" in said) == (["saved meanwhile"], True)
+    assert (kept(project), "files that you edited" in said) == (["saved meanwhile"], True)
 
 
 def test_an_edit_after_a_file_s_job_does_not_pass_for_ours(project):

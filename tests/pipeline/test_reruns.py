@@ -76,7 +76,10 @@ def test_the_look_of_figures_reruns_plots_alone(project):
         "config.yaml", "trials: 3", "trials: 3\nfigures: {formats: pdf, style: my.mplstyle}"
     )
     (project / "my.mplstyle").write_text("lines.linewidth: 3\n")
-    plots = steps("plot", "mine", project.odd_name) | {"manifest all"}
+    plots = steps("plot", "mine", project.odd_name) | {
+        "index all",
+        "manifest all",
+    }  # for the formats
     assert project.would_run() == plots
     project.snakemake("figures/mine/seen.pdf")
     assert "plot mine" not in project.would_run()
@@ -103,14 +106,14 @@ def test_new_content_with_an_old_date(project):
     [
         ("src/shufflelab/streams/distances.py", "simulate tabulate plot", SUMMARIES),
         ("src/shufflelab/streams/model.py", "tabulate plot", SUMMARIES),
-        ("src/shufflelab/drawing/style.py", "plot", PAGES),
+        ("src/shufflelab/drawing/style.py", "plot", PAGES | {"index all"}),
         (
             "src/shufflelab/readers/tables/delimited.py",
             "",
             steps("simulate tabulate plot", "mine") | SUMMARIES,
         ),
         ("src/shufflelab/streams/figures.py", "tabulate plot", SUMMARIES),
-        ("src/shufflelab/drawing/painting.py", "plot", PAGES),
+        ("src/shufflelab/drawing/painting.py", "plot", PAGES | {"index all"}),
         ("src/shufflelab/results/verdicts.py", "", SUMMARIES),
         ("src/shufflelab/streams/statements.py", "", SUMMARIES),
         ("src/shufflelab/crawl/orders.py", "", PAGES),

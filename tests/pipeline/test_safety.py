@@ -148,7 +148,10 @@ def is_at_work(job):
 def test_a_killed_step_names_the_likely_cause(long_job):
     process, (job,) = long_job
     job.kill()
-    assert "was killed, most likely for want of memory" in process.communicate(timeout=900)[0]
+    assert (
+        "was killed, most likely because it ran out of memory"
+        in process.communicate(timeout=900)[0]
+    )
 
 
 @pytest.mark.parametrize("log", ["", None])
@@ -157,7 +160,7 @@ def test_a_cluster_s_job_that_never_started_gets_no_guess(tmp_path, capsys, log)
         (tmp_path / "mine.log").write_text(log)
     shown = SimpleNamespace(dryrun=False, verbose=False, printshellcmds=False)
     workflow = SimpleNamespace(output_settings=shown, is_main_process=True, dag=[1])
-    console = Console(workflow, logging.Logger("quiet"))
+    console = Console(workflow, logging.Logger("quiet"), SimpleNamespace(simulations={}))
     error = {
         "shellcmd": "-m shufflelab.pipeline.run",
         "log": [tmp_path / "mine.log", "slurm/7.log"],

@@ -41,7 +41,7 @@ def test_the_overview_names_the_untested_theorem_and_the_cure(job, tmp_path, mon
     report.show_statuses()
     report.show_findings("coded_mapreduce")
     said = "\n".join(shown)
-    assert "tests 4 of the talks' 21 statements" in said and "the other 15 untested" in said
+    assert "test 4 of the talks' 21 statements" in said and "the other 15 untested" in said
     assert "- Compared with sending each missing value separately" in said
     assert "`servers` (6) does not divide `keys` (10), so the theorem is not tested" in said
     assert "`keys: 12` would test it" in said and "With padding" not in said

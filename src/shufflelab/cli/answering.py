@@ -30,8 +30,8 @@ def sizes(parse: Callable[[str], Any], all_bytes: bool = True) -> Callable[[str]
         for before, after in pairwise(items):
             if re.fullmatch(r"\d{1,3}", before) and doubtful.fullmatch(after):
                 raise InputError(
-                    f"{before},{after} could be one size or two; write a single size with no "
-                    "comma, as in 1500MB or 1.5GB, or repeat the flag to give two"
+                    f"{before},{after} could be one size or two; for one, write "
+                    f"{before}{after}, and for two, repeat the flag"
                 )
         for item in items:
             parse(item)

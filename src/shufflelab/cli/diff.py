@@ -6,7 +6,8 @@ from pathlib import Path
 DESCRIPTION = """\
 Compare the tables in figures/ with those of a git commit. This lists the curves
 that moved, and the formulas whose verdict (such as holds or fails) changed. It
-builds nothing. The exit status is 0 if nothing changed, and 1 if something did."""
+builds nothing. The exit status is 0 if no table changed, 1 if one did, and 2 if
+the tables could not be compared."""
 EXAMPLE = """\
 # Compare with the last commit, and draw the changes on a web page.
 shufflelab diff --html changes.html"""

@@ -52,8 +52,8 @@ def add_trace_arguments(parser: argparse.ArgumentParser, for_a_cache: bool = Tru
     if for_a_cache:
         sizes = "the column with the size in bytes of the object, or of the range that is read"
         status = (
-            "the column with the HTTP status; only a full 200 response can then lower an "
-            "object's size, since a 206 or a 304 does not carry the whole object"
+            "the column with the HTTP status; a 206 or a 304 response does not carry the whole "
+            "object, so its few bytes are then not taken for the object's size"
         )
         fill = (
             "treat the matching rows as writes, as in op=SET,PUT: they put their object in the "

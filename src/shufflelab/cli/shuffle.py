@@ -90,8 +90,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--scheme",
         choices=SCHEMES,
-        help="run only this scheme (default: all three). Here coded cuts values unequally to "
-        "reduce padding, which the figures of `shufflelab build` call balanced",
+        help="run only this scheme (default: all three)",
     )
     add_csv_flag(parser)
     add = parser.add_argument_group(

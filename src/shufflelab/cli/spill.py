@@ -16,7 +16,7 @@ Count how much a merge sort writes to disk, at each size of its buffer.
 
 The input is a trace: a file in which each row has a key, and stands for one
 (key, value) pair. The sort fills a buffer in memory with pairs, combines those
-with equal keys, and writes the rest to disk as one sorted run. That write is a
+with equal keys, and writes the result to disk as one sorted run. That write is a
 spill. In the end, the sort merges the runs.
 
 In the table, pairs is the number of pairs spilled. model_pairs is what a

@@ -60,8 +60,10 @@ def run(options: argparse.Namespace) -> int:
                 "it may read a file that has changed: name that file in args, so that the build "
                 "tracks it."
             )
+        has_values = any("→" in difference for difference in differences)
+        legend = " (stored value → rebuilt value)" if has_values else ""
         print(
-            f"{counted(len(differences), 'difference')} (stored value → rebuilt value). "
+            f"{counted(len(differences), 'difference')}{legend}. "
             "`shufflelab build` brings the files up to date."
         )
         return 1

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from shufflelab.config.fields import Section
 from shufflelab.config.laws import Law
 from shufflelab.config.typos import colon_without_space, comma_in_number
+from shufflelab.config.workload import WorkloadConfig
 
 _LAWS: dict[str, type[Section]] = {
     name: law
@@ -46,6 +47,10 @@ def _cause(problem: Any, model: type[Section]) -> str:
     if typo := _typo(problem["type"], given):
         return typo
     match problem["type"]:
+        case "extra_forbidden" | "tuple_type" if place := _misplaced(problem, model):
+            return place
+        case "tuple_type":
+            return f"must be a list, as in [a, b], not {given!r}"
         case "extra_forbidden":
             known = _section_at(problem["loc"][:-1], model).model_fields
             return f"unknown key; {suggest(problem['loc'][-1], list(known))}"
@@ -69,6 +74,30 @@ def _cause(problem: Any, model: type[Section]) -> str:
             shown = repr(given) if given else "nothing"
             return f"must contain keys and values, as in {{key: value}}, not {shown}"
     return f"{problem['msg'].replace('Input should', 'must')}, not {given!r}"
+
+
+def _misplaced(problem: Any, model: type[Section]) -> str:
+    """Say where a workload belongs, if it is in the wrong section of the config or in none."""
+    location, given = problem["loc"], problem["input"]
+    is_key_of_workload = len(location) == 3 and problem["type"] == "extra_forbidden"
+    if is_key_of_workload:
+        keys = {location[-1]}
+    elif len(location) <= 2 and isinstance(given, dict) and given:
+        keys = set(given)
+    else:
+        return ""
+    sections = (name for name in model.model_fields if name != location[0])
+    homes = [
+        f"{name}:"
+        for name in sections
+        if issubclass(entry := _section_at((name,), model), WorkloadConfig)
+        and keys <= entry.model_fields.keys()
+    ]
+    if not homes:
+        return ""
+    if is_key_of_workload:
+        return f"unknown key here; only workloads under {' or '.join(homes)} have it"
+    return f"this looks like a workload; put it under {' or '.join(homes)} and indent it"
 
 
 def _typo(kind: str, given: object) -> str:

@@ -75,7 +75,7 @@ def parse(path: Path) -> dict[str, Any]:
         line = error.problem_mark.line + 1
         key = str(error.problem).split(" with value")[0].removeprefix("found duplicate key ")
         raise InputError(
-            f"{path}, line {line}: {key} is used twice; rename or remove one"
+            f"{path}, line {line}: {key} is used twice; merge the two, or rename or remove one"
         ) from None
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)

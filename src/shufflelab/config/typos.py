@@ -142,7 +142,7 @@ def _in_args(entries: Sequence[tuple[Node, Node]]) -> Iterator[Typo]:
 
 
 def _in_brackets(items: Sequence[Node]) -> Iterator[Typo]:
-    """Find thousands in a list: [1,000] or [1,500, 2,500], but not [100,200]."""
+    """Find thousands in a list: [1,000] or [100, 2,500], but not [100,200]."""
     runs = [(item, _plain(item)) for item in items[:1]]
     for previous, item in pairwise(items):
         if item.start_mark.index == previous.end_mark.index + 1:
@@ -150,12 +150,11 @@ def _in_brackets(items: Sequence[Node]) -> Iterator[Typo]:
             runs.append((first, f"{text},{_plain(item)}"))
         else:
             runs.append((item, _plain(item)))
-    all_thousands = len(runs) > 1 and all(
-        re.fullmatch(r"[1-9][0-9]?(,[0-9]{3})+", text) for _, text in runs
-    )
     for first, text in runs:
+        # Among commas with a space after them, one without is likely to be inside a number.
+        stands_out = len(runs) > 1 and re.fullmatch(r"[1-9][0-9]?(,[0-9]{3})+", text)
         for number in _THOUSANDS.findall(text):
-            if all_thousands or _LEADING_ZERO.search(number):
+            if stands_out or _LEADING_ZERO.search(number):
                 yield Typo(
                     first.start_mark.line + 1,
                     f"{number!r} would be read as several items of the list; write "
@@ -165,6 +164,9 @@ def _in_brackets(items: Sequence[Node]) -> Iterator[Typo]:
 
 def _wrong_indent(before: Sequence[_Line], line: _Line, after: Sequence[_Line]) -> Typo | None:
     """Blame the line at which YAML stopped, or else the first line of the level that it misses."""
+    if len(before) > 1 and _lacks_its_indent(before[-2], before[-1], line):
+        message = f"this line needs an indent of {line.indent}, like the line after it"
+        return Typo(before[-1].number, message)
     levels: list[_Line] = []
     for earlier in before:
         levels = [*(level for level in levels if level.indent < earlier.indent), earlier]
@@ -182,6 +184,12 @@ def _wrong_indent(before: Sequence[_Line], line: _Line, after: Sequence[_Line]) 
         f"this line's indent of {spaces} differs from the lines around it ({others}); "
         f"{_LINE_IT_UP}",
     )
+
+
+def _lacks_its_indent(heading: _Line, entry: _Line, following: _Line) -> bool:
+    """Tell whether the first entry under a `key:` is as far left as that key, unlike the next."""
+    is_level = entry.indent <= heading.indent < following.indent
+    return heading.text.endswith(":") and is_level and not entry.text.startswith("-")
 
 
 def _is_the_odd_one(

@@ -44,8 +44,8 @@ class GraphFacts(StreamLikeFacts):
             return ""
         return (
             "This is a simple graph, but its degrees would often give duplicate links if links "
-            "were placed at random. So its verdicts count toward the statement on simple graphs, "
-            "and not toward each theorem's statement."
+            "were placed at random. That can break many theorems at once, so we report its "
+            "results together, under the statement on simple graphs."
         )
 
     @property

@@ -102,7 +102,7 @@ class Console(logging.Filter):
         lines = [f"Remade {len(made)} files in {first_few(folders, 6) or f'{RESULTS}/'}"]
         for summary in (path for path in made if path.match(f"{FIGURES}/*/summary.csv")):
             if note := tables.summary_text({"summary": tables.read(summary)}).get("note"):
-                lines += [f"{summary.parent.name}: {textwrap.shorten(note, 200)}"]
+                lines += [f"Note on {summary.parent.name}: {textwrap.shorten(note, 200)}"]
         if str(CLAIMS) in (path for job in dag.jobs for path in job.output):
             lines += outcome(self._failed_before)
         if MANIFEST in made and not build.has_index:

@@ -37,7 +37,7 @@ def outcome(failed_before: Sequence[tuple[str, str]]) -> Iterator[str]:
         share = "them" if decidable == len(undecided) else f"{decidable} of them"
         yield f"Inconclusive verdicts: more `trials` in the config would decide {share}."
     if (claims.verdict != "holds").any():
-        yield f"The column `why` of {CLAIMS} has a note on each claim that does not hold."
+        yield f"These are results, not errors. For the reasons, see the column `why` of {CLAIMS}."
 
 
 def _failures(failures: list[tuple[str, str]], known: set[tuple[str, str]]) -> Iterator[str]:
@@ -45,10 +45,13 @@ def _failures(failures: list[tuple[str, str]], known: set[tuple[str, str]]) -> I
     for workload, claim in failures:
         if (workload, claim) not in known:
             by_workload.setdefault(workload, []).append(f"“{claim}”")
-    for workload, new in by_workload.items():
-        yield f"Newly failing on {workload}: {first_few(new, _MOST_NAMED)}"
+    workloads = list(by_workload)
+    for workload in workloads[:_MOST_NAMED]:
+        yield f"Newly failing on {workload}: {first_few(by_workload[workload], _MOST_NAMED)}"
+    if others := workloads[_MOST_NAMED:]:
+        yield f"Claims also newly fail on {first_few(others, _MOST_NAMED)}"
     if failures and not by_workload:
-        yield "No failure is new since the last build."
+        yield "All of these failures were already in the stored results."
 
 
 def first_few(items: Sequence[Path | str], most: int) -> str:

@@ -24,11 +24,11 @@ STATUSES = ["replicated", "conditional", "not replicated", "undecided"]
 
 _TALLY = template(
     """\
-<p><strong>This config tests {{ tested }} of the talks' {{ total }} statements</strong>
+<p><strong>Our simulations test {{ tested }} of the talks' {{ total }} statements</strong>
 {%- if counts %}: {{ counts }}{% endif %}.
-{%- if uncheckable %} Another {{ uncheckable }} are \
-{{ badge("not checkable") }} with any config.{% endif %}
-{%- if untested %} It leaves the other {{ untested }} untested.{% endif %}</p>""",
+{%- if uncheckable %} The status of another {{ uncheckable }} is \
+{{ badge("not checkable") }}.{% endif %}
+{%- if untested %} This config leaves the other {{ untested }} untested.{% endif %}</p>""",
     badge=badge,
 )
 # Every second part of a condition stood between backticks, and is a workload's name.
@@ -76,7 +76,7 @@ def show_what_was_tested(results: Results, subject: Subject[Any]) -> None:
     if not (workloads := results.of_kind(subject.kind)):
         return
     kind = f"{subject.kind}s" if workloads[1:] else subject.kind
-    say(f"We ran the {kind} {in_words(map(str, workloads))}.")
+    say(f"We ran the {kind} named {in_words(map(str, workloads))}.")
     untested = [
         f"- {statement.text}"
         for statement in subject.statements()

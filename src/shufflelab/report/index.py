@@ -12,7 +12,7 @@ from shufflelab.report.results import Folder, Results, StudyFolder
 from shufflelab.report.text import in_words, literal
 from shufflelab.results.topics import Slide, Topic
 from shufflelab.subject import Subject
-from shufflelab.workloads.expand import as_typed
+from shufflelab.workloads.expand import yaml_text
 from shufflelab.workloads.subjects import SUBJECTS
 
 _LONGEST_SETTINGS = 240
@@ -21,17 +21,20 @@ _INTRODUCTION = """\
 # Index of figures
 
 This page shows the figures of the talks in the talks' own order, as this build redrew them. It then
-lists [every folder](#folders). In a plot, lines are formulas and markers are simulations. The CSV
-file beside each picture has its numbers.
+lists [every folder](#folders). In a plot, lines are formulas and markers are simulations.
+For what the figures mean, read the [overview](../notebooks/overview.ipynb).
 
-Each build rewrites this page. For what the figures mean, read the
-[overview](../notebooks/overview.ipynb)."""
+The CSV file beside each picture has its numbers. There, `series` names the curve, `x` and `value`
+are the horizontal and vertical axes, and `source` is `model` for a formula. A table may have more
+curves than its picture shows.
+
+A build of everything rewrites this page; a build of a single workload does not."""
 _FOLDERS = """\
 ## Folders
 
 A *workload* is a stream, graph or job in the config, and has a folder of the same name. A *sweep*
-runs one workload for several values of a setting. A *comparison* draws several on the same axes, and
-a *survey* is a comparison that the build adds by itself.
+runs one workload for several values of a setting. A *comparison* draws several on the same axes.
+A *survey* is a comparison that the build adds by itself.
 
 | folder | kind | what it is | settings |
 |---|---|---|---|"""
@@ -97,31 +100,35 @@ def _slide(slide: Slide, shown: Folder, drawn: list[Folder], formats: Sequence[s
 
 
 def _workload_row(workload: Folder, settings: Mapping[str, Any] | None) -> str:
-    typed = _shortened(as_typed(settings)) if settings else ""
+    typed = _shortened(yaml_text(settings)) if settings else ""
     return _row(workload.name, workload.facts.kind, _escaped(workload.facts.describe()), typed)
 
 
 def _study_row(study: StudyFolder) -> str:
     facts = study.facts
     if not facts.of:
-        members = in_words(map(literal, study.members))
+        members = in_words(map(_name, study.members))
         return _row(study.name, facts.kind, f"{members} on the same axes", "")
-    what = f"{literal(facts.of)}, with different values of {in_words(map(literal, facts.varied))}"
+    what = f"{_name(facts.of)}, with different values of {in_words(map(_name, facts.varied))}"
     return _row(study.name, facts.kind, what, _shortened("; ".join(study.members)))
 
 
 def _shortened(settings: str) -> str:
-    return literal(textwrap.shorten(settings, _LONGEST_SETTINGS, placeholder=" …"))
+    return _name(textwrap.shorten(settings, _LONGEST_SETTINGS, placeholder=" …"))
 
 
 def _row(folder: str, kind: str, what: str, settings: str) -> str:
-    """A bar ends a cell, even between backticks."""
     cells = (cell.replace("|", r"\|") for cell in (_link(folder), kind, what, settings))
     return f"| {' | '.join(cells)} |"
 
 
 def _link(path: str, words: str = "") -> str:
-    return f"[{literal(words or path)}]({quote(path)})"
+    return f"[{_name(words or path)}]({quote(path)})"
+
+
+def _name(text: str) -> str:
+    """Viewers disagree on a bar between backticks in a table, so such a name gets none."""
+    return _escaped(text) if "|" in text else literal(text)
 
 
 def _escaped(text: str) -> str:

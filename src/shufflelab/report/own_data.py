@@ -58,9 +58,9 @@ def show_talk_scale() -> None:
     if (verdicts != "holds").any():
         outcome = f"Of {len(verdicts)} verdicts, {tally(verdicts)}"
     say(
-        f"We did crawl two random graphs of the same sizes, with {in_words(links)} billion links. "
-        f"{outcome} there. The claims cover only Theorems 1 to 4 and the queue of a breadth-first "
-        "crawl, and say nothing of the real web."
+        f"In their place we crawled two random graphs, with {in_words(links)} billion links. On "
+        "those we tested only Theorems 1 to 4 and the queue of a breadth-first crawl. "
+        f"{outcome}, but that says nothing about the real web."
     )
 
 

@@ -39,7 +39,8 @@ table { margin: 0.8em 0; border: 0; border-collapse: collapse; font-size: 0.88em
 th, td { padding: 0.3em 0.9em 0.3em 0; border: 0; border-bottom: 1px solid #e3e3e3 }
 th, td { text-align: left; vertical-align: top }
 .badge { border-radius: 4px; font-size: 0.88em }
-.table-link { margin-top: -0.6em; font-size: 0.82em; text-align: center; color: #555 }
+.table-link { margin-bottom: 0.6em; font-size: 0.82em; text-align: center; color: #555 }
+.output:has(+ .output > .table-link) img { margin-bottom: 0.2em }
 .verdicts { margin-bottom: 1.4em; padding-left: 0.8em; border-left: 3px solid #ddd }
 .verdicts, .checks { font-size: 0.9em }
 .verdicts p, .finding p, .checks p { margin: 0.4em 0 }

@@ -66,7 +66,7 @@ def _targets(workload: StreamLikeConfig, measurements: Measurement) -> Iterator[
         question = f"smallest buffer, in bytes, for {sort['target_bytes']:,.0f} bytes of disk I/O"
         note = f"the least possible disk I/O is {sort['floor_bytes']:,.0f} bytes"
         if not np.isnan(sort["buffer"]):
-            safe = f"every buffer from {sort['safe_buffer']:,.0f} pairs up meets the target"
+            safe = f"every buffer tried from {sort['safe_buffer']:,.0f} pairs up meets the target"
             note = f"{sort['buffer']:,.0f} pairs; {safe}; {note}"
         yield question, _or_unreachable(sort["buffer_bytes"]), np.nan, note
 

@@ -111,7 +111,7 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
             config[swept.subject.section] = {sweep.of: given}
             workload = check(config).workloads[sweep.of]
         except InputError as error:
-            raise InputError(f"at {label(varied, list(map(as_typed, typed)))}: {error}") from None
+            raise InputError(f"at {label(varied, list(map(yaml_text, typed)))}: {error}") from None
         understood = workload.config.model_dump(mode="json")
         values = tuple(
             own[at] if own else _value(paths_in(key)[0], value, understood, swept.folder)
@@ -126,7 +126,7 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
 def _names(key: str, sweep: Sweep, folder: Path) -> Sequence[str]:
     """Give a key's values their names; or numbers, if they are private or only folders differ."""
     values, paths = sweep.vary[key], paths_in(key)
-    typed, public = set(map(as_typed, values)), {_public(paths[0], v, folder) for v in values}
+    typed, public = set(map(yaml_text, values)), {_public(paths[0], v, folder) for v in values}
     is_private = any(path.split(".")[0] in _PRIVATE for path in paths)
     is_numbered = is_private or len(public) < len(typed)
     if len(typed) < len(values) and (is_numbered or key in sweep.names_by_key):
@@ -139,7 +139,7 @@ def _public(key: str, value: Any, folder: Path) -> str:
     """Spell a value without the folders of any file in it, which may be private."""
     if key == "path":  # a rule may have yet to make it
         return " + ".join(PurePath(file).name for file in texts_in(value))
-    return as_typed(without_folders(value, folder))
+    return yaml_text(without_folders(value, folder))
 
 
 def _with(settings: Any, path: Sequence[str], value: Any, within: str = "") -> Any:
@@ -161,7 +161,7 @@ def _with(settings: Any, path: Sequence[str], value: Any, within: str = "") -> A
         raise InputError(f"write {path[0].replace('[', '.').replace(']', '')} for {path[0]}")
     if not isinstance(settings, Mapping | None):
         raise InputError(
-            f"{within} is {as_typed(settings)}, which has no key {path[0]!r} inside it"
+            f"{within} is {yaml_text(settings)}, which has no key {path[0]!r} inside it"
         )
     settings = dict(settings or {})
     if path[0] == "path":  # a histogram's file has been read into its counts
@@ -176,16 +176,16 @@ def _value(path: str, typed: Any, understood: Any, folder: Path) -> str:
             understood = {str(place): entry for place, entry in enumerate(understood)}
         understood = understood.get(key) if isinstance(understood, dict) else None
     if isinstance(understood, int | float):
-        return as_typed(understood)
+        return yaml_text(understood)
     return _public(path, typed, folder)
 
 
-def as_typed(value: Any) -> str:
+def yaml_text(value: Any) -> str:
     """Spell a value as a config would have it."""
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{key}: {as_typed(inner)}" for key, inner in value.items()) + "}"
+        return "{" + ", ".join(f"{key}: {yaml_text(inner)}" for key, inner in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(as_typed, value))}]"
+        return f"[{', '.join(map(yaml_text, value))}]"
     if isinstance(value, bool | None):
         return str(value).lower()
     return f"{value:.15g}" if isinstance(value, float) else str(value)

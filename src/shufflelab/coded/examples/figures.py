@@ -194,9 +194,8 @@ def _cut_sets_diagram() -> Drawing:
     return Cuts(
         "Two cuts: what must cross the link, whatever the scheme",
         "The arguments for the talk's two lower bounds, shown on its word counts. A cut separates "
-        "some servers from the rest. The shuffle phase is run for several rounds, with those "
-        "servers counting different words in each, so they must receive every value that they did "
-        "not map.",
+        "some servers from the rest. Imagine repeating the job until those servers have counted "
+        "every word. Each value that they did not map themselves must then have crossed the cut.",
     )
 
 
