@@ -42,8 +42,8 @@ streams:
   #   frequency: {law: zipf, exponent: 0.8, mean: 10}
   #   models: [{function: mine.py:independent_draws, figure: seen, series: seen}]
 
-# Directed graphs, for the same talk's formulas for web crawlers (Theorems 1 to 9). It gives the
-# number of nodes and the mean degree; the distributions are our choice.
+# Directed graphs, for the same talk's formulas for web crawlers (Theorems 1 to 9). The talk
+# specifies only the number of nodes and the mean degree, so we chose the distributions.
 # `in_degree` is the distribution of the links into each node. `out_degree` is another distribution,
 # or `same` (as many links out as in), or `shuffled` (the in-degrees, dealt out at random).
 graphs:

@@ -106,9 +106,9 @@ show("coded_assignment", examples)
 show("caching", examples)
 
 # %% [markdown]
-# The lower half is the word count again, with pieces for chapters and files for words. What is new
-# in MapReduce is that a server cannot choose what to keep: to map a subfile is to get its values
-# for every key.
+# The device-to-device picture, at the bottom, matches our word count: each file plays the role of a
+# word, and each piece that of a chapter. What is new in MapReduce is that a server cannot choose
+# what to keep: to map a subfile is to get its values for every key.
 #
 # ### Try it
 #
@@ -201,8 +201,8 @@ ax = job.plot("tradeoff", series=["coded", "uncoded"], trials=5)
 #   only from batches that differ by one subfile.
 # - **Random assignment** drops the batches, which the talk also allows.
 # - **Balanced split** is ours. It cuts the shares unequally, so that the parts of a packet match.
-# - **Packed** also lets a value ride in a smaller group, where an XOR has room to spare. A linear
-#   program picks which.
+# - **Packed** also moves values into the packets of smaller groups of servers, where they take the
+#   place of padding. A linear program picks which.
 #
 # The lines are our own model of the padding, from the distribution of a part's length.
 
@@ -309,18 +309,19 @@ ax = job.plot("map_time", trials=10)
 # %% [markdown]
 # ## The cut-set bounds: could any scheme do better?
 #
-# Draw a line, a **cut**, round some of the servers. The load does not depend on which keys they
-# reduce, so imagine several shuffle phases that between them hand those servers every key. Each
-# value that they did not map must have crossed the link in one of those phases.
+# Draw a line, a **cut**, round some of the servers. The load is the same however the keys are
+# assigned to servers. So imagine repeating the shuffle phase in several rounds with different
+# assignments, until the servers inside the cut have reduced every key. Each value that they did not
+# map must have crossed the link in one of those rounds.
 
 # %%
 show("cut_sets", examples)
 
 # %% [markdown]
-# In the first cut, server 1 must hear 2 values in each phase. The three servers thus need 6, and
-# one packet reaches two servers, so our first example's 3 packets are the fewest possible. In the
-# second, two servers together must hear 12 values. That is for $r = 1$, and says nothing of Fig 3,
-# which has $r = 2$. In general, with $s$ servers inside the second cut, the two give
+# The first cut is for the three-server example. Each server lacks 2 values, so 6 must be delivered.
+# A packet can serve at most two servers, so at least 3 packets are needed. In the second cut, two
+# servers together must receive 12 values. That is for $r = 1$, and says nothing of Fig 3, which has
+# $r = 2$. In general, with $s$ servers inside the second cut, the two give
 #
 # $$L \geq \frac{QN}{K} \cdot \frac{K - r}{K - 1}$$
 #

@@ -243,7 +243,7 @@ ax = graph.plot("crawled_degree", trials=20)
 # - **For a typical link,** with no hub at all. Among 1,000 nodes of degree 100 it is 0.1, and that
 #   is enough to put the spill 5% over Theorem 4.
 #
-# The second figure plots each simple graph's errors against the repeats of a typical link. That
+# The second figure plots each simple graph's errors against $O × I/T$ for a typical link. That
 # number grows with the hubs, but it does not by itself tell whether a graph will fail.
 
 # %%
@@ -316,7 +316,7 @@ show_sweeps([sweep for sweep in results.sweeps("graph") if sweep not in of_simpl
 # - The degrees alone predict what a crawl of a random graph finds, and how much must wait.
 # - A crawl finds hubs first. Where they also have many links out, a random order needs less memory
 #   than the oldest first.
-# - The formulas stop where links are local, and where a simple graph forbids links that a random
-#   graph would often repeat.
+# - The formulas fail if pages mostly link to their neighbours. They also fail if duplicate links
+#   are forbidden in a graph that would otherwise have many.
 #
 # Back to the [overview](overview.ipynb).

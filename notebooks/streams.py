@@ -102,7 +102,8 @@ show("lru_time", results.close_ups("stream", "lru", apart))
 # Each curve follows $p(t)$ down until its cache is full, and then runs level.
 #
 # Add up the $C$ misses that fill the cache and those that come after, and you have the share of the
-# whole run that misses. For our small case it is 3/8 + 1/4 = 5/8.
+# whole run that misses. In the example where every key occurs twice, the misses that fill the cache
+# are 3/8 of all requests. Half of the second half misses too, which adds 1/4, for a total of 5/8.
 #
 # $$\text{miss ratio} = \frac{C + (T - \tau) \, p(\tau)}{T}$$
 

@@ -43,7 +43,8 @@ def quotes():
 
     real = read("benchmarks/real_traces/figures/claims").query("workload in @TRACES")
     worst = real.groupby("claim").error.max()
-    yield f"off by up to {worst['Theorem 3: miss ratio (recorded order)']:.2f},"
+    recorded = worst["Theorem 3: miss ratio (recorded order)"]
+    yield f"off by up to {recorded:.2f}, or {100 * recorded:.0f} percentage points"
     curves = pd.concat(
         read(f"benchmarks/real_traces/figures/{name}/lru_size").pivot(
             index="x", columns=["series", "source"], values="value"

@@ -55,7 +55,8 @@ def test_a_build_ends_with_a_few_useful_lines(built):
     assert re.search(r"^Remade .*figures/skew/", built.said, re.M)
     assert re.search(r"^The talks' statements: \d+ .*\nVerdicts.* fail", built.said, re.M)
     assert re.search(r"^Note on skew: Some keys never occur.*exponent=3", built.said, re.M)
-    assert lines[-1] == f"Open {built / 'notebooks/overview.html'}"
+    to_open = "notebooks/overview.html", "figures/README.md"
+    assert lines[-2:] == [f"Open {built / page}" for page in to_open]
 
 
 def test_a_sweep_s_own_point_has_the_workload_s_very_numbers(built):

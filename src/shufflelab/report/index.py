@@ -87,7 +87,8 @@ def _most_telling(results: Results, topic: Topic, slide: Slide, drawn: list[Fold
 def _slide(slide: Slide, shown: Folder, drawn: list[Folder], formats: Sequence[str]) -> str:
     first, *others = sorted(formats, key=["png", "svg", "pdf"].index)
     stem = f"{shown.name}/{slide.figure}"
-    paragraphs = [f"### {slide.heading}", _escaped(shown.drawing(slide.figure).caption)]
+    caption = slide.caption or shown.drawing(slide.figure).caption
+    paragraphs = [f"### {slide.heading}", _escaped(caption)]
     if first != "pdf":  # which Markdown cannot show
         paragraphs.append(f'<img src="{quote(stem)}.{first}" width="480" alt="{slide.heading}">')
     files = [_link(f"{stem}.{first}")]

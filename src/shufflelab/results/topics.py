@@ -8,6 +8,8 @@ class Slide(NamedTuple):
 
     figure: str
     heading: str
+    caption: str = ""
+    """In place of the figure's own, if that is worded for another subject."""
 
 
 class Topic(NamedTuple):

@@ -194,8 +194,8 @@ def _cut_sets_diagram() -> Drawing:
     return Cuts(
         "Two cuts: what must cross the link, whatever the scheme",
         "The arguments for the talk's two lower bounds, shown on its word counts. A cut separates "
-        "some servers from the rest. Imagine repeating the job until those servers have counted "
-        "every word. Each value that they did not map themselves must then have crossed the cut.",
+        "some servers from the rest. Imagine repeating the job in rounds, until those servers "
+        "have counted every word. Each value that they did not map must then have crossed the cut.",
     )
 
 
