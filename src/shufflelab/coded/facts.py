@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from shufflelab.base.units import counted
 from shufflelab.coded.config import JobConfig
 from shufflelab.results.facts import Facts
 
@@ -42,7 +43,7 @@ class JobFacts(Facts):
     def describe(self) -> str:
         """Give its sizes."""
         speeds = f", speeds up to {self.speed_ratio:.3g} times apart" if self.speed_ratio else ""
-        subfiles = "1 subfile" if self.subfiles == 1 else f"{self.subfiles:,} subfiles"
+        subfiles = counted(self.subfiles, "subfile")
         return f"{subfiles}, each assigned to {self.assigned} of {self.servers} servers{speeds}"
 
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import pandas as pd
 
+from shufflelab.base.units import counted
 from shufflelab.coded import claims, figures
 from shufflelab.coded.examples import claims as examples
 from shufflelab.coded.facts import JobFacts, has_equal_servers
@@ -77,7 +78,7 @@ def _placements(rows: pd.DataFrame, evidence: Evidence) -> str:
         for series, ratio in (loads[r] / loads[r, "batches"]).drop("batches").items()
     )
     clauses = [f"the talk's placement needs {sets[r, 'batches']:,.0f} subfiles", *others]
-    servers = "1 server" if r == 1 else f"{r} servers"
+    servers = counted(r, "server")
     return f"When each subfile of the job `{name}` is on {servers}, {'; '.join(clauses)}."
 
 

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from ruamel.yaml import MappingNode, Node, ScalarNode, SequenceNode
 
+from shufflelab.base.units import counted
+
 _WITH_COMMAS = re.compile(r"[0-9]+(?:, ?[0-9]+)+(?:\.[0-9]+)?(?: ?[A-Za-z%/]+)?")
 _THOUSANDS = re.compile(r"(?<![\w.])[1-9][0-9]*(?:, ?[0-9]{3})+(?![0-9])[\w.%/]*")
 _LEADING_ZERO = re.compile(r", ?0[0-9]")
@@ -178,7 +180,7 @@ def _wrong_indent(before: Sequence[_Line], line: _Line, after: Sequence[_Line]) 
     if _is_the_odd_one(around[-1], line, before, after):
         line, around = around[-1], [line]
     others = ", and ".join(f"line {other.number} has {other.indent}" for other in around)
-    spaces = "1 space" if line.indent == 1 else f"{line.indent} spaces"
+    spaces = counted(line.indent, "space")
     return Typo(
         line.number,
         f"this line's indent of {spaces} differs from the lines around it ({others}); "

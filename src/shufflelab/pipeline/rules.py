@@ -312,10 +312,8 @@ class Rules(Build):
     def index_settings(self, _wildcards: Any) -> str:
         """Give each workload's public settings, the formats, and the folders of earlier builds."""
         settings = {
-            name: folder.members[0].public_settings
-            | {"trials": self.settings.workloads[name].trials}
-            for folder in self.folders.values()
-            if (name := folder.name) in self.settings.workloads
+            name: member.public_settings | {"trials": member.workload.trials}
+            for name, member in self._workloads.items()
         }
         written = (Path(path) for path in ownership.written())
         present = {p.parent.name for p in written if p.parent.parent == FIGURES and p.is_file()}
@@ -334,8 +332,7 @@ class Rules(Build):
 
     def provenance(self, _wildcards: Any) -> str:
         """Gather what the manifest says of the config, the code and the environment."""
-        folders, settings = self.folders.values(), self.settings
-        workloads = {f.name: f.members[0] for f in folders if f.name in settings.workloads}
+        folders, settings, workloads = self.folders.values(), self.settings, self._workloads
         used = {
             "simulate": {name: member.simulation.code for name, member in workloads.items()},
             "tabulate": {folder.name: folder.tabulating_code for folder in folders},
@@ -364,6 +361,12 @@ class Rules(Build):
             "code": {step: {n: c["source"] for n, c in of.items()} for step, of in used.items()},
         }
         return json.dumps(manifest.heading() | made_from)
+
+    @property
+    def _workloads(self) -> dict[str, Member]:
+        """The config's own, by name."""
+        named = self.settings.workloads
+        return {f.name: f.members[0] for f in self.folders.values() if f.name in named}
 
     def _captions(self, kind: str, folder: FolderPlan) -> dict[str, str]:
         """Give each figure's caption as a file, which is how --report takes it."""

@@ -109,9 +109,12 @@ class Member:
 
     def provenance(self, made: Mapping[str, Path], inputs: list[dict[str, Any]]) -> dict[str, Any]:
         """Describe it for the manifest, given its simulation's inputs."""
-        settings = self.public_settings
         more = (entry for entry in _described(self.formulas, made) if entry not in inputs)
-        return {"settings": settings, "trials": self.workload.trials, "inputs": [*inputs, *more]}
+        return {
+            "settings": self.public_settings,
+            "trials": self.workload.trials,
+            "inputs": [*inputs, *more],
+        }
 
 
 def _described(own_files: OwnFiles, made: Mapping[str, Path]) -> list[dict[str, Any]]:

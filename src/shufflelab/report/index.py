@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from shufflelab.report.results import Folder, Results, StudyFolder
 from shufflelab.report.text import in_words, literal
-from shufflelab.results.topics import Slide, Topic
+from shufflelab.results.topics import Slide
 from shufflelab.subject import Subject
 from shufflelab.workloads.expand import yaml_text
 from shufflelab.workloads.subjects import SUBJECTS
@@ -71,17 +71,17 @@ def _slides(results: Results, subject: Subject[Any], formats: Sequence[str]) -> 
     topic: Any = subject.topic
     kinds = [each.kind for each in (subject, subject.examples) if each]
     workloads = [workload for kind in kinds for workload in results.of_kind(kind)]
+    of_the_talk = results.findings.query("whose == 'talk'")
+    in_overview = list(of_the_talk.figure[of_the_talk.topic == topic.notebook])
     for slide in topic.slides:
         if drawn := [workload for workload in workloads if workload.has(slide.figure)]:
-            yield _slide(slide, _most_telling(results, topic, slide, drawn), drawn, formats)
+            yield _slide(slide, _most_telling(slide, drawn, in_overview), drawn, formats)
 
 
-def _most_telling(results: Results, topic: Topic, slide: Slide, drawn: list[Folder]) -> Folder:
+def _most_telling(slide: Slide, drawn: list[Folder], in_overview: list[str]) -> Folder:
     """Pick the workload by which the overview illustrates this figure, or else most others."""
-    of_the_talk = results.findings.query("whose == 'talk'")
-    paths = list(of_the_talk.figure[of_the_talk.topic == topic.notebook])
-    uses = Counter(path.partition("/")[0] for path in paths)
-    return max(drawn, key=lambda one: (f"{one.name}/{slide.figure}" in paths, uses[one.name]))
+    uses = Counter(path.partition("/")[0] for path in in_overview)
+    return max(drawn, key=lambda one: (f"{one.name}/{slide.figure}" in in_overview, uses[one.name]))
 
 
 def _slide(slide: Slide, shown: Folder, drawn: list[Folder], formats: Sequence[str]) -> str:

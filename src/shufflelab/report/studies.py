@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from shufflelab.base.units import counted
 from shufflelab.report.checks import tally
 from shufflelab.report.own_data import show_never_seen
 from shufflelab.report.pictures import show
@@ -18,7 +19,7 @@ def what_it_is(study: StudyFolder) -> str:
     keys = in_words(map(literal, facts.varied))
     return (
         f"The sweep {study} runs the {facts.of_kind} {literal(str(facts.of))} at "
-        f"{len(members)} setting{'s' * (len(members) > 1)} of {keys}."
+        f"{counted(len(members), 'setting')} of {keys}."
     )
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
+from shufflelab.base.units import counted
 from shufflelab.results.facts import Facts, StudyFacts, facts_of_members
 from shufflelab.results.tables import Tables, join
 from shufflelab.results.verdicts import AS_RECORDED, UNEXPLAINED
@@ -42,7 +43,7 @@ class Evidence:
                 points[folder] += 1
         phrases = [name_list(workloads)] if workloads else []
         for sweep, count in points.items():
-            phrases.append(f"{count} {'points' if count > 1 else 'point'} of the sweep `{sweep}`")
+            phrases.append(f"{counted(count, 'point')} of the sweep `{sweep}`")
         return " and ".join(phrases)
 
 

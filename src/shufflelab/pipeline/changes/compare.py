@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from shufflelab.base.units import counted
 from shufflelab.pipeline.changes.rounding import without_rounding
 from shufflelab.pipeline.changes.stored import Stored
 from shufflelab.results import tables
@@ -47,9 +48,8 @@ def tally(found: Sequence[Change], revision: str) -> str:
     if not found:
         return f"The tables and verdicts are those of {revision}."
     flipped, moved = sum(c.flipped for c in found), sum(c.moved for c in found)
-    return (
-        f"Since {revision}: {_some(flipped, 'verdict')} flipped, and {_some(moved, 'curve')} moved."
-    )
+    verdicts, curves = counted(flipped, "verdict"), counted(moved, "curve")
+    return f"Since {revision}: {verdicts} flipped, and {curves} moved."
 
 
 def curve_columns(table: pd.DataFrame) -> tuple[list[str], str] | None:
@@ -129,10 +129,12 @@ def _of_curves(
         elif not np.array_equal(a, b, equal_nan=True):
             words.append("the same values, with other intervals")
         elif len(shared) < max(len(one), len(other)):
-            words.append(f"the same at {_some(len(shared), 'point')}" if shared else "no shared x")
+            words.append(
+                f"the same at {counted(len(shared), 'point')}" if shared else "no shared x"
+            )
         for curve, word in ((other, "new"), (one, "gone")):
             if extra := len(curve) - len(shared):
-                words.append(f"{_some(extra, 'point')} {word}")
+                words.append(f"{counted(extra, 'point')} {word}")
         if words:
             lines.append(f"{name}: {'; '.join(words)}")
     return lines, moved
@@ -193,7 +195,7 @@ def _other_verdicts(old: Rows, new: Rows) -> Iterator[str]:
     kept = [name for name in new if name in old and old[name]["verdict"] == new[name]["verdict"]]
     if moved := [name for name in kept if old[name] != new[name]]:
         columns = dict.fromkeys(c for n in moved for c in new[n] if old[n][c] != new[n][c])
-        yield f"{_some(len(moved), 'verdict')} did not flip, but changed in: {', '.join(columns)}"
+        yield f"{counted(len(moved), 'verdict')} did not flip, but changed in: {', '.join(columns)}"
 
 
 def _of_findings(old: Rows, new: Rows) -> Iterator[str]:
@@ -232,7 +234,3 @@ def _text(cell: object) -> str:
     if isinstance(cell, float):
         return "(blank)" if np.isnan(cell) else f"{cell:.15g}"
     return str(cell) or "(blank)"
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
