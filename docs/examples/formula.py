@@ -6,6 +6,8 @@ from scipy.optimize import brentq
 
 def qlru_formula(size, data, q):
     """Predict the miss ratio of q-LRU, were the requests independent and endless."""
+    if size >= data.keys[data.frequency > 0].sum():
+        return 0  # every key fits
     share = data.frequency / (data.frequency @ data.keys)
 
     def absent(time):

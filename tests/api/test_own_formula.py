@@ -33,7 +33,7 @@ def test_every_built_in_model_has_the_error_of_its_table(name, figure):
         model, measured = (tables.curve(table, series, s).value for s in ("model", "simulated"))
         if len(gaps := (measured / model - 1 if relative else measured - model).abs().dropna()):
             formula = own_model(workload, figure, series)
-            found = workload.judge(figure, series, formula, relative=relative)
+            found = workload.judge(figure, series, formula, relative=relative, vectorized=True)
             assert found.error == pytest.approx(gaps.max(), abs=5e-4, rel=0.01)
             judged += 1
     assert judged and list(table) == tables.COLUMNS

@@ -11,12 +11,13 @@ from shufflelab.base.functions import free_name
 from shufflelab.base.html import template
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.formula_claims import formula_claim
-from shufflelab.results.formulas import Predict, formula_rows
+from shufflelab.results.formulas import Predict, Range, formula_rows
 from shufflelab.results.tables import Source, Tables, as_stored, join
 from shufflelab.results.verdicts import Tolerance, verdict
 
 Formula = Callable[..., Any]
 
+_BEST_FIRST = "holds", "inconclusive", "fails"
 _SENTENCE = template("""\
 <b>{{ verdict }}</b> on the {{ source }} curve: the worst error is {{ "%.3g" % error }}
 {%- if at is not none %}, at x = {{ "{:,.10g}".format(at) }}{% endif %} \
@@ -37,7 +38,7 @@ class Verdict(NamedTuple):
     at: float | None
     """The x of the largest error, or None if there is no error."""
     source: Source
-    """What was judged: `simulated`, or `recorded` for a file's or a generator's own order."""
+    """The curve that this is about: `simulated`, or `recorded` for the data's own order."""
 
     def _repr_html_(self) -> str:
         return _SENTENCE.render(self._asdict())
@@ -62,15 +63,20 @@ def judge_formula(
     figure: FigureSpec[Any],
     measured: pd.DataFrame,
     predict: Predict,
+    within: Range,
     tolerance: Tolerance,
 ) -> Verdict:
-    """Add the formula to the figure's table, and judge it as a build does."""
-    series, source = measured.series.iloc[0], measured.source.iloc[0]
-    name = free_name("formula", set(tables[figure.name].series))
+    """Add the formula to the figure's table, and give the worst of the verdicts of a build."""
+    table = tables[figure.name]
+    name = free_name("formula", set(table.series))
     # Rounded as the measurements are, so that an exact formula has no error.
-    model = as_stored(figure.name, formula_rows(name, predict, measured))
-    claim = formula_claim(name, figure, series, source, tolerance)
-    error = claim.error({**tables, figure.name: join(tables[figure.name], model)})
-    assert error is not None
-    at = None if np.isnan(error.at) else float(error.at)
-    return Verdict(verdict(error, tolerance.value), *error[:3], tolerance.value, at, source)
+    model = as_stored(figure.name, formula_rows(name, predict, table, measured, within))
+    verdicts = []
+    for source in measured.source.unique():
+        claim = formula_claim(name, figure, measured.series.iloc[0], source, tolerance)
+        error = claim.error({**tables, figure.name: join(table, model)})
+        assert error is not None
+        outcome = verdict(error, tolerance.value)
+        at = None if np.isnan(error.at) else float(error.at)
+        verdicts.append(Verdict(outcome, *error[:3], tolerance.value, at, source))
+    return max(verdicts, key=lambda each: (_BEST_FIRST.index(each.verdict), each.error))

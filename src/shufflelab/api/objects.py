@@ -19,7 +19,7 @@ from shufflelab.base.html import template
 from shufflelab.base.limits import is_unstored
 from shufflelab.base.units import parse_count
 from shufflelab.coded import subject as jobs
-from shufflelab.config.formulas import none_of_ours
+from shufflelab.config.formulas import none_of_ours, range_of_x
 from shufflelab.crawl import subject as graphs
 from shufflelab.crawl.generate.source import links_of_trial
 from shufflelab.results.facts import Facts
@@ -32,7 +32,8 @@ from shufflelab.streams import subject as streams
 from shufflelab.streams.generate.source import keys_of_trial
 from shufflelab.subject import Subject
 from shufflelab.workloads.drawings import with_remark
-from shufflelab.workloads.formulas import evaluate, with_formulas_alone
+from shufflelab.workloads.evaluation import evaluate
+from shufflelab.workloads.formulas import with_formulas_alone
 from shufflelab.workloads.judging import judge_workload
 from shufflelab.workloads.load import checked
 from shufflelab.workloads.settings import Settings
@@ -197,8 +198,9 @@ class InteractiveWorkload:
         args: Mapping[str, Any] | None = None,
         relative: bool = False,
         trials: int | None = None,
-        source: Source = "simulated",
+        source: Source | None = None,
         x: tuple[float, float] | None = None,
+        vectorized: bool | None = None,
     ) -> Verdict:
         """Test a formula of yours against a measured curve, as a build tests its own formulas.
 
@@ -217,22 +219,28 @@ class InteractiveWorkload:
             Whether to measure the error relative to the formula's value.
         trials : int, optional
             As in `table`.
-        source : "simulated" or "recorded"
+        source : "simulated" or "recorded", optional
             Which curve to test against. "simulated" is for random orders and random graphs.
             "recorded" is for your file as recorded, or for a generator's output as it is.
+            By default both are tested, if the workload has both, and the worse verdict is returned.
         x : (low, high), optional
             Judge only the points in this range.
+        vectorized : bool, optional
+            Whether to call the formula once with the array of all x, or with each x in turn. By
+            default it is called in whichever way works.
 
         Returns
         -------
         Verdict
             Its `verdict` is "holds", "fails", or "inconclusive" if chance could explain either.
             `error` is the largest error, `low` to `high` is its 95% interval, and `at` is its x.
+            `source` says which curve the verdict is for.
 
         Raises
         ------
         InputError
-            If there is no such curve, or the formula gives no finite number on it.
+            If there is no such curve, or the formula gives no finite number on it; or if it gives
+            different answers for an array and for one x, and `vectorized` is not given.
 
         Examples
         --------
@@ -246,15 +254,18 @@ class InteractiveWorkload:
             raise InputError(f"the formula is {formula!r:.60}; pass a function of x")
         if not isinstance(tolerance, Real) or not tolerance >= 0:
             raise InputError(f"the tolerance is {tolerance!r}; it must be a number, at least 0")
-        if source not in MEASURED:
+        if source not in (None, *MEASURED):
             raise InputError(f"the source is {source!r}; it must be 'simulated' or 'recorded'")
-        entry = {"function": formula, "args": args}
+        if vectorized not in (None, True, False):
+            raise InputError(f"vectorized is {vectorized!r:.60}; it must be True or False")
+        entry, within = {"function": formula, "args": args}, range_of_x(x)
         function = Function.listed(entry, self._folder, none_of_ours)
         tables, data = self._run(trials)
-        predict = partial(evaluate, function, data if takes_data(formula, function.args) else None)
-        measured = measured_curve(tables[figure], series, source, x)
+        data = data if takes_data(formula, function.args) else None
+        predict = partial(evaluate, function, data, vectorized)
+        measured = measured_curve(tables[figure], series, source, within)
         allowed = Tolerance(tolerance, "your formula", relative)
-        return judge_formula(tables, spec, measured, predict, allowed)
+        return judge_formula(tables, spec, measured, predict, within, allowed)
 
     def claims(self, trials: int | None = None) -> pd.DataFrame:
         """Give each claim a verdict on this workload.

@@ -3,6 +3,10 @@
 MOST_KEYS = 2_000_000_000
 MOST_ITEMS = 100_000_000_000
 
+MOST_TRIALS = 100_000
+MOST_WORK = 10**12
+"""Trials times items, for one workload or sweep: days of computing."""
+
 LARGEST_STORED = 50_000_000
 """Above this many keys, items, nodes or links, a workload is *unstored*: generated on the fly."""
 

@@ -7,7 +7,6 @@ from math import comb
 import numpy as np
 import pandas as pd
 
-from shufflelab.coded import limits
 from shufflelab.coded.facts import JobFacts, has_equal_servers
 from shufflelab.coded.figures import (
     convergence,
@@ -55,16 +54,6 @@ def _with_coding(points: pd.DataFrame) -> pd.DataFrame:
     return points[points.x > 1]
 
 
-def _at_large_n(points: pd.DataFrame, tables: Tables) -> Gap:
-    """Where these are slow to measure they get fewer trials, however many the config asks for."""
-    facts = JobFacts.read(tables)
-    is_capped = facts.convergence_trials < facts.trials
-    return Gap(
-        points.assign(trials=facts.convergence_trials),
-        trials_in_config=lambda needed: np.nan if is_capped else needed,
-    )
-
-
 def _limit(assignment: str, tables: Tables) -> Gap | None:
     """Hold the load at the largest N to the limit, at each r that codes."""
     table = tables[convergence.name]
@@ -75,7 +64,7 @@ def _limit(assignment: str, tables: Tables) -> Gap | None:
         for name in limits_at
         if name != "coded r=1"
     ]
-    return _at_large_n(join(*points), tables) if points else None
+    return Gap(join(*points)) if points else None
 
 
 def _repetition_gain(tables: Tables) -> Gap:
@@ -85,7 +74,7 @@ def _repetition_gain(tables: Tables) -> Gap:
 
 def _coding_gain(tables: Tables) -> Gap:
     points = beside_model(tables, gains, ["coding_large_n"], model="coding")
-    return _at_large_n(_with_coding(points), tables)
+    return Gap(_with_coding(points))
 
 
 def _halved_in_the_job(tables: Tables) -> Error | None:
@@ -123,11 +112,7 @@ def _finite_load(tables: Tables) -> Gap:
 
 def _packed_load(tables: Tables) -> Gap:
     points = _with_coding(beside_model(tables, tradeoff, ["packed"], model="coded"))
-    trials = JobFacts.read(tables).packed_trials
-    return Gap(
-        points.query("model > 0").assign(trials=trials, lowest=-np.inf),
-        trials_in_config=limits.trials_for_packed,
-    )
+    return Gap(points.query("model > 0").assign(lowest=-np.inf))
 
 
 def _placed_load(series: str, model: str, tables: Tables) -> Gap:

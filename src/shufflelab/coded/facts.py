@@ -2,7 +2,9 @@
 
 from typing import Literal
 
+from shufflelab.base.limits import MOST_WORK
 from shufflelab.base.units import counted
+from shufflelab.coded import limits
 from shufflelab.coded.config import JobConfig
 from shufflelab.results.facts import Facts
 
@@ -24,8 +26,12 @@ class JobFacts(Facts):
     trials: int
     convergence_trials: int
     """The trials in which N grows, which may be fewer."""
+    most_convergence_trials: int | None = None
+    """The most that those can be, however many the config asks for."""
     packed_trials: int
     """The trials in which values are packed, which may be fewer."""
+    placement_trials: int | None = None
+    """The trials of its placements, which may be fewer too."""
     note: str | None = None
 
     @property
@@ -39,6 +45,15 @@ class JobFacts(Facts):
         if self.speed_ratio and not self.has_unequal_shares:
             return "The talk assumes equal `speeds`, so this job does not count for or against it."
         return unequal_shares_note(self)
+
+    def trials_of(self, figure: str, series: str, trials: int) -> int:
+        """The series that are slow to measure get only some of the trials."""
+        if figure.startswith("placement"):
+            return limits.placement_trials(self.servers, self.assigned, self.subfiles, trials)
+        trials = min(trials, MOST_WORK // (self.subfiles * self.assigned))
+        if figure == "convergence" or series == "coding_large_n":
+            return min(trials, self.most_convergence_trials or self.convergence_trials)
+        return limits.packed_trials(trials) if series == "packed" else trials
 
     def describe(self) -> str:
         """Give its sizes."""

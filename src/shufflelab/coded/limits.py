@@ -14,6 +14,8 @@ MOST_MAPS = 100_000_000
 SUBFILES_AT_THE_LIMIT = 100_000
 _CONVERGENCE_DRAWS = 25_000_000
 _TRIALS_PER_PACKED, _MOST_PACKED = 40, 10
+_CHEAP_PLACEMENT = 1000
+"""The subfiles and the linear programs' variables, at all r, of a trial of about 20 ms."""
 
 
 def why_no_simulation(job: JobConfig) -> str:
@@ -72,9 +74,10 @@ def packed_trials(trials: int) -> int:
     return min(trials, max(trials // _TRIALS_PER_PACKED, 2), _MOST_PACKED)
 
 
-def trials_for_packed(packed: float) -> float:
-    """Give the trials of which so many are packed; or NaN, if no number of them is enough."""
-    return packed * _TRIALS_PER_PACKED if packed <= _MOST_PACKED else np.nan
+def placement_trials(servers: int, assigned: int, subfiles: int, trials: int) -> int:
+    """Take all the trials where a placement is cheap to pack, and a share where it is slower."""
+    work = sum(subfiles + packing.choices(servers, r) for r in range(1, assigned + 1))
+    return min(trials, max(trials * _CHEAP_PLACEMENT // work, packed_trials(trials)))
 
 
 def cluster_sizes(job: JobConfig) -> np.ndarray:

@@ -49,7 +49,7 @@ class LoadAgainstTime(Chart):
             for scheme, (time, load) in (_TIME_AND_LOAD | own).items()
         ]
         series = {"coded": _SERIES["coded"]}
-        series |= {name: Series(name, predicts="coded", against="simulated") for name in own}
+        series |= {name: Series(name, predicts="coded", against=["simulated"]) for name in own}
         plot = Plot(self.title, self.caption, self.x_label, self.y_label, series)
         return plot, pd.concat(pairs, ignore_index=True)
 

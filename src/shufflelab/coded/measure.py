@@ -25,9 +25,9 @@ from shufflelab.coded.simulate import (
 
 def measure(job: JobConfig, trials: Trials) -> Measurement:
     """Simulate the job, the same job as N grows, and r = 2 as K grows. Price its placements."""
-    few = replace(trials, count=limits.packed_trials(trials.count))
     if limits.why_no_simulation(job):
-        return measure_placements(job, few)
+        return measure_placements(job, trials)
+    few = replace(trials, count=limits.packed_trials(trials.count))
     conventional = job.model_copy(update={"assigned": 1})
     fewer = replace(trials, count=limits.convergence_trials(job, trials.count))
     law = _map_times(job)
@@ -39,7 +39,7 @@ def measure(job: JobConfig, trials: Trials) -> Measurement:
         **fewer.run("convergence", lambda rng: _as_subfiles_grow(job, rng)),
         **_as_servers_grow(job, r=1).named("mapped_once"),
         **_as_servers_grow(job, r=2).named("mapped_twice"),
-        **measure_placements(job, few),
+        **measure_placements(job, trials),
     }
 
 

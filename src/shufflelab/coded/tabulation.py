@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from shufflelab.base.limits import MOST_TRIALS
 from shufflelab.coded import limits
 from shufflelab.coded.config import JobConfig
 from shufflelab.coded.data import JobData, JobSizes, checked_x
@@ -16,6 +17,7 @@ _RARE = 1e-9
 
 
 def _facts(job: JobConfig, data: JobData, trials: int) -> JobFacts:
+    placement_trials = limits.placement_trials(job.servers, job.assigned, job.subfiles, trials)
     return JobFacts(
         servers=job.servers,
         keys=job.keys,
@@ -27,7 +29,9 @@ def _facts(job: JobConfig, data: JobData, trials: int) -> JobFacts:
         speed_ratio=max(job.speeds) / min(job.speeds) if job.unequal_speeds else None,
         trials=trials,
         convergence_trials=limits.convergence_trials(job, trials),
+        most_convergence_trials=limits.convergence_trials(job, MOST_TRIALS),
         packed_trials=limits.packed_trials(trials),
+        placement_trials=placement_trials if job.placements else None,
         note=" ".join([*_notes(job), *_left_out(job, data), *placed.notes(data)]),
     )
 

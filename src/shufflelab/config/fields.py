@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from shufflelab.base import units
+from shufflelab.base.limits import MOST_TRIALS
 from shufflelab.config import sizes
 
 
@@ -83,7 +84,7 @@ def one_or_many(*types: str) -> tuple[BeforeValidator, WithJsonSchema]:
 # YAML 1.1, which editors follow, reads 1e6 as a string; so the schema allows one.
 Count = Annotated[int, Field(ge=0), _typed(units.parse_count), _schema("integer", "string")]
 Positive = Annotated[int, Field(ge=1), _typed(units.parse_count), _schema("integer", "string")]
-TrialCount = Annotated[Positive, Field(le=100_000)]
+TrialCount = Annotated[Positive, Field(le=MOST_TRIALS)]
 Real = Annotated[float, Field(allow_inf_nan=False), _typed(str), _schema("number", "string")]
 Bytes = Annotated[int, Field(ge=1), _typed(units.parse_bytes), _schema("integer", "string")]
 Rate = Annotated[str, _checked(units.parse_rate)]

@@ -24,6 +24,19 @@ def none_of_ours(name: str) -> Callable[..., Any]:
     raise InputError(f"{name!r} does not name a file")
 
 
+def range_of_x(given: Any) -> tuple[float, float] | None:
+    """Read the range of x to which a formula is limited, if it is."""
+    if given is None:
+        return None
+    try:
+        low, high = map(float, [] if isinstance(given, str) else given)
+    except (TypeError, ValueError):
+        raise InputError("give a range of two numbers for x, as in [0, 0.5]") from None
+    if not low <= high:
+        raise InputError("give the lower end of x first")
+    return low, high
+
+
 class Formula(Section):
     """Your formula for a measured curve. It is drawn beside the curve, and judged against it."""
 
@@ -41,8 +54,16 @@ class Formula(Section):
     """The formula holds if its error at the curve's worst point is at most this."""
     relative: bool = False
     """Whether the error is measured as a fraction of the formula's value."""
-    source: Literal["simulated", "recorded"] = "simulated"
-    """Which curve to predict: the random trials (simulated), or the data's own order (recorded)."""
+    source: Literal["simulated", "recorded"] | None = None
+    """Judge it only on the random trials (simulated), or only on the data's own order (recorded).
+
+    By default it gets a verdict on each of them that the workload has.
+    """
+    vectorized: bool | None = None
+    """Whether to call it once with the array of all x (true), or with each x in turn (false).
+
+    Needed only if it gives different answers in the two ways.
+    """
     x: tuple[float, float] | None = None
     """A range [low, high]. Only the points with x in it are judged and drawn."""
     _called: Function = PrivateAttr()
@@ -55,14 +76,7 @@ class Formula(Section):
     @field_validator("x", mode="before")
     @classmethod
     def _is_a_range(cls, given: Any) -> Any:
-        ends = as_typed(given) if isinstance(given, list | tuple) else []
-        try:
-            low, high = map(float, ends)
-        except (TypeError, ValueError):
-            raise ValueError("give a range of two numbers, as in [0, 0.5]") from None
-        if not low <= high:
-            raise ValueError("give the lower end first")
-        return low, high
+        return range_of_x(as_typed(given))
 
     @model_validator(mode="before")
     @classmethod

@@ -24,8 +24,8 @@ class Series:
     """The series that this one only accompanies: in its colour, dotted, and with no entry."""
     predicts: str | None = None
     """The series whose measured curve this model is of. In a panel of its own, it has that too."""
-    against: str = "recorded"
-    """That curve's source."""
+    against: Sequence[str] = ("recorded",)
+    """That curve's sources."""
     is_usual: bool = True
     """Whether it is drawn unasked."""
 
@@ -51,8 +51,8 @@ def formulas_in(table: pd.DataFrame) -> dict[str, Series]:
         return {}
     marks = table[["series", "predicts", "against"]].dropna().drop_duplicates("series")
     return {
-        name: Series(name, predicts=series, against=source)
-        for name, series, source in marks.to_numpy()
+        name: Series(name, predicts=series, against=sources)
+        for name, series, sources in marks.to_numpy()
     }
 
 

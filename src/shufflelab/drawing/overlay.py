@@ -93,7 +93,7 @@ def _panels(plot: Plot, curves: pd.DataFrame, series: Sequence[str]) -> dict[str
         panels = {}
         for name, words in chosen.items():
             if len(rows := words.rows(name, curves)):
-                own = curves[(curves.series == words.predicts) & (curves.source == words.against)]
+                own = curves[(curves.series == words.predicts) & curves.source.isin(words.against)]
                 panels[words.label] = pd.concat([rows, own])
         return panels
 

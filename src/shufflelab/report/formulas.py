@@ -1,6 +1,7 @@
 """The user's own formulas: each with its verdict and its figure, and along any sweep."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import pandas as pd
@@ -21,9 +22,9 @@ _ALONG = template("""\
 def show_formulas(results: Results, kind: str) -> None:
     """Draw each formula for one kind of workload beside its curve, and its error in each sweep."""
     for workload in results.of_kind(kind):
-        for formula, verdict in _judged(workload):
+        for formula, verdicts in _judged(workload):
             show(formula.figure, [workload], _with_its_curve(workload, formula), claims="^$")
-            show_html(formula_verdict(formula, verdict), "verdicts")
+            show_html(verdicts, "verdicts")
     for sweep in results.sweeps(kind):
         if len(_swept(sweep)):
             show(MODEL_ERROR, [sweep])
@@ -33,19 +34,22 @@ def show_formulas(results: Results, kind: str) -> None:
 def show_formula_cards(results: Results) -> None:
     """Give each formula a verdict and a small picture, as the overview does for a finding."""
     for workload in results.workloads:
-        for formula, verdict in _judged(workload):
-            show_html(formula_verdict(formula, verdict), "finding")
+        for formula, verdicts in _judged(workload):
+            show_html(verdicts, "finding")
             show_small(workload, formula.figure, _with_its_curve(workload, formula))
     for sweep in results.studies:
-        if sweep.facts.kind == "sweep" and len(verdicts := _swept(sweep)):
+        if sweep.facts.kind == "sweep" and len(swept := _swept(sweep)):
             show_html(_along(sweep), "finding")
-            show_small(sweep, MODEL_ERROR, list(verdicts.claim))
+            show_small(sweep, MODEL_ERROR, list(swept.claim))
 
 
-def _judged(workload: Folder) -> list[tuple[Any, Any]]:
-    """Both tables have the config's order."""
+def _judged(workload: Folder) -> Iterator[tuple[Any, str]]:
+    """Yield each formula with the lines of its verdicts. Both tables have the config's order."""
     rows = workload.formulas.itertuples(), workload.formula_verdicts.itertuples()
-    return list(zip(*rows, strict=True)) if len(workload.formula_verdicts) else []
+    pairs = zip(*rows, strict=True) if len(workload.formula_verdicts) else []
+    for _, group in groupby(pairs, lambda pair: pair[0].name):
+        formulas, verdicts = zip(*group, strict=True)
+        yield formulas[0], "".join(map(formula_verdict, formulas, verdicts))
 
 
 def _swept(sweep: StudyFolder) -> pd.DataFrame:

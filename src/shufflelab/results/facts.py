@@ -66,6 +66,10 @@ class Facts(BaseModel):
         """Say in a few words what the workload is."""
         return self.kind
 
+    def trials_of(self, figure: str, series: str, trials: int) -> int:
+        """Tell how many trials a measured series would get, if the config asked for so many."""
+        return trials
+
     @property
     def untested(self) -> str:
         """Why a talk's formulas are not judged on it, with any cure; or "", if they are."""

@@ -1,7 +1,6 @@
 """A user's formula, as a curve of a figure's table."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,59 +8,69 @@ import pandas as pd
 from shufflelab.base.errors import InputError
 from shufflelab.results.labels import FORMULAS
 from shufflelab.results.spans import Span
-from shufflelab.results.tables import Source, Tables, rows
+from shufflelab.results.tables import MEASURED, Source, Tables, rows
 
 COLUMNS = ["name", "figure", "series", "source", "tolerance", "relative"]
-"""Those of the table that declares them."""
+"""Those of the table that declares them, with a row for each verdict that a formula gets."""
 
-Predict = Callable[[np.ndarray], np.ndarray]
+Predict = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""Takes x, and marks on those of them at which the formula must have a value."""
+Range = tuple[float, float] | None
+"""The lowest and the highest x to take, if not all are."""
 
 
-def measured_curve(table: pd.DataFrame, series: str, source: Source, x: Any) -> pd.DataFrame:
-    """Pick the points to judge: all, or those with x in (low, high), ends included."""
-    points = table[(table.series == series) & (table.source == source)]
+def measured_curve(
+    table: pd.DataFrame, series: str, source: Source | None, within: Range
+) -> pd.DataFrame:
+    """Pick the points to judge: those of one source, or by default of each that was measured."""
+    measured = table[table.source.isin([source] if source else MEASURED)]
+    points = measured[measured.series == series]
     if points.empty:
-        raise no_such_series(series, source, table.series[table.source == source].unique().tolist())
-    if x is None:
+        raise no_such_series(series, source, measured.series.unique().tolist())
+    if within is None:
         return points
-    try:
-        low, high = map(float, x)
-    except (TypeError, ValueError):
-        raise InputError(f"x is {x!r:.60}; give a range of two numbers, as (low, high)") from None
-    if not (inside := points.x.between(low, high)).any():
+    if not (inside := points.x.between(*within)).any():
         raise InputError(
-            f"no point has x from {low:g} to {high:g}; choose a range that overlaps "
+            f"no point has x from {within[0]:g} to {within[1]:g}; choose a range that overlaps "
             f"{points.x.min():g} to {points.x.max():g}"
         )
     return points[inside]
 
 
-def no_such_series(series: str, source: Source, choices: Sequence[str]) -> InputError:
+def no_such_series(series: str, source: Source | None, choices: Sequence[str]) -> InputError:
     """Refuse a formula for a curve that a figure lacks."""
-    listed = ", ".join(choices) or "none"
-    return InputError(f"the figure has no {source} series {series!r}; it has {listed}")
+    kind, listed = source or "measured", ", ".join(choices) or "none"
+    return InputError(f"the figure has no {kind} series {series!r}; it has {listed}")
 
 
-def formula_rows(name: str, predict: Predict, measured: pd.DataFrame) -> pd.DataFrame:
-    """Average a formula over each point's span. A point with none was measured at its x."""
-    spans = measured.get("span", measured.x)
-    rules = [
-        (span if isinstance(span, Span) else Span(x, x)).quadrature()
-        for span, x in zip(spans, measured.x, strict=True)
-    ]
-    places, weights = zip(*rules, strict=True)
-    values = predict(x := np.concatenate(places))
-    if not np.isfinite(values).all():
-        raise InputError(
-            f"the formula gives no finite number at x = {x[~np.isfinite(values)][0]:g}; fix it, "
-            "or limit the range of x"
-        )
-    parts = np.split(values, np.cumsum(list(map(len, places)))[:-1])
-    return rows(name, "model", measured.x, list(map(np.dot, parts, weights)))
+def x_of_models(table: pd.DataFrame, series: str, within: Range) -> np.ndarray:
+    """Give the x at which our model of a series is drawn; or, if it has none, the other models."""
+    models = table[table.source == "model"]
+    of_series = models[models.series == series]
+    x = (of_series if len(of_series) else models).x
+    return np.unique(x[x.between(*within)] if within else x)
+
+
+def formula_rows(
+    name: str, predict: Predict, table: pd.DataFrame, measured: pd.DataFrame, within: Range
+) -> pd.DataFrame:
+    """Average a formula over each measured point's span, in one call with x in rising order.
+
+    Points with no span were measured at their x. The formula is then also drawn wherever our
+    models are, as far as it has a value there.
+    """
+    points = measured.drop_duplicates("x").set_index("x").sort_index()
+    if "span" not in points or points.span.isna().any():
+        x = np.union1d(points.index, x_of_models(table, points.series.iloc[0], within))
+        return rows(name, "model", x, predict(x, np.isin(x, points.index)))
+    places, weights = zip(*map(Span.quadrature, points.span), strict=True)
+    x = np.concatenate(places)
+    parts = np.split(predict(x, np.ones(len(x), bool)), np.cumsum(list(map(len, places)))[:-1])
+    return rows(name, "model", points.index, list(map(np.dot, parts, weights)))
 
 
 def marked(table: pd.DataFrame, figure: str, declared: pd.DataFrame | None) -> pd.DataFrame:
-    """Mark the rows of formulas with the series and the source that each `predicts`, `against`.
+    """Mark the rows of formulas with the series that each `predicts`, `against` which sources.
 
     That is all that a drawing need know of them. Those columns are never stored.
     """
@@ -74,7 +83,8 @@ def marked(table: pd.DataFrame, figure: str, declared: pd.DataFrame | None) -> p
     marks = marks.rename(columns=names).assign(source="model")
     if marks.empty or "series" not in table:
         return table
-    return table.merge(marks.drop_duplicates(table.columns.intersection(marks.columns)), how="left")
+    by_formula = marks.groupby(list(table.columns.intersection(marks.columns)), as_index=False)
+    return table.merge(by_formula.agg({"predicts": "first", "against": tuple}), how="left")
 
 
 def rows_of(tables: Tables, figure: str, series: Sequence[str]) -> pd.DataFrame:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +9,13 @@ import pandas as pd
 import scipy  # it loads each part on first use
 from numpy.typing import ArrayLike
 
+from shufflelab.base.limits import MOST_TRIALS
 from shufflelab.results import single_shuffle
 from shufflelab.results.facts import Facts
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.tables import CONFIDENCE, Source, Tables, student_quantile
+
+_ROUND_TRIALS = [*(digit * 10**power for power in range(5) for digit in range(1, 10)), MOST_TRIALS]
 
 
 class Error(NamedTuple):
@@ -28,7 +30,7 @@ class Error(NamedTuple):
     at: float = np.nan
     """The x of the worst point."""
     trials_needed: Callable[[float], float] = lambda _: np.nan
-    """Estimates the trials that would decide it, given the tolerance."""
+    """Given the tolerance, estimates the config's `trials` that would decide it; or gives NaN."""
     of_one_sample: bool = False
     """Whether it is a file's own order. `low` is then the part that no shuffle would explain."""
 
@@ -46,8 +48,6 @@ class Gap(NamedTuple):
     is allowed."""
     most: float = np.inf
     """The largest value that is possible."""
-    trials_in_config: Callable[[float], float] = float
-    """Tells how many trials the config must ask for, so that these points get a number of them."""
 
     def error(self, relative: bool) -> Error | None:
         """Find the worst point's distance.
@@ -59,10 +59,7 @@ class Gap(NamedTuple):
             model, top = points.model.abs(), np.fmax(points.high, points.value)
             scale = np.where(model > top / 1000, model, np.where(points.value > 0, top, np.inf))
         lowest = points.lowest if "lowest" in points else points.model
-        if (error := worst_point(points, lowest, points.model, scale, self.most)) is None:
-            return None
-        needed = error.trials_needed
-        return error._replace(trials_needed=lambda limit: self.trials_in_config(needed(limit)))
+        return worst_point(points, lowest, points.model, scale, self.most)
 
 
 def curve_gap(
@@ -87,12 +84,16 @@ def beside_model(
 ) -> pd.DataFrame:
     """Give the points of measured series (by default, all), with the columns `model` and `trials`.
 
-    The model is the series of the same name, unless one is named.
+    The model is the series of the same name, unless one is named. One more column, `trials_of`,
+    tells how many trials the point would get if the config asked for another number.
     """
     table, facts = tables[figure.name], Facts.read(tables)
     names, sources = table.series.to_numpy(), table.source.to_numpy()
     is_chosen = (sources == source) & (np.isin(names, series) if series else True)
-    measured = table[is_chosen].assign(trials=facts.trials)
+    by_series = {name: partial(facts.trials_of, figure.name, name) for name in set(names)}
+    trials_of = [by_series[name] for name in names[is_chosen]]
+    trials = [of_point(facts.trials) for of_point in trials_of]
+    measured = table[is_chosen].assign(trials=trials, trials_of=pd.array(trials_of, object))
     if source == "recorded" and facts.is_file:
         measured = single_shuffle.beside(measured, table, figure, facts)
     is_model, x = sources == "model", table.x.to_numpy()
@@ -129,6 +130,12 @@ def worst_point(
     def outside(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
         return np.maximum(top - highest, lowest - bottom) / scale
 
+    def trials_in_config(tolerance: float) -> float:
+        needed = _trials_needed(gaps, standard_error, trials, tolerance)
+        shares = set(points.get("trials_of", ()))
+        enough = (n for n in _ROUND_TRIALS if min([n, *(of(n) for of in shares)]) >= needed)
+        return next(enough, np.nan)
+
     gaps = np.nan_to_num(outside(value, value), nan=0)
     worst, at_least = max(gaps.max(), 0), outside(low, high)
     if "strays" in points:
@@ -139,7 +146,7 @@ def worst_point(
         float(np.fmax.reduce(at_least, initial=0)),
         float(np.where(np.isnan(low), np.inf, np.fmax(outside(high, low), 0)).max()),
         x[gaps.argmax()] if worst else np.nan,
-        partial(_trials_needed, gaps, standard_error, trials),
+        trials_in_config,
         of_one_sample="strays" in points,
     )
 
@@ -156,8 +163,4 @@ def _trials_needed(gaps: np.ndarray, errors: np.ndarray, trials: int, tolerance:
     with np.errstate(divide="ignore", invalid="ignore"):
         one_out = (((width + 1) * errors / room) ** 2)[room < 0]
         all_in = np.nan_to_num(((width + luck) * errors / room) ** 2, posinf=np.inf)
-    needed = trials * max(one_out.min() if len(one_out) else all_in.max(), 2)
-    if not np.isfinite(needed):
-        return np.nan
-    unit = 10 ** floor(log10(needed))
-    return ceil(needed / unit) * unit
+    return trials * max(one_out.min() if len(one_out) else all_in.max(), 2)

@@ -24,7 +24,6 @@ COLUMNS = list(_TYPES)
 UNEXPLAINED = "We know of no cause."
 AS_RECORDED = " (recorded order)"
 """Ends the name of a claim about a file's own order, and not about its shuffles."""
-_MOST_TRIALS = 100_000
 
 
 class Tolerance(NamedTuple):
@@ -107,8 +106,7 @@ def _row(claim: Claim, workload: str, error: Error, tables: Tables, facts: Facts
     elif outcome == "inconclusive":
         needed = error.trials_needed(tolerance)
         why = f"About {needed:,.0f} trials would show whether the claim holds."
-        if not needed <= _MOST_TRIALS:
-            needed = np.nan
+        if np.isnan(needed):
             why = "Deciding this claim would probably take more trials than can be run."
     numbers = error.value, tolerance, error.low, np.nan_to_num(error.high, posinf=np.nan)
     is_assumed = facts is None or claim.is_assumed(facts)

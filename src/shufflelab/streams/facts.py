@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from shufflelab.base.limits import MOST_WORK
 from shufflelab.results.facts import Facts
 
 
@@ -58,6 +59,10 @@ class StreamLikeFacts(Facts):
     def describe(self) -> str:
         """Name its law, generator or files."""
         return self.origin
+
+    def trials_of(self, figure: str, series: str, trials: int) -> int:
+        """Every series gets all the trials, as far as the limit on work allows."""
+        return min(trials, MOST_WORK // self.items)
 
 
 class StreamFacts(StreamLikeFacts):

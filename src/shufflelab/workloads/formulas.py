@@ -1,8 +1,7 @@
 """A workload's `models`: refuse those that cannot fit, and add the others to its tables."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from copy import deepcopy
 from functools import partial
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from shufflelab.base.errors import InputError
-from shufflelab.base.functions import Function, Role, free_name
+from shufflelab.base.functions import free_name
 from shufflelab.config.formulas import Formula
 from shufflelab.config.workload import WorkloadConfig
 from shufflelab.drawing.plot import Chart, Plot
@@ -18,11 +17,10 @@ from shufflelab.results import formulas
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.labels import FORMULAS
 from shufflelab.results.tables import Tables, join, rows
+from shufflelab.workloads.evaluation import evaluate
 
 Figures = Sequence[FigureSpec[Any]]
 """Those that a workload has."""
-
-_FORMULA = Role("formula(x, data, **args)", "a number for each x")
 
 
 def check_formulas(config: WorkloadConfig, figures: Figures) -> None:
@@ -48,87 +46,35 @@ def check_formulas(config: WorkloadConfig, figures: Figures) -> None:
 
 def with_formulas(config: WorkloadConfig, figures: Figures, tables: Tables, data: object) -> Tables:
     """Add each formula's curve to its figure's table, and declare them all in one more table."""
-    made, named = dict(tables), list(_named(config, figures, tables))
-    for place, (name, model) in enumerate(named):
+    made, declared = dict(tables), []
+    for place, (name, model) in enumerate(_named(config, figures, tables)):
         with _naming(place, model):
             table = tables[model.figure]
-            curve = formulas.measured_curve(table, model.series, model.source, model.x)
-            predicted = formulas.formula_rows(name, partial(evaluate, model.called, data), curve)
+            measured = formulas.measured_curve(table, model.series, model.source, model.x)
+            predicted = formulas.formula_rows(name, _predict(model, data), table, measured, model.x)
         made[model.figure] = join(made[model.figure], predicted)
-    return made | {FORMULAS: _declarations(named)}
+        for source in measured.source.unique():
+            declared.append(dict(model, name=name, source=source))
+    return made | {FORMULAS: pd.DataFrame(declared, columns=formulas.COLUMNS)}
 
 
 def with_formulas_alone(
     config: WorkloadConfig, figures: Figures, tables: Tables, data: object
 ) -> Tables:
     """Do the same where nothing was measured. A formula takes the x of the other models."""
-    made, named = dict(tables), list(_named(config, figures, tables))
-    for place, (name, model) in enumerate(named):
+    made, declared = dict(tables), []
+    for place, (name, model) in enumerate(_named(config, figures, tables)):
         if model.figure in tables:
-            x = np.unique(tables[model.figure].x)
-            x = x if model.x is None else x[(model.x[0] <= x) & (x <= model.x[1])]
+            x = formulas.x_of_models(tables[model.figure], model.series, model.x)
             with _naming(place, model):
-                predicted = rows(name, "model", x, evaluate(model.called, data, x))
+                predicted = rows(name, "model", x, _predict(model, data)(x, np.ones(len(x), bool)))
             made[model.figure] = join(made[model.figure], predicted)
-    return made | {FORMULAS: _declarations(named)}
+            declared.append(dict(model, name=name, source="simulated"))
+    return made | {FORMULAS: pd.DataFrame(declared, columns=formulas.COLUMNS)}
 
 
-def _declarations(named: Sequence[tuple[str, Formula]]) -> pd.DataFrame:
-    """Lay out the table that tells a figure and the judge what each formula claims."""
-    entries = (dict(model) | {"name": name} for name, model in named)
-    return pd.DataFrame(entries, columns=formulas.COLUMNS)
-
-
-def evaluate(function: Function, data: object, x: np.ndarray) -> np.ndarray:
-    """Call a formula on all of x at once; or, if it is written for one number, on each in turn.
-
-    With None for `data`, it is called as `formula(x)`.
-    """
-
-    def call(at: Any) -> np.ndarray:
-        given = [at] if data is None else [at, deepcopy(data)]
-        return function.call(_FORMULA, partial(_as_numbers, np.shape(at)), *given)
-
-    if not len(x):
-        return x
-    try:
-        values = call(x.copy())
-        if values.shape == x.shape and not _mixes_points(call, x, values):
-            return values
-        with_array = None
-    except InputError as error:
-        if not isinstance(error.__cause__, TypeError | ValueError):
-            raise
-        with_array = error
-    try:
-        return np.array([call(one) for one in x.tolist()], float)
-    except InputError as error:
-        if with_array is None or str(with_array) == str(error):
-            raise
-        raise InputError(f"with x as an array, {with_array}\nWith one x, {error}") from None
-
-
-def _mixes_points(call: Callable[[float], np.ndarray], x: np.ndarray, values: np.ndarray) -> bool:
-    """Tell whether a formula for one number has summed over x, where it meant to sum over keys."""
-    middle = len(x) // 2
-    try:
-        return not np.isclose(call(float(x[middle])), values[middle], equal_nan=True)
-    except InputError as error:
-        if error.__cause__ is None:  # several numbers for one x: it has paired x with the keys
-            raise
-        return False  # it takes nothing but arrays
-
-
-def _as_numbers(shape: tuple[int, ...], given: Any) -> np.ndarray:
-    values = np.asarray(given)
-    if values.dtype.kind not in "biuf" and (given is None or values.dtype.kind != "O"):
-        raise InputError(f"it gave {given!r:.60}")
-    if values.size == 1 and not shape:
-        values = values.reshape(())
-    if values.shape not in (shape, ()):
-        expected = f"an array of shape {shape}" if shape else "one number, for one x"
-        raise InputError(f"it gave an array of shape {values.shape}, and not {expected}")
-    return values.astype(float)
+def _predict(model: Formula, data: object) -> formulas.Predict:
+    return partial(evaluate, model.called, data, model.vectorized)
 
 
 def _named(

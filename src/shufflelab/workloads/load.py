@@ -9,15 +9,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.limits import MOST_WORK
 from shufflelab.config.messages import explain, suggest
 from shufflelab.config.parsing import Bare, parse, with_texts_changed
 from shufflelab.readers.options import files_in
 from shufflelab.workloads.expand import expand, surveys
 from shufflelab.workloads.settings import Settings
 from shufflelab.workloads.workload import Workload
-
-MOST_WORK = 10**12
-"""Trials times items, for one workload or sweep: days of computing."""
 
 # An address in the wrong place is quoted back, and may hold a password or a token.
 _ADDRESS = re.compile(r"(\w+://)(?:[^\s'\"]*@)?([\w.-]+)[^\s'\"]*")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from shufflelab.base.errors import TooLargeError
 from shufflelab.base.functions import Function, Role
 from shufflelab.base.trials import Measurement, Trials, prefixed
+from shufflelab.coded import limits
 from shufflelab.coded.config import JobConfig
 from shufflelab.coded.placements.designs import MOST_SUBFILES
 from shufflelab.coded.placements.pricing import PlacedJob, read_holders
@@ -25,12 +27,14 @@ def measure_placements(job: JobConfig, trials: Trials) -> Measurement:
     """Give `placed.0.load[trial, r − 1]` and its kin for each, with NaN where it has none."""
     measurements: Measurement = {}
     notes = []
+    count = limits.placement_trials(job.servers, job.assigned, job.subfiles, trials.count)
+    fewest = limits.packed_trials(trials.count)
     for number, placement in enumerate(job.placements):
-        table = np.full((len(_MEASURED), trials.count, job.assigned), np.nan)
+        table = np.full((len(_MEASURED), count, job.assigned), np.nan)
         left_out: dict[str, list[str]] = {}
         for r in range(1, job.assigned + 1):
             try:
-                table[:, :, r - 1] = np.transpose(list(_trials(job, placement, r, trials)))
+                table[:, :, r - 1] = _priced(_trials(job, placement, r, trials), count, fewest).T
             except TooLargeError as error:
                 left_out.setdefault(str(error), []).append(str(r))
         measurements |= prefixed(f"placed.{number}", dict(zip(_MEASURED, table, strict=True)))
@@ -39,6 +43,14 @@ def measure_placements(job: JobConfig, trials: Trials) -> Measurement:
             for why, repeats in left_out.items()
         ]
     return measurements | ({"placed.notes": np.array(notes, str)} if job.placements else {})
+
+
+def _priced(trials: Iterator[list[float]], count: int, fewest: int) -> np.ndarray:
+    """Take so many trials. If the first few draw no random number and agree, so would the rest."""
+    first = np.array(list(islice(trials, fewest)))
+    if not first[:, -1].any() and (first == first[0]).all():
+        return np.tile(first[0], (count, 1))
+    return np.vstack([first, *islice(trials, count - fewest)])
 
 
 def _trials(job: JobConfig, placement: Function, r: int, trials: Trials) -> Iterator[list[float]]:
