@@ -47,6 +47,8 @@ with socket.socket(socket.AF_UNIX) as server:
 @cache
 def python():
     """Give the program's path. It takes `-m` or `-c`, after an optional `-P`."""
+    if sys.platform != "linux":  # macOS's libraries may not survive a fork with no exec
+        return sys.executable
     folder = Path(tempfile.mkdtemp())
     atexit.register(shutil.rmtree, folder)
     program, address = folder / "python", folder / "socket"

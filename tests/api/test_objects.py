@@ -93,7 +93,7 @@ def test_a_name_stays_text_in_jupyter():
         (lambda s: s.judge("seen", "nope", abs), "it has seen"),
         (lambda s: s.judge("seen", "seen", 3), "function"),
         (lambda s: s.judge("seen", "seen", lambda x: x * np.nan), "no finite number"),
-        (lambda s: s.judge("seen", "seen", lambda x: [1, 2]), "a number for each"),
+        (lambda s: s.judge("seen", "seen", lambda x: [1, 2]), "one number for each"),
         (lambda s: s.judge("seen", "seen", abs, tolerance=-1), "tolerance"),
         (lambda s: s.generate(2), "trials 0 to 1"),
         (lambda s: shufflelab.stream(**FLAT | {"keys": 10**8}).generate(), "save"),

@@ -30,7 +30,8 @@ def here(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("output", ["h.csv", "d.csv", "swept.csv", "link.csv"])
 def test_generate_spares_every_file_that_the_config_names(here, cli, output):
-    given = {"h.csv": HISTOGRAM, "swept.csv": HISTOGRAM, "d.csv": "1,1,4\n", "config.yaml": CONFIG}
+    degrees = "degree,nodes\n1,4\n"
+    given = {"h.csv": HISTOGRAM, "swept.csv": HISTOGRAM, "d.csv": degrees, "config.yaml": CONFIG}
     for name, text in given.items():
         (here / name).write_text(text)
     (here / "link.csv").symlink_to("config.yaml")

@@ -65,6 +65,45 @@ def test_a_mistyped_target_gets_the_nearest_names(unbuilt, target, advice):
 
 
 @slow
+@pytest.mark.parametrize(
+    ("name", "flags"), [("network", []), ("index", ["--quiet", "all"]), ("all", ["--cores", "all"])]
+)
+def test_a_name_of_both_a_rule_and_a_workload_is_refused_with_its_cure(unbuilt, name, flags):
+    unbuilt.edit("config.yaml", "mine:", f"{name}:")
+    assert f"write figures/{name};" in unbuilt.snakemake(name, "--dry-run", *flags, status=2)
+    steps = {f"{step} {name}" for step in ("simulate", "tabulate", "plot")}
+    assert unbuilt.would_run(f"figures/{name}", "--cores", "all") == steps
+    assert steps < unbuilt.would_run("--cores", "all")
+
+
+@slow
+@pytest.mark.parametrize("rule", ["rule mine:\n    shell: ''", "rule a:\n    output: 'mine'"])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_so_is_that_of_a_user_s_rule_or_its_output(unbuilt, rule, is_first):
+    parts = [rule, f"include: {str(workflow_root() / 'Snakefile')!r}"]
+    (unbuilt / "Snakefile").write_text("\n\n".join(parts if is_first else parts[::-1]) + "\n")
+    said = unbuilt.shufflelab("build", "mine", "-n", "-s", "Snakefile", status=2)
+    assert ("write figures/mine;" in said, "Exception" in said) == (True, False)
+
+
+@slow
+@pytest.mark.parametrize("words", [["mine"], ["mine", "other.yaml"], ["other"]])
+def test_a_workload_s_name_wins_over_a_file_s(unbuilt, words):
+    (unbuilt / "mine").write_text("a\nb\n")
+    for name in "config.yaml", "other.yaml", "other":
+        (unbuilt / name).write_text("streams: {mine: {path: mine, trials: 2}}")
+    assert "plot mine" in unbuilt.shufflelab("build", *words, "--dry-run")
+
+
+@pytest.mark.parametrize("value", ["path: access.log.?", "url: https://me:PW@h/a.txt?download=1"])
+def test_yaml_that_snakemake_alone_cannot_read_gets_its_line_and_cure(cli, tmp_path, value):
+    (tmp_path / "config.yaml").write_text(f"streams:\n  s: {{{value}}}\n")
+    status, _, said = cli("build", tmp_path / "config.yaml")
+    assert (status, "PW" in said) == (2, False)
+    assert "config.yaml, line 2: " in said and "put the value in quotes" in said
+
+
+@slow
 def test_a_failing_run_of_a_sweep_is_named_by_its_setting(unbuilt):
     (unbuilt / "f.py").write_text("def f(rng, n):\n    return range(10 // n)\n")
     (unbuilt / "config.yaml").write_text(

@@ -204,3 +204,97 @@ def test_a_page_with_no_record_is_not_said_to_be_edited(project):
     said = project.snakemake("notebooks/streams.html")
     assert "notebooks/streams.html may have been edited" in said
     assert "files that you may have edited" in said and "you edited" not in said
+
+
+FAR = """\
+import sys
+
+sys.path.insert(0, "../lib")
+
+
+def keys(rng, **args):
+    import helper
+
+    return range(helper.ITEMS)
+
+
+def formula(x, data):
+    import other
+
+    return other.LEVEL
+"""
+
+
+def test_an_edit_of_a_module_from_elsewhere_reruns_the_jobs_that_loaded_it(warm_project):
+    project = warm_project("far helper")
+    config = """\
+trials: 2
+streams:
+  s:
+    generator: mine.py:keys
+    args: {db: "postgresql+psycopg2://me:SESAME@h/db", token: SESAME}
+    models: {function: mine.py:formula, figure: seen, series: seen}
+  plain: {keys: 5, frequency: {law: constant, mean: 2}}
+figures: {formats: svg}
+"""
+    far = FAR.replace("../lib", f"../{project.folder.name} lib")
+    helper, other = (f"../{project.folder.name} lib/{name}.py" for name in ("helper", "other"))
+    write(
+        project, {"mine.py": far, helper: "ITEMS = 100", other: "LEVEL = 0", "config.yaml": config}
+    )
+    assert "Verdicts on your formulas: 0 hold, 2 fail" in project.snakemake()
+    assert [path for path, text in project.artifacts().items() if b"SESAME" in text] == []
+    page = (project / "notebooks/streams.html").read_text()
+    assert page.count("<strong>formula</strong>") == page.count("formula (recorded order)<") == 1
+    inputs = json.loads((project / "figures/manifest.json").read_text())["workloads"]["s"]["inputs"]
+    assert {"name": "helper.py", "sha256": checksum(project / helper)} in inputs
+    assert project.would_run() == set()
+    write(project, {other: "LEVEL = 1"})
+    assert ("tabulate s" in project.would_run(), simulations(project)) == (True, set())
+    write(project, {helper: "ITEMS = 300"})
+    assert simulations(project) == {"simulate s"}
+    project.snakemake("figures/s/summary.csv")
+    assert items(project) == 300
+
+
+def test_a_sweep_does_not_mix_two_versions_of_such_a_module(unbuilt):
+    edits = "    open(helper.__file__, 'a').write('0')\n    return range"
+    source = FAR.replace("../lib", "lib").replace("    return range", edits)
+    config = "streams: {s: {generator: mine.py:keys}}\nsweeps: {v: {of: s, vary: {trials: [1, 2]}}}"
+    write(unbuilt, {"mine.py": source, "lib/helper.py": "ITEMS = 1", "config.yaml": config})
+    said = unbuilt.snakemake("figures/v/points.csv", "--cores", "1", status=2)
+    assert "helper.py was changed after the build began; build again" in said
+
+
+def test_a_pattern_in_args_is_followed_into_the_user_s_part_of_results(unbuilt):
+    source = "import glob\ndef f(rng, pattern): return open(*glob.glob(pattern)).read().split()"
+    config = (
+        "streams: {s: {generator: mine.py:f, args: {pattern: results/traces/*.txt}, trials: 2}}"
+    )
+    for text in "a", "a b c":
+        write(unbuilt, {"mine.py": source, "config.yaml": config, "results/traces/1.txt": text})
+        unbuilt.snakemake("figures/s/summary.csv")
+        assert items(unbuilt) == len(text.split())
+
+
+def test_a_pattern_takes_none_of_the_build_s_own_files_and_says_how_many_it_took(unbuilt):
+    config = "streams: {s: {path: ['**/*.log', '**/*.csv'], trials: 2}}"
+    files = {"a.log": "1\n", "results/b.log": "2\n", "c.csv": "3\n", "d.log.1": "4\n"}
+    write(unbuilt, files | {"config.yaml": config})
+    assert "matched 3 files" in unbuilt.snakemake("figures/s/summary.csv")
+    assert "matched 3 files" in (unbuilt / "figures/s/summary.csv").read_text()
+    assert (items(unbuilt), simulations(unbuilt)) == (3, set())
+
+
+def test_a_sweep_of_a_growing_log_stops_and_says_to_copy_it(unbuilt):
+    grows = 'def grows(*_):\n    open("live.txt", "a").write("c\\n")\n    return 0\n'
+    config = """\
+streams: {s: {path: live.txt, policies: mine.py:grows}}
+sweeps: {v: {of: s, vary: {trials: [1, 2]}}}
+"""
+    write(unbuilt, {"mine.py": grows, "live.txt": "a\nb\n", "config.yaml": config})
+    said = unbuilt.snakemake("figures/v/points.csv", "--cores", "1", status=2)
+    assert "live.txt changed during the build" in said and "copy the log first" in said
+    unbuilt.edit("config.yaml", "live.txt", "my trace.txt")
+    unbuilt.snakemake("figures/v/points.csv")
+    assert list(tables.read(unbuilt / "figures/v/workloads.csv")["items"]) == [4, 4]

@@ -7,6 +7,7 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
@@ -172,6 +173,7 @@ def test_a_cluster_s_job_that_never_started_gets_no_guess(tmp_path, capsys, log)
     assert "memory" not in said
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="this system has no /dev/full")
 def test_a_full_disk_is_named(tmp_path):
     (tmp_path / ".t.csv.partial").symlink_to("/dev/full")
     with pytest.raises(OSError) as failure:

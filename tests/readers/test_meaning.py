@@ -399,7 +399,8 @@ def test_a_command_says_how_it_read_and_what_became_of_each_line(ask):
     ]
     ask("crawl g.txt --start 1", "# FromNodeId→ToNodeId / 1→2")
     assert ask.said.splitlines()[:2] == [
-        "Read as an edge list, separated by tabs, header on line 1, source in column 1, "
-        "target in column 2; the first link is '1' -> '2'",
+        "Read as an edge list, separated by tabs, header on line 1, source in column 1 "
+        "(FromNodeId), target in column 2 (ToNodeId); the links are directed, since --undirected "
+        "is not given; the first link is '1' -> '2'",
         "1 row read, 0 dropped, 2 nodes, 1 link",
     ]

@@ -138,7 +138,7 @@ def test_a_copy_is_refused_unless_it_is_short_enough_to_be_chance(cli, file):
     for repeats, status in (1, 0), (50, 2):
         log = (W1 * repeats).encode()
         found, _, said = cli("lru", file("a.log", log), file("a.log.gz", gzip.compress(log)))
-        assert (found, "a.log.gz: has the same requests" in said) == (status, bool(status))
+        assert (found, "a.log.gz: starts with the same" in said) == (status, bool(status))
 
 
 def test_a_date_is_refused_without_its_zone(ask):
@@ -164,6 +164,7 @@ def test_one_unreadable_date_stays_behind_the_row_before_it(file, read):
     trace = read(file("a.log", W1 + W2.replace("\n", f"\n{odd}\n", 1)))
     assert trace.pattern == "aacbb"
     assert trace.facts()["note"] == (
+        "Times run from 01/Mar/2026:10:00:00 +0000 to 01/Mar/2026:10:00:03 +0000. "
         "Sorted by time, with 1 row out of order. "
         "Kept in file order: 1 row whose time cannot be read."
     )

@@ -129,7 +129,7 @@ def test_che_s_formula_holds_on_sprite_shuffled_and_fails_in_its_own_order(real_
         ({"path": EXAMPLES / "loop.txt"}, "simulated", ["simulated"]),
         ({"path": EXAMPLES / "loop.txt"}, "recorded", ["recorded"]),
         (FLAT | {"locality": {"window": 0.1}}, None, ["simulated", "recorded"]),
-        ({"path": EXAMPLES / "meta.csv", "column": "key", "fill": "op=SET*"}, None, ["recorded"]),
+        ({"path": EXAMPLES / "twitter.csv", "column": 2, "fill": "6=set"}, None, ["recorded"]),
         (FLAT, None, ["simulated"]),
     ],
 )

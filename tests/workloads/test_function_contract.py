@@ -13,6 +13,7 @@ import pytest
 import shufflelab
 from shufflelab import InputError
 from shufflelab.base import named_files
+from shufflelab.pipeline import layout, manifest
 from shufflelab.workloads.load import load
 from shufflelab.workloads.run import run
 from shufflelab.workloads.workload import Workload
@@ -158,8 +159,10 @@ def test_a_file_at_any_depth_of_args_is_spared(folder, cli, more):
 def test_a_separator_or_a_build_s_folder_is_no_input(folder):
     (folder / "figures").mkdir()
     (folder / "figures/a.csv").touch()
-    (folder / ".hidden").touch()
-    args = f"{{a: /, b: .., c: '', d: figures, e: {'x' * 5000}, f: \"a\\0b\", g: ~nobody_, h: .}}"
+    for name in ".git/HEAD", "env/pyvenv.cfg", "__pycache__/a.pyc", "results/shufflelab/a.log":
+        (folder / name).parent.mkdir(parents=True)
+        (folder / name).touch()
+    args = f"{{a: /, b: '**', c: '', d: figures, e: {'x' * 5000}, f: \"a\\0b\", g: ~nobody_, h: .}}"
     inputs = {path.resolve() for path in configured(folder, "echo", args).inputs}
     assert inputs == {folder / "config.yaml", folder / "mine.py"}
 
@@ -168,8 +171,33 @@ def test_a_pattern_in_args_stays_out_of_the_root_and_of_a_build_s_folders(folder
     (folder / "figures").mkdir()
     for name in "figures/a.csv", "b.csv":
         (folder / name).touch()
-    inputs = configured(folder, "echo", "{route: '/**', tables: '**/*.csv'}").inputs
+    inputs = configured(folder, "echo", "{route: '/**', any: '/*', tables: '**/*.csv'}").inputs
     assert {path.name for path in inputs} == {"config.yaml", "mine.py", "b.csv"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "file"),
+    [
+        ("..", "../a.txt"),
+        ("../*.txt", "../a.txt"),
+        ("data", "data/.a"),
+        ("data/*", "data/.a"),
+        ("day*", "day1/a"),
+        ("results", "results/traces/a.txt"),
+        ("results/traces/*.txt", "results/traces/a.txt"),
+        ("notebooks/*.txt", "notebooks/a.txt"),
+    ],
+)
+def test_any_other_file_that_args_lead_to_is_an_input(folder, typed, file):
+    (folder / file).parent.mkdir(parents=True, exist_ok=True)
+    (folder / file).touch()
+    inputs = configured(folder, "echo", f"{{x: '{typed}'}}").inputs
+    assert (folder / file).resolve() in {path.resolve() for path in inputs}
+
+
+def test_the_folders_that_are_left_out_are_those_that_a_build_writes():
+    written = layout.FIGURES, layout.NOTEBOOKS, layout.GENERATED, layout.KEPT, *layout.SCRATCH
+    assert set(map(Path, named_files.WRITTEN_BY_A_BUILD)) == set(written)
 
 
 @pytest.mark.parametrize(
@@ -195,6 +223,72 @@ def test_no_folder_or_password_in_args_is_shown(folder):
     facts = run(settings.workloads["s"])["summary"].set_index("fact").value
     assert facts["origin"] == "mine.py:read(file=a.txt, more=['a.txt', {'k': 'b.txt'}], r=1/2)"
     assert list(settings.studies["v"].points.values()) == [("[a.txt]",), ("a.txt",)]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("db", "postgresql+psycopg2://me:PW@h/db"),
+        ("db", "mongodb+srv://me:PW@h"),
+        ("db", "jdbc:mysql://h/db?password=PW"),
+        ("db", "jdbc:sqlserver://h;user=me;password=PW"),
+        ("db", "jdbc:oracle:thin:me/PW@h:1521/db"),
+        *(("db", f"postgres://me:PW{sign}PW@h") for sign in "/#?@; "),
+        ("db", "https://h/a?user=a@b&key=PW"),
+        ("db", "me:PW@tcp(h)/db"),
+        ("db", "host=h password=PW"),
+        ("command", "psql postgres://me:PW@h/db"),
+        ("command", "fetch --token PW"),
+        *((name, "PW") for name in ("token", "DB_PASSWORD", "clientSecret", "api_key", "db_pass")),
+        ("tokens", ["PW"]),
+        ("headers", {"Authorization": "Bearer PW"}),
+        ("servers", [{"redis://:PW@h": 1}]),
+    ],
+)
+def test_a_secret_is_in_nothing_that_is_published(folder, name, value):
+    args, other = json.dumps({name: value}), json.dumps(value).replace("PW", "PW2")
+    sweep = f"sweeps: {{v: {{of: s, vary: {{args.{name}: [{json.dumps(value)}, {other}]}}}}}}"
+    settings = configured(folder, "echo", args, sweep)
+    workload = settings.workloads["s"]
+    in_python = shufflelab.stream(generator=lambda rng, **_: [1], args={name: value})
+    shown = [
+        run(workload)["summary"].to_csv(),
+        manifest.public(workload.to_json()["settings"], folder),
+        settings.studies["v"].points,
+        repr(in_python),
+        in_python._repr_html_(),
+    ]
+    assert "PW" not in str(shown)
+    assert (folder / "args.txt").read_text() == repr({name: value})
+
+
+def test_a_number_of_tokens_is_no_secret_and_a_numeric_password_is(folder):
+    sweep = "sweeps: {v: {of: s, vary: {args.max_tokens: [5, 6], args.password: [1234]}}}"
+    settings = configured(folder, "echo", "{max_tokens: 5, tokenizer: a, password: 1234}", sweep)
+    described = settings.workloads["s"].config.trial_generator.describe()
+    assert described == "mine.py:echo(max_tokens=5, tokenizer=a, password=withheld)"
+    assert list(settings.studies["v"].points.values()) == [("5", "1"), ("6", "1")]
+
+
+@pytest.mark.parametrize("kind", [shufflelab.stream, shufflelab.graph])
+@pytest.mark.parametrize(
+    "result", [range(10**11), iter(range(10**11)), np.broadcast_to(0, (10**11, 2))]
+)
+def test_a_result_past_the_limit_is_refused_by_its_length(kind, result):
+    with pytest.raises(InputError, match="gave more than 50,000,000 items"):
+        kind(generator=lambda rng: result).generate()
+
+
+def test_from_python_an_edit_of_a_module_on_the_path_is_seen(folder, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    source = "import sys\nsys.path.insert(0, 'lib')\nfrom far_helper import ITEMS\n"
+    (folder / "mine.py").write_text(source + "def f(rng): return range(ITEMS)")
+    (helper := Path("lib/far_helper.py")).parent.mkdir()
+    stream = shufflelab.stream(generator="sub/mine.py:f", trials=2)
+    for items in "100", "300":
+        helper.write_text(f"ITEMS = {items}")
+        os.utime(helper, (0, 0))  # which would pass Python's check of its bytecode
+        assert stream.table("summary").set_index("fact").value["items"] == items
 
 
 def test_each_file_imports_its_own_helper(tmp_path, monkeypatch):
@@ -281,14 +375,16 @@ def policy(ids, keys, size, warmup, rng):
 
 
 @pytest.mark.slow
-def test_numba_s_cache_is_used_from_any_folder_and_follows_a_helper(folder):
-    (folder / "mine.py").write_text(COMPILED)
+@pytest.mark.parametrize("home", [".", "../lib"])
+def test_numba_s_cache_is_used_from_any_folder_and_follows_a_helper(folder, home):
+    (folder / home).mkdir(exist_ok=True)
+    (folder / "mine.py").write_text(f"import sys\nsys.path.append('lib')\n{COMPILED}")
     (folder / "t.txt").write_text("a\nb\nc\n")
     Path("link").symlink_to(folder)
 
     def asked(misses, way):
         helper = f"import numba\n@numba.njit(cache=True)\ndef misses(): return {misses}\n"
-        (folder / "helper.py").write_text(helper)
+        (folder / home / "helper.py").write_text(helper)
         flags = "--sizes", "1", "--csv", "--policies", f"{way}/mine.py:policy"
         command = [sys.executable, "-m", "shufflelab", "lru", "sub/t.txt", *flags]
         printed, _, answer = subprocess.check_output(command, text=True).splitlines()

@@ -17,6 +17,7 @@ from shufflelab.base.errors import InputError
 from shufflelab.base.functions import Function
 from shufflelab.base.html import template
 from shufflelab.base.limits import is_unstored
+from shufflelab.base.secrets import without_secrets
 from shufflelab.base.units import parse_count
 from shufflelab.coded import subject as jobs
 from shufflelab.config.formulas import none_of_ours, range_of_x
@@ -298,11 +299,11 @@ class InteractiveWorkload:
         return judge_workload(self._SUBJECT, self.name, self._run(trials).tables)
 
     def __repr__(self) -> str:
-        keys = "".join(f"{key}={value!r}, " for key, value in self.keys.items())
+        keys = "".join(f"{key}={value!r}, " for key, value in without_secrets(self.keys).items())
         return f"shufflelab.{self._SUBJECT.kind}({keys}name={self.name!r}, seed={self.seed})"
 
     def _repr_html_(self) -> str:
-        shown = {**self.keys, "seed": self.seed, "figures": self.figures}
+        shown = {**without_secrets(self.keys), "seed": self.seed, "figures": self.figures}
         rows = [(key, _shown(value)) for key, value in shown.items()]
         return _CARD.render(kind=self._SUBJECT.kind, name=self.name, rows=rows)
 

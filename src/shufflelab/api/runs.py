@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from shufflelab.base import files
+from shufflelab.base.imported import IMPORTED
 from shufflelab.base.trials import Measurement
 from shufflelab.results.tables import Tables
 from shufflelab.workloads.run import stored_tables
@@ -27,11 +28,11 @@ class Run(NamedTuple):
 
 class _ByTrials(Generic[Kept]):
     def __init__(self) -> None:
-        self._versions: list[tuple] = []
+        self._versions: list[object] = []
         self._kept: dict[int, Kept] = {}
 
     def made_from(self, inputs: Sequence[Path]) -> dict[int, Kept]:
-        if (versions := list(map(files.version, inputs))) != self._versions:
+        if (versions := [IMPORTED.forgotten, *map(files.version, inputs)]) != self._versions:
             self._versions, self._kept = versions, {}
         return self._kept
 
@@ -49,14 +50,14 @@ class Runs:
         all_inputs: Sequence[Path],
         threads: int,
     ) -> Run:
-        """Simulate and tabulate, as far as is needed. Warn of any point that is left out."""
+        """Simulate and tabulate, as far as is needed. Warn of what a build would note."""
         measured, runs = self._measured.made_from(trial_inputs), self._runs.made_from(all_inputs)
         config, trials, tabulation = workload.config, workload.trials, workload.subject.tabulation()
         if trials not in measured:
             measured[trials] = workload.measure(threads)
         if trials not in runs:
             data = tabulation.measured(config, measured[trials])
-            for note in tabulation.left_out(config, data):
+            for note in tabulation.cautions(config, data):
                 warnings.warn(f"{workload.name}: {note}", stacklevel=_USERS_FRAME)
             tables = stored_tables(workload, measured[trials])
             runs[trials] = Run(tables, tabulation.for_formulas(config, data))

@@ -6,23 +6,24 @@ A function of the user's is promised this, by every command:
 - It runs in the config's folder, so a relative path means what it does in the config.
 - Its code is read once, so a job runs one version, whose checksums `code` has.
 - Each file or folder that its args name is one of its `inputs`.
+- An edit of any module of the user's that it imports is noticed.
 - It runs as in a plain script: it imports the modules beside it, and numba's cache works.
 """
 
 import re
-import sysconfig
 import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import chdir, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
+from operator import length_hint
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from shufflelab.base.errors import InputError, TooLargeError
-from shufflelab.base.import_graph import PACKAGE
-from shufflelab.base.named_files import files_at, files_matching, path_of, texts_in, without_folders
+from shufflelab.base.imported import is_installed
+from shufflelab.base.named_files import files_at, files_matching, path_of, published, texts_in
 from shufflelab.base.own_code import OwnCode
 
 Result = TypeVar("Result")
@@ -116,11 +117,12 @@ class Function:
         return replace(function, args=dict(args), name=str(name or function.name).rstrip())
 
     def __str__(self) -> str:
-        return without_folders(self.typed, self.folder)
+        return published(self.typed, self.folder)
 
     def describe(self) -> str:
-        """Spell its call for a reader, without the folders of any file."""
-        shown = (f"{k}={without_folders(v, self.folder)!s:.200}" for k, v in self.args.items())
+        """Spell its call for a reader, without any secret or the folders of any file."""
+        args = published(self.args, self.folder)
+        shown = (f"{name}={value!s:.200}" for name, value in dict(args).items())
         return f"{self}({', '.join(shown)})"
 
     @property
@@ -151,8 +153,8 @@ class Function:
         try:
             with self._running() as function:
                 result = function(*args, **kwargs)
-                has_returned, is_lazy = True, isinstance(result, Iterator) and role.longest
-                return read(islice(result, role.longest + 1) if is_lazy else result)
+                has_returned = True
+                return read(self._limited(result, role.longest) if role.longest else result)
         except (MemoryError, TooLargeError):
             raise
         except (Exception, SystemExit) as error:
@@ -163,6 +165,12 @@ class Function:
             raise InputError(
                 f"{self} could not be called as {role.signature}:\n{_last_line(error)}"
             ) from error
+
+    def _limited(self, result: Any, longest: int) -> Any:
+        """Refuse a result by its length, if it tells that. Else take only one item too many."""
+        if length_hint(result) > longest:
+            raise TooLargeError(f"{self} gave more than {longest:,} items, which is the limit")
+        return islice(result, longest + 1) if isinstance(result, Iterator) else result
 
     @contextmanager
     def _running(self) -> Iterator[Any]:
@@ -208,13 +216,12 @@ def _is_same(one: Function, other: Function) -> bool:
 
 def _own_lines(error: BaseException | None) -> str:
     """Show where in the user's own code an error arose, even if a reader has since reworded it."""
-    libraries = [str(PACKAGE), *map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))]
     while error:
         frames = [
             f"  {Path(frame.filename).name}, line {frame.lineno}, in {frame.name}\n    {frame.line}"
             for frame in traceback.extract_tb(error.__traceback__)
             if not frame.filename.startswith("<frozen")
-            and not any(map(Path(frame.filename).is_relative_to, libraries))
+            and not is_installed(frame.filename)
             and not frame.filename.endswith(".pyx")
         ]
         if frames:

@@ -11,14 +11,20 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.secrets import without_secrets
 
 MOST_FILES = 100_000
-_ADDRESS = re.compile(r"\w+://(?:[^/?#]*@)?([^?#]*).*")
-"""It may hold a password or a token."""
 _WILDCARD = re.compile(r"[*?[]")
 _FILE_NAME = re.compile(r".*\.[A-Za-z]\w*(:\w+)?")
 """It has an extension, and may name a function."""
-_WRITTEN_BY_A_BUILD = ("figures", "notebooks", "results")
+WRITTEN_BY_A_BUILD = (
+    "figures",
+    "notebooks",
+    ".snakemake",
+    "results/shufflelab",
+    "results/generated",
+    "results/kept",
+)
 
 
 def texts_in(value: Any) -> Iterator[str]:
@@ -35,58 +41,86 @@ def texts_in(value: Any) -> Iterator[str]:
 def path_of(text: str, folder: Path) -> Path | None:
     """Find the file or folder that a text names, from the config's folder, if it names one.
 
-    A folder above that one is none, since "/" and ".." are more often separators.
+    "/" is a separator, since no function reads the whole file system.
     """
     path = os.path.join(folder, os.path.expanduser(text))
-    if not (text and (os.path.isfile(path) or os.path.isdir(path))):
+    if not (text.strip("/") and (os.path.isfile(path) or os.path.isdir(path))):
         return None
-    found, folder = Path(path).resolve() if Path(path).is_dir() else Path(path), folder.resolve()
-    if found in folder.parents or _is_written_by_a_build(found, folder):
-        return None
-    return found.parent.resolve() / found.name
+    found = Path(path).resolve() if Path(path).is_dir() else Path(path)
+    return None if found in _folders_of_builds(folder) else found.parent.resolve() / found.name
 
 
-def matches(pattern: str, folder: Path) -> list[str]:
-    """Expand a pattern as a shell would. Any other text, or a file's very name, matches nothing."""
-    expanded = os.path.expanduser(pattern)
-    if not _WILDCARD.search(pattern) or os.path.exists(folder / expanded):
+def is_pattern(text: str) -> bool:
+    """Tell whether a path has a wildcard."""
+    return bool(_WILDCARD.search(text))
+
+
+def matches(pattern: str, folder: Path, with_hidden: bool = False) -> list[str]:
+    """Expand a pattern as a shell would. Any other text, or a file's very name, matches nothing.
+
+    It enters no folder that a build writes, unless it starts there.
+    """
+    expanded, folder = os.path.expanduser(pattern), folder.resolve()
+    if not is_pattern(pattern) or os.path.exists(folder / expanded):
         return []
-    # Path.glob would take hidden files, and no absolute pattern.
-    return glob.glob(expanded, root_dir=folder, recursive=True)
+    start = (folder / os.path.dirname(_WILDCARD.split(expanded)[0])).resolve()
+    left_out = tuple(f"{f}/" for f in _folders_of_builds(folder) if not start.is_relative_to(f))
+    # Path.glob would always take hidden files, and no absolute pattern.
+    found = glob.glob(expanded, root_dir=folder, recursive=True, include_hidden=with_hidden)
+    return [name for name in found if not f"{(folder / name).resolve()}/".startswith(left_out)]
 
 
 def files_matching(text: str, folder: Path) -> list[str]:
-    """List the files that a text in args matches, if it is a pattern that starts in a folder."""
-    start = os.path.dirname(_WILDCARD.split(text)[0]) or "."
-    if "\0" in text or not path_of(start, folder):
+    """List the files and folders that a text in args matches. "/*" is a route, and no pattern."""
+    if "\0" in text or re.match(r"/+[*?[]", text):
         return []
-    found = (name for name in matches(text, folder) if (folder / name).is_file())
-    return sorted(name for name in found if Path(name).parts[0] not in _WRITTEN_BY_A_BUILD)
+    found = matches(text, folder, with_hidden=True)
+    named = (name for name in found if not _is_in_a_tool_s_folder(name, folder))
+    return sorted(name for name in named if _has_files(folder / name, folder))
+
+
+def _has_files(path: Path, folder: Path) -> bool:
+    return path.is_file() or (path.is_dir() and bool(files_at(path.resolve(), folder)))
 
 
 def files_at(path: Path, folder: Path) -> list[Path]:
-    """List a folder's files, without hidden ones or what a build writes. A file is itself."""
-    files = [] if path.is_dir() else [path]
+    """List a folder's files, without those of a build, of git or of Python. A file is itself."""
+    files, left_out = [] if path.is_dir() else [path], _folders_of_builds(folder)
     for parent, inner, names in os.walk(path, followlinks=True):
         here = Path(parent)
-        inner[:] = [name for name in inner if _is_entered(here / name, folder)]
-        files += [here / name for name in names if name[0] != "." and (here / name).is_file()]
+        inner[:] = [name for name in inner if _is_entered(here / name, left_out)]
+        files += [here / name for name in names if (here / name).is_file()]
         if len(files) > MOST_FILES:
             raise InputError(
                 f"args name the folder {path}, which has more than {MOST_FILES:,} files to track; "
-                "name a smaller one, or only the files that the function reads"
+                "name a smaller one, or only the files that the function reads; if the text is "
+                "not meant as a path, move it into the code"
             )
     return sorted(files)
 
 
-def _is_entered(path: Path, folder: Path) -> bool:
+def _is_entered(path: Path, left_out: set[Path]) -> bool:
     leads_back = path.is_symlink() and path.parent.resolve().is_relative_to(path.resolve())
-    is_hidden = path.name.startswith(".") or path.name == "__pycache__"
-    return not (leads_back or is_hidden or _is_written_by_a_build(path, folder))
+    return not (leads_back or _is_a_tool_s(path) or path.resolve() in left_out)
 
 
-def _is_written_by_a_build(path: Path, folder: Path) -> bool:
-    return path.parent == folder and path.name in _WRITTEN_BY_A_BUILD
+def _is_a_tool_s(path: Path) -> bool:
+    return path.name in (".git", "__pycache__") or os.path.exists(path / "pyvenv.cfg")
+
+
+def _is_in_a_tool_s_folder(name: str, folder: Path) -> bool:
+    path = Path(name)
+    return any(_is_a_tool_s(folder / part) for part in [path, *path.parents[:-1]])
+
+
+def _folders_of_builds(folder: Path) -> set[Path]:
+    """Our command builds beside the config, and Snakemake in the working folder."""
+    return {(top / name).resolve() for top in (folder, Path()) for name in WRITTEN_BY_A_BUILD}
+
+
+def published(value: Any, folder: Path) -> Any:
+    """Give a setting as it may be committed. Its paths start at the folder."""
+    return without_folders(without_secrets(value), folder)
 
 
 def without_folders(value: Any, folder: Path) -> Any:
@@ -103,9 +137,7 @@ def without_folders(value: Any, folder: Path) -> Any:
         return type(value)(without_folders(inner, folder) for inner in value)
     if not isinstance(value, str | PurePath):
         return value
-    if address := _ADDRESS.fullmatch(text := str(value)):
-        return PurePath(address[1]).name
-    path = PurePath(text)
+    path = PurePath(text := str(value))
     if len(path.parts) < 2:
         return text
     first = os.path.join(folder, os.path.expanduser(path.parts[0]))

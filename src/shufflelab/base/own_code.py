@@ -13,7 +13,7 @@ import sysconfig
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.import_graph import PACKAGE
+from shufflelab.base.imported import IMPORTED, AsRead
 
 _INSTALLED = [str(PACKAGE.parent), *map(sysconfig.get_path, ("purelib", "platlib"))]
 
@@ -39,6 +40,8 @@ class OwnCode:
     @classmethod
     def read(cls, file: Path) -> "OwnCode":
         """Read the files. Their paths are made absolute, since a call changes the folder."""
+        if IMPORTED.forget_if_edited():
+            _modules_of.cache_clear()
         file = file.parent.resolve() / file.name
         sources, waiting = {}, [file]
         while waiting:
@@ -47,7 +50,7 @@ class OwnCode:
                 for level, module in _outline(path.name, sources[path]).imports:
                     starts = [file.parent, *path.parents]  # by the number of dots
                     waiting += _files_of(module, starts[min(level, len(starts) - 1)])
-        return cls(file, hashlib.sha256(repr(sources).encode()).hexdigest()[:16], sources)
+        return cls(file, _digest(sources), sources)
 
     @property
     def checksums(self) -> dict[Path, str]:
@@ -68,14 +71,22 @@ class OwnCode:
     def running(self) -> Iterator[ModuleType]:
         """Lend the file's module, which runs the first time. Meanwhile its imports are its own."""
         with ExitStack() as stack:
-            if self.imports_numba:
-                from shufflelab.base.compiled import caching_version
-
-                # numba's cache sees an edit of a function's own file, but not of one that it calls.
-                stack.enter_context(caching_version(self.digest))
+            self._renew_cache(stack)
             modules = _modules_of(self)
-            stack.enter_context(modules.importable())
-            yield modules.main
+            with IMPORTED.noting(partial(self._renew_cache, stack)), modules.importable():
+                yield modules.main
+
+    def _renew_cache(self, stack: ExitStack) -> None:
+        """numba's cache sees an edit of a function's own file, but not of one that it calls."""
+        if self.imports_numba or any(module.mentions_numba for module in IMPORTED.current):
+            from shufflelab.base.compiled import caching_version
+
+            checksums = [self.digest, *(module.checksum for module in IMPORTED.current)]
+            stack.enter_context(caching_version(_digest(checksums)))
+
+
+def _digest(contents: object) -> str:
+    return hashlib.sha256(repr(contents).encode()).hexdigest()[:16]
 
 
 class _Outline(NamedTuple):
@@ -181,22 +192,7 @@ class _Modules:
         return FileFinder(str(folder), (loader, [".py"])).find_spec(name)
 
     def _loader(self, name: str, path: str) -> SourceFileLoader:
-        return _AsRead(name, path, self._code.sources)
-
-
-class _AsRead(SourceFileLoader):
-    """Runs the bytes that were read: neither the file as it is now, nor any cached bytecode."""
-
-    def __init__(self, name: str, path: str, sources: Mapping[Path, bytes]) -> None:
-        super().__init__(name, path)
-        self._sources = sources
-
-    def get_data(self, path: str) -> bytes:
-        source = self._sources.get(Path(path))
-        return super().get_data(path) if source is None else source
-
-    def path_stats(self, path: str) -> Any:
-        raise OSError
+        return AsRead(name, path, self._code.sources)
 
 
 _modules_of = lru_cache(maxsize=32)(_Modules)

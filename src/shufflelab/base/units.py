@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
 from shufflelab.base.errors import InputError
@@ -14,6 +15,8 @@ PREFIXES = {"": 1} | {
     for binary, base in (("", 1000), ("i", 1024))
 }
 LARGEST = 2**62
+THOUSAND_OR_ONE = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
+"""In many countries, the point in 1.024 separates the thousands."""
 
 
 def split_commas(text: str) -> list[str]:
@@ -33,6 +36,8 @@ def parse_count(text: str) -> int:
     number, unit = _split(text, "a whole number, such as 1000 or 1e6")
     if unit or number != number.to_integral_value():
         raise InputError(f"{text!r} is not a whole number; write one such as 1000 or 1e6")
+    if THOUSAND_OR_ONE.fullmatch(text.strip()):
+        raise InputError(f"{text!r} could be {int(number)} or {int(number)}000; write one of those")
     return _bounded(number, text)
 
 
@@ -59,6 +64,9 @@ def parse_rate(text: str) -> float:
     match = re.fullmatch(r"([kmgtKMGT]i?)?(bit|b|B)(/s|ps)?", unit)
     if not match or number <= 0:
         raise InputError(f"{text!r} is not a speed; write one such as 100Mbit/s or 50MB/s")
+    if re.fullmatch(r"[mgt]b(/s)?", unit):  # typed without regard to case, which tells them apart
+        prefix = f"{number}{unit[0].upper()}"
+        raise InputError(f"{text!r} could be bits or bytes; write {prefix}bit/s or {prefix}B/s")
     return float(number * PREFIXES[(match[1] or "").lower()]) / (1 if match[2] == "B" else 8)
 
 
@@ -67,6 +75,17 @@ def parse_size(text: str) -> int:
     size = parse_bytes(text) if has_unit(text) else parse_count(text)
     if size < 1:
         raise InputError(f"{text!r} is too small; a size must be at least 1")
+    return size
+
+
+def parse_block_size(text: str) -> int:
+    """Read the size of a disk block. People write 4kB for 4,096 bytes, and a disk has no 4,000."""
+    size = parse_size(text)
+    if decimal := re.fullmatch(r"\s*(\d+) ?([km])b\s*", text, re.IGNORECASE):
+        raise InputError(
+            f"{text!r} is {size:,} bytes, which is rare for a block; write "
+            f"{decimal[1]}{decimal[2].upper()}iB, or {size} if you mean that"
+        )
     return size
 
 
@@ -107,6 +126,16 @@ def counted(count: int, noun: str) -> str:
     ('1 row', '2,000 rows')
     """
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def first_few(items: Iterable[object], most: int = 30) -> str:
+    """List some things, and count the rest.
+
+    >>> first_few("abcd", most=2)
+    'a, b and 2 more'
+    """
+    texts = list(map(str, items))
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if texts[most:] else "")
 
 
 def two_digits(number: float | None) -> str:

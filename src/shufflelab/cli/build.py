@@ -3,7 +3,10 @@
 import argparse
 from pathlib import Path
 
+from shufflelab.base.errors import InputError
 from shufflelab.cli.common import add_cores_flag
+
+_USUAL = Path("config.yaml")
 
 DESCRIPTION = """\
 Run the experiments of a config, and write their figures, tables and notebooks
@@ -35,18 +38,35 @@ def run(options: argparse.Namespace) -> int:
     """Run the workflow."""
     from shufflelab.pipeline.launch import snakemake
 
-    further, config = options.further, Path("config.yaml")
-    for place, word in enumerate(further):
-        follows_profile = place > 0 and further[place - 1].endswith("profile")
-        named = word.lower().endswith((".yaml", ".yml")) and not follows_profile
-        if not word.startswith("-") and (named or (place == 0 and not _is_target(word, further))):
-            config = Path(further.pop(place))
-            break
+    further = options.further
+    place = _place_of_config(further)
+    config = _USUAL if place is None else Path(further.pop(place))
     return snakemake(config, config.parent, options.cores, further)
+
+
+def _place_of_config(words: list[str]) -> int | None:
+    """It is the first word named *.yaml, or else a first word that is a file and no target."""
+    for place, word in enumerate(words):
+        follows_profile = place > 0 and words[place - 1].endswith("profile")
+        is_yaml = word.lower().endswith((".yaml", ".yml")) and not word.startswith("-")
+        if is_yaml and not (follows_profile or _is_in_usual_config(word)):
+            return place
+    return 0 if words and not _is_target(words[0], words) else None
 
 
 def _is_target(word: str, flags: list[str]) -> bool:
     """Tell a target from a config that is not named *.yaml."""
     own_rules = not {"-s", "--snakefile"}.isdisjoint(flag.split("=")[0] for flag in flags)
     is_an_output = Path(word).parts[:1] in [("figures",), ("notebooks",), ("results",), ("all",)]
-    return own_rules or is_an_output or not Path(word).is_file()
+    return own_rules or is_an_output or not Path(word).is_file() or _is_in_usual_config(word)
+
+
+def _is_in_usual_config(name: str) -> bool:
+    """A workload is often named after its file, and then the name means the workload."""
+    from shufflelab.config.parsing import parse
+
+    try:
+        sections = parse(_USUAL).values()
+    except InputError:  # there is none, or it is not the config that is meant
+        return False
+    return any(isinstance(section, dict) and name in section for section in sections)

@@ -69,8 +69,10 @@ def run(options: argparse.Namespace) -> None:
         is_random = orders.may_be_random(order) or not options.start
         seed = answering.seed_of(options, is_random, "remove --start")
         links = reading.open_graph(options)
-        report(links.account())
-        starts = [name for typed in options.start for name in _names(links, typed)]
+        try:
+            starts = [name for typed in options.start for name in _names(links, typed)]
+        finally:  # finding them may add to the account
+            report(links.account())
         done = from_graph.crawl_links(links, starts, order, seed)
         columns = from_graph.frontier(done, order, seed)._asdict()
         note = str(columns.pop("note"))
@@ -102,4 +104,6 @@ def _names(links: "EdgeList", typed: str) -> list[str]:
         if not names:
             raise
         return names
+    if len(split_commas(typed)) > 1:
+        links.lines.doubts[f"{typed!r} was taken as one node; for several, repeat --start"] = ""
     return [typed]

@@ -8,13 +8,18 @@ from shufflelab.cli.common import report
 from shufflelab.pipeline.layout import GENERATED, KEPT, SCRATCH
 
 _NOT_FOR_GIT = [f"{folder.as_posix()}/".encode() for folder in (*SCRATCH, KEPT, GENERATED)]
+_AS_THEY_ARE = b"""\
+# The manifest has checksums of inputs and results, so git must not change line ends.
+* -text
+"""
 
 DESCRIPTION = """\
 Write a commented config.yaml in this folder. It lists the experiments that
 `shufflelab build` runs, and works as it is. An existing one is never replaced.
 
 This also writes config.schema.json, with which an editor can check the config,
-and adds the build's scratch folders to .gitignore."""
+and adds the build's scratch folders to .gitignore. Unless there is one, it
+writes a .gitattributes that stops git from changing line ends."""
 EXAMPLE = """\
 # Start a project in the current folder.
 shufflelab init"""
@@ -25,7 +30,7 @@ def add_arguments(_parser: argparse.ArgumentParser) -> None:
 
 
 def run(_options: argparse.Namespace) -> None:
-    """Write the shipped config here, with a schema for editors and a .gitignore."""
+    """Write the shipped config here, with a schema for editors and settings for git."""
     from shufflelab.base.shipped import workflow_root
 
     config, schema = Path("config.yaml"), Path("config.schema.json")
@@ -40,6 +45,8 @@ def run(_options: argparse.Namespace) -> None:
     if not schema.exists():
         schema.write_bytes((workflow_root() / "workflow" / schema).read_bytes())
     _ignore_in_git(Path(".gitignore"))
+    if not (attributes := Path(".gitattributes")).exists():
+        attributes.write_bytes(_AS_THEY_ARE)
     report(f"Wrote {config}. Edit it, then run: shufflelab build")
 
 

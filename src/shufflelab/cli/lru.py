@@ -11,7 +11,8 @@ from shufflelab.base.errors import InputError
 from shufflelab.base.units import format_bytes, parse_share
 from shufflelab.cli import answering, reading
 from shufflelab.cli.common import argument, each, print_table, report, with_unreachable
-from shufflelab.config.sizes import CacheSizes, parse_amount, parse_cache_size
+from shufflelab.config.sizes import CacheSizes, is_bytes, parse_amount, parse_cache_size
+from shufflelab.readers.options import carries_sizes
 
 if TYPE_CHECKING:
     from shufflelab.base.functions import Function
@@ -104,10 +105,8 @@ def run(options: argparse.Namespace) -> None:
         answer, curve, in_bytes = _from_histogram(options, others)
     else:
         answer, curve, in_bytes = _from_trace(options, others, seed)
-    if in_bytes:
-        report("Sizes are in bytes.")
-    elif options.block_size:
-        report(f"Sizes are in blocks of {format_bytes(options.block_size)}.")
+    if unit := _unit_of_sizes(options, in_bytes):
+        report(unit)
     if options.fill and not options.target_miss_ratio:
         report("There is no model_miss_ratio, because the formula does not cover writes (--fill).")
     print_table(with_unreachable(answer), options.csv)
@@ -115,6 +114,17 @@ def run(options: argparse.Namespace) -> None:
         from shufflelab.cli import plots
 
         plots.lru(curve, in_bytes, options.files, options.plot)
+
+
+def _unit_of_sizes(options: argparse.Namespace, in_bytes: bool) -> str:
+    """Say what a size counts, where it could be bytes or objects. Name the flag that decides."""
+    if options.histogram or not carries_sizes(options.files, reading.trace_options(options)):
+        return ""
+    unit = f"blocks of {format_bytes(options.block_size)}" if options.block_size else "objects"
+    unit, other = ("bytes", "objects") if in_bytes else (unit, "bytes")
+    if options.cache_unit or any(map(is_bytes, options.sizes)):
+        return f"Sizes are in {unit}."
+    return f"Sizes are in {unit}. For {other}, add --cache-unit {other}."
 
 
 def _from_histogram(

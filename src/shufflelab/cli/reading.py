@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from shufflelab.base.errors import InputError
-from shufflelab.base.units import counted, parse_size, split_commas
+from shufflelab.base.units import counted, parse_block_size, parse_size, split_commas
 from shufflelab.cli.common import add_csv_flag, argument, report
 from shufflelab.readers.account import Account
 from shufflelab.readers.options import GraphOptions, Options, TraceOptions, conditions, setting
@@ -44,7 +44,7 @@ def add_trace_arguments(parser: argparse.ArgumentParser, for_a_cache: bool = Tru
     )
     parser.set_defaults(for_a_cache=for_a_cache)
     key = "the column that contains the key; with several, as in a,b, they form the key together"
-    histogram = "rows of frequency,keys (how often a key occurs, and how many keys do so)"
+    histogram = "the header key,count or frequency,keys (so many keys occur so many times each)"
     _add_layout(parser, TraceOptions, key, histogram)
     add, size = parser.add_argument_group("what a row means").add_argument, argument(parse_size)
     sizes = "the column with the length of a range in bytes (see --offset-column)"
@@ -71,7 +71,8 @@ def add_trace_arguments(parser: argparse.ArgumentParser, for_a_cache: bool = Tru
     )
     add("--offset-column", type=_column, metavar="C", help=offset)
     add("--offset-unit", type=size, metavar="BYTES", help=unit.format("offset"))
-    add("--block-size", type=size, metavar="BYTES", help="the size of a disk block, such as 4KiB")
+    block = "the size of a disk block, such as 4KiB"
+    add("--block-size", type=argument(parse_block_size), metavar="BYTES", help=block)
     time = (
         "sort the rows by this column, which has numbers or ISO 8601 times; "
         "give two, as in a,b, if the date and the time of day are separate"
@@ -129,9 +130,10 @@ def add_graph_arguments(parser: argparse.ArgumentParser) -> None:
         help="the graph, such as a file with one link on each line, or - for standard input",
     )
     ends = "the columns of a link's source and target, as in from,to"
-    histogram = "rows of in_degree,out_degree,nodes (how many nodes have those degrees)"
+    histogram = "the header in_degree,out_degree,nodes (how many nodes have those degrees)"
     group = _add_layout(parser, GraphOptions, ends, histogram)
-    group.add_argument("--undirected", action="store_true", help="follow each link both ways")
+    both_ways = "follow each link both ways"
+    group.add_argument("--undirected", action="store_true", default=None, help=both_ways)
 
 
 def open_graph(options: argparse.Namespace) -> "EdgeList":

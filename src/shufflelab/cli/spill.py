@@ -85,6 +85,8 @@ def run(options: argparse.Namespace) -> None:
     answer, curve = (_from_histogram if options.histogram else _from_trace)(
         options, buffers, targets
     )
+    if options.pair_bytes and any(size[-1] in "kKMGT" for size in options.buffers or []):
+        report("A buffer such as 64M is a number of pairs. For bytes, write 64MB.")
     if options.pair_bytes and set(answer.get("merge_passes", [1])) != {1}:
         report(
             "disk_bytes counts one merge pass. Where merge_passes is not 1, there are too many "

@@ -89,6 +89,6 @@ TABULATION = Tabulation[JobConfig, JobData](
     measured=JobData,
     unmeasured=lambda job, _trials, x: JobData(job, x=checked_x(x)),
     facts=_facts,
-    left_out=_left_out,
+    cautions=_left_out,
     for_formulas=lambda job, _data: JobSizes(job.servers, job.keys, job.subfiles, job.assigned),
 )

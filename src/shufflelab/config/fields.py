@@ -87,6 +87,7 @@ Positive = Annotated[int, Field(ge=1), _typed(units.parse_count), _schema("integ
 TrialCount = Annotated[Positive, Field(le=MOST_TRIALS)]
 Real = Annotated[float, Field(allow_inf_nan=False), _typed(str), _schema("number", "string")]
 Bytes = Annotated[int, Field(ge=1), _typed(units.parse_bytes), _schema("integer", "string")]
+BlockSize = Annotated[int, _typed(units.parse_block_size), _schema("integer", "string")]
 Rate = Annotated[str, _checked(units.parse_rate)]
 """A speed with its unit, kept as typed; `units.parse_rate` gives its bytes a second."""
 Size = Annotated[str, _checked(units.parse_size)]

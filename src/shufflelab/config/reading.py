@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ValidationInfo, WithJsonSchema
 
-from shufflelab.config.fields import Bytes, Section, Text, Texts
+from shufflelab.config.fields import BlockSize, Bytes, Section, Text, Texts
 from shufflelab.readers.options import GraphOptions, TraceOptions, conditions
 
 
@@ -54,7 +54,7 @@ class TraceReading(_Reading):
     """The column with the offset of a request for blocks. `size_column` gives its length."""
     offset_unit: Bytes | None = None
     """The bytes that an offset of 1 stands for, such as 512."""
-    block_size: Bytes | None = None
+    block_size: BlockSize | None = None
     """The size of one block, such as 4KiB, for a trace with `offset_column`."""
     status_column: Text | None = None
     """The column with the HTTP status. Only a 200 response can lower an object's recorded size."""
@@ -74,8 +74,8 @@ class GraphReading(_Reading):
 
     format: Literal[tuple(GraphOptions.FORMATS)] | None = None  # type: ignore[valid-type]
     """The file's format, if its extension does not give it."""
-    undirected: bool = False
-    """Follow each of the file's links both ways."""
+    undirected: bool | None = None
+    """With true, follow each link both ways. With false, confirm that they go as the file says."""
 
     @property
     def options(self) -> GraphOptions:

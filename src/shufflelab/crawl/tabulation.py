@@ -22,7 +22,7 @@ from shufflelab.results.tables import Tables
 from shufflelab.streams.answers_table import Answer, answers
 from shufflelab.streams.data import checked_x
 from shufflelab.streams.probes import Probes
-from shufflelab.streams.tabulation import shared_facts
+from shufflelab.streams.tabulation import doubts_about_file, shared_facts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -159,7 +159,9 @@ TABULATION = Tabulation(
     unmeasured=_unmeasured,
     facts=_facts,
     answers=_answers,
-    left_out=lambda workload, _data: [_ONLY_BFS] if workload.is_unstored else [],
+    cautions=lambda workload, data: (
+        [_ONLY_BFS] if workload.is_unstored else doubts_about_file(data)
+    ),
     for_formulas=lambda _workload, data: GraphCounts(*data.stream, *data.pairs),
     groups_series=True,
 )

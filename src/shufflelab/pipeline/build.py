@@ -11,7 +11,7 @@ from typing import Any
 
 from shufflelab.base import files
 from shufflelab.base.errors import InputError
-from shufflelab.pipeline import layout, ownership, targets
+from shufflelab.pipeline import layout, one_version, ownership, targets
 from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS, RESULTS, path_for_snakemake, path_on_disk
 from shufflelab.pipeline.notebooks import find_notebooks
 from shufflelab.workloads.load import load
@@ -37,6 +37,7 @@ class Build:
         self._workflow = workflow
         self._is_dry = workflow.output_settings.dryrun
         self._unchecked: dict[Path, str] = {}
+        self._readers: dict[Path, set[str]] = defaultdict(set)
         self.kept_before = set(layout.KEPT.rglob("*"))
         self.kept: set[ownership.Kept] = set()
         """The files that were copied before their jobs began."""
@@ -103,6 +104,7 @@ class Build:
         self.claim(self._unchecked)
         if not self._is_dry:
             ownership.remember_committed()
+            one_version.unpin_all()
 
     def claim(self, outputs: Iterable[Path]) -> None:
         """Before any job, stop at a stranger's file among these, and copy any that was edited."""
@@ -120,6 +122,14 @@ class Build:
                 self.kept.add(kept)
                 print(f"shufflelab: {kept}", file=sys.stderr)
         return ""
+
+    def will_read(self, simulation: str, data: Iterable[Path]) -> None:
+        """Pin the files that another simulation reads too. One that is read once may be growing."""
+        for path in data if self._workflow.is_main_process and not self._is_dry else ():
+            readers = self._readers[path.resolve()]
+            readers.add(simulation)
+            if len(readers) == 2:
+                one_version.pin(path, ownership.checksum(path))
 
     def groups(self) -> dict[str, tuple[targets.FolderPlan, Path, list[str]]]:
         """Gather the folders that one rule can make: one of them, their parent, their names."""

@@ -3,7 +3,6 @@
 import logging
 import os
 import sys
-import textwrap
 from collections.abc import Container
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from shufflelab.base import files
+from shufflelab.base.units import first_few
 from shufflelab.pipeline.build import Build
 from shufflelab.pipeline.layout import (
     CLAIMS,
@@ -22,7 +22,7 @@ from shufflelab.pipeline.layout import (
     STOP_MARK,
     path_on_disk,
 )
-from shufflelab.pipeline.outcome import first_few, outcome, stored_failures
+from shufflelab.pipeline.outcome import outcome, stored_failures
 from shufflelab.pipeline.run import STARTED
 from shufflelab.results import tables
 
@@ -102,7 +102,7 @@ class Console(logging.Filter):
         lines = [f"Remade {len(made)} files in {first_few(folders, 6) or f'{RESULTS}/'}"]
         for summary in (path for path in made if path.match(f"{FIGURES}/*/summary.csv")):
             if note := tables.summary_text({"summary": tables.read(summary)}).get("note"):
-                lines += [f"Note on {summary.parent.name}: {textwrap.shorten(note, 200)}"]
+                lines += [f"Note on {summary.parent.name}: {note}"]
         if str(CLAIMS) in (path for job in dag.jobs for path in job.output):
             lines += outcome(self._failed_before)
         if MANIFEST in made and not build.has_index:

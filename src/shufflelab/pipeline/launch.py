@@ -9,7 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import yaml
 
+from shufflelab.base.errors import InputError
 from shufflelab.base.shipped import workflow_root
 from shufflelab.config.parsing import parse
 from shufflelab.pipeline.layout import STOP_MARK
@@ -23,7 +25,7 @@ _ELSEWHERE = ("--executor", "-e", "--profile", "--workflow-profile")
 
 def snakemake(config: Path, folder: Path, cores: str | None, further: Sequence[str]) -> int:
     """Build a config into a folder, and give Snakemake's exit status."""
-    parse(config)  # Snakemake names neither the file nor the line of broken YAML
+    _check_yaml(config)
     # What profiles/default sets, as flags, so that they hold under any other profile.
     flags: list[str | Path] = ["--rerun-incomplete", "--nolock", "--show-failed-logs"]
     flags += ["--scheduler", "greedy", "--workflow-profile", "none"]
@@ -37,6 +39,20 @@ def snakemake(config: Path, folder: Path, cores: str | None, further: Sequence[s
         return _run(
             [sys.executable, "-P", "-c", _SNAKEMAKE, *flags, *further], Path(private, "stop")
         )
+
+
+def _check_yaml(config: Path) -> None:
+    """Snakemake parses the config too, by older rules, and names neither file nor line."""
+    parse(config)
+    try:
+        yaml.full_load(config.read_bytes())
+    except (yaml.YAMLError, ValueError) as error:  # the second, for what looks like a date
+        mark = getattr(error, "problem_mark", None)
+        raise InputError(
+            f"{config}{f', line {mark.line + 1}' if mark else ''}: Snakemake cannot read this "
+            f"({getattr(error, 'problem', error)}); put the value in quotes, as in "
+            "path: 'access.log.?', and use spaces in place of tabs"
+        ) from None
 
 
 def _run(command: list[str | Path], stop_mark: Path) -> int:

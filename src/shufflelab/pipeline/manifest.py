@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab.base.errors import InputError
-from shufflelab.base.named_files import without_folders
+from shufflelab.base.named_files import published
+from shufflelab.base.secrets import WITHHELD
 
 FORMAT = 1
 GENERATOR = "shufflelab"
@@ -49,11 +50,11 @@ def heading() -> Manifest:
 
 def public(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Give a workload's settings as they may be published. Its paths start at the folder."""
-    settings = {key: without_folders(value, folder) for key, value in settings.items()}
+    settings = published(settings, folder)
     if settings.keys().isdisjoint(["path", "url"]):
         return settings
     named = (key for key in settings if key not in ("path", "url", "sha256"))
-    return {key: settings[key] if key in _PUBLIC else "withheld" for key in named}
+    return {key: settings[key] if key in _PUBLIC else WITHHELD for key in named}
 
 
 def read(path: Path) -> Manifest:

@@ -17,6 +17,7 @@ class NamedTargets(logging.Filter):
 
     def __init__(self, workflow: Any, logger: logging.Logger, build: Build) -> None:
         self._workflow, self._build = workflow, build
+        self._given_rules: set[str] = set()
         logger.addFilter(self)
 
     def asked_for(self) -> dict[str, list[str]]:
@@ -31,20 +32,35 @@ class NamedTargets(logging.Filter):
             name = path.name if path.parent == FIGURES else str(path)
             if name in self._build.tables_of and not self._is_known(word):
                 files[word] = [*self._build.tables_of[name], *self._build.pictures_of[name]]
+        self._given_rules = set(files)
         return files
 
     def filter(self, record: Any) -> bool:
-        """End the build with a message of ours, if a target has no rule."""
-        if getattr(record, "exception", None) == "MissingRuleException":
-            targets = sorted(self._workflow.dag_settings.targets)
-            if unknown := [target for target in targets if not self._is_known(target)]:
-                with refusing():
-                    raise InputError("\n".join(map(self._explained, unknown)))
+        """End the build with a message of ours, if a target has two meanings or none."""
+        exception, text = getattr(record, "exception", None), str(record.msg)
+        faults: list[str] = []
+        if text.startswith("Building DAG"):  # only now are the targets and all the rules known
+            folders = sorted(self._targets.intersection(self._build.tables_of))
+            faults = [_named_twice(name) for name in folders if self._is_known(name)]
+        elif exception == "CreateRuleException":  # of a user's rule that comes after ours
+            faults = [_named_twice(name) for name in self._given_rules if f"name {name} " in text]
+        elif exception == "MissingRuleException":
+            others = sorted(self._targets - self._given_rules)
+            faults = [self._explained(target) for target in others if not self._is_known(target)]
+        if faults:
+            with refusing():
+                raise InputError("\n".join(faults))
         return True
 
+    @property
+    def _targets(self) -> set[str]:
+        return set(self._workflow.dag_settings.targets)
+
     def _is_known(self, target: str) -> bool:
+        """Tell whether it names a rule or an output, but for the rules that folders were given."""
         path, workflow = os.path.relpath(target), self._workflow
-        return workflow.is_rule(target) or any(rule.is_producer(path) for rule in workflow.rules)
+        is_a_rule = workflow.is_rule(target) and target not in self._given_rules
+        return is_a_rule or any(rule.is_producer(path) for rule in workflow.rules)
 
     def _explained(self, target: str) -> str:
         build, path = self._build, Path(os.path.relpath(target))
@@ -58,3 +74,10 @@ class NamedTargets(logging.Filter):
         if nearest := get_close_matches(typed.lower(), known):
             return f"{opening} The nearest names are: {', '.join(nearest)}"
         return f"{opening} Name a file in {FIGURES}/, or one of these: {', '.join(names)}"
+
+
+def _named_twice(name: str) -> str:
+    return (
+        f"{name!r} could mean an entry of the config, or a Snakemake rule or its output. To build "
+        f"the entry, write {FIGURES / name}; to run the rule, first rename the entry."
+    )

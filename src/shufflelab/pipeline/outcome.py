@@ -2,8 +2,8 @@
 
 import csv
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
+from shufflelab.base.units import first_few
 from shufflelab.pipeline.layout import CLAIMS, FINDINGS
 from shufflelab.results import tables
 
@@ -52,9 +52,3 @@ def _failures(failures: list[tuple[str, str]], known: set[tuple[str, str]]) -> I
         yield f"Claims also newly fail on {first_few(others, _MOST_NAMED)}"
     if failures and not by_workload:
         yield "All of these failures were already in the stored results."
-
-
-def first_few(items: Sequence[Path | str], most: int) -> str:
-    """List some things, and count the rest."""
-    more = f" and {len(items) - most} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + more

@@ -38,6 +38,20 @@ def record(action: str, name: str, checksums: dict[str, str]) -> None:
             files.write(note, json.dumps(checksums, indent=1))
 
 
+def record_imported(action: str, name: str, checksums: dict[str, str]) -> None:
+    """Note the modules of the user's that a job turned out to import."""
+    note = _LATEST / action / f"{name}.imported"
+    if checksums:
+        files.write(note, json.dumps(checksums))
+    else:
+        note.unlink(missing_ok=True)
+
+
+def imported(action: str, name: str) -> dict[str, str]:
+    """Give those modules' checksums, as the job loaded them when it last ran."""
+    return dict(_noted([_LATEST / action / f"{name}.imported"]))
+
+
 def remember_committed() -> None:
     """Copy the records in figures/ to the logs, since they are deleted as the build goes on."""
     _remember(RESULTS / "manifest" / "earlier.written", _committed())
@@ -80,11 +94,17 @@ def is_foreign(path: Path) -> bool:
 
 
 def altered(published: Iterable[Path]) -> set[Path]:
-    """Find the outputs that are not as a job last left them here, as after a clone or checkout."""
+    """Find the outputs that are not as a job last left them here, as after a clone or checkout.
+
+    Add those of each job that imported a module which has been edited since.
+    """
     left = latest()
     ours = {*published, *map(Path, written())}
     changed = {path for path in ours if checksum(path) not in (None, left.get(str(path)))}
     changed |= {path for path in map(Path, left) if not path.exists()}
+    for note in _LATEST.glob("*/*.imported"):
+        if any(checksum(Path(module)) != loaded for module, loaded in _noted([note])):
+            changed |= {Path(path) for path, _ in _noted([note.with_suffix(".json")])}
     # A download needs no note: its folder is named by its checksum.
     spoilt = {path for path in DOWNLOADS.glob("*/*") if checksum(path) != path.parent.name}
     return {path for path in changed if not path.is_relative_to(DOWNLOADS)} | spoilt

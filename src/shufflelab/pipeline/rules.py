@@ -134,6 +134,7 @@ class Rules(Build):
                 inputs.append(str(made[typed]))
             elif all(part.is_file() for part in parts):
                 inputs += map(_by_checksum, parts)
+                self.will_read(wildcards.name, parts)
             else:
                 with refusing():
                     name = simulation.workload.name
@@ -346,7 +347,10 @@ class Rules(Build):
             simulation = self.simulations[member.simulation.key]  # the one that was run
             texts = (*simulation.own_files.texts, *member.formulas.texts)
             made = self.made_by_rules(*simulation.paths, *texts)
-            return member.provenance(made, simulation.inputs(made))
+            imported = ownership.imported("simulate", simulation.key)
+            imported |= ownership.imported("tabulate", wildcard(member.workload.name))
+            modules = ({"name": Path(path).name, "sha256": sha} for path, sha in imported.items())
+            return member.provenance(made, [*simulation.inputs(made), *modules])
 
         made_from = {
             "seed": settings.seed,

@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import json
+import os
 import sys
 import time
 from importlib import import_module
@@ -12,8 +13,9 @@ from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
 from shufflelab.base import files
 from shufflelab.base.errors import InputError
 from shufflelab.base.garbage import collect_seldom
+from shufflelab.base.imported import IMPORTED
 from shufflelab.base.units import format_bytes
-from shufflelab.pipeline import ownership
+from shufflelab.pipeline import one_version, ownership
 from shufflelab.pipeline.layout import RESULTS, path_on_disk
 
 STARTED = "started\n"
@@ -30,6 +32,7 @@ def run(job: argparse.Namespace) -> None:
         finally:  # what was saved meanwhile is replaced below, or removed with a failed job
             for kept in ownership.keep_edits(job.output):
                 print(kept, file=sys.stderr)
+        ownership.record_imported(job.action, job.name, _imported())
         ownership.record(
             job.action, job.name, {str(p): _checksum(made[p.name]) for p in job.output}
         )
@@ -39,6 +42,18 @@ def run(job: argparse.Namespace) -> None:
                 content.replace(path)
             else:
                 files.write(path, content)
+
+
+def _imported() -> dict[str, str]:
+    """List the user's modules that only the job revealed. Other jobs must load the same ones."""
+    checksums = {}
+    for module in IMPORTED.ever:
+        path = os.path.relpath(module.path)
+        if not one_version.pin(module.path, module.checksum):
+            raise InputError(f"{path} was changed after the build began; build again")
+        if module.path.exists():  # or else the function wrote it for its own use
+            checksums[path] = module.checksum
+    return checksums
 
 
 def _checksum(content: bytes | Path) -> str:

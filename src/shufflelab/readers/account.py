@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from shufflelab.base.units import counted
+from shufflelab.base.units import counted, first_few
 
+BY_TIME, IN_TURN = "merged by time", "one after another"
 _PLACES = {"above the table": "above the table", "inside quotes": "continuing a quoted field"}
 """The reasons to skip a line that follow the noun. The others precede it, as in "1 blank line"."""
 
@@ -15,6 +16,8 @@ class Account:
 
     layouts: dict[str, None] = field(default_factory=dict)
     """Each way in which a file was read. Like the reasons, these hold none of the user's data."""
+    direction: str = ""
+    """Which way a graph's links were read."""
     example: str = ""
     """The first key or link."""
     kept: int = 0
@@ -22,9 +25,12 @@ class Account:
     skipped: Counter[str] = field(default_factory=Counter)
     first_bad: tuple[int, int, str] | None = None
     """The first bad row's file and place, as numbers, and what is wrong with it."""
-    files: int = 0
+    files: list[str] = field(default_factory=list)
+    """Their names without folders, in the order read."""
     joins: dict[str, None] = field(default_factory=dict)
     """Each way in which a file was joined to the rest of a trace."""
+    times: list[tuple[float, str]] = field(default_factory=list)
+    """The earliest time and the latest, each as a number and as the file has it."""
     out_of_order: int = 0
     """The rows that have an earlier time than one above them in their file."""
     unreadable_times: int = 0
@@ -32,6 +38,8 @@ class Account:
     """For each column of sizes, the requests whose object never has one there."""
     unmatched: list[tuple[str, str, str]] = field(default_factory=list)
     """The setting, column and value of each condition that matched no row."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """Each other plausible reading, with the setting that chooses it; and any row that shows it."""
 
     @property
     def rows(self) -> int:
@@ -44,9 +52,9 @@ class Account:
             "; ".join(filter(None, (f"Read as {self._layout}", self.example))),
             f"{counted(self.rows, 'row')} read, {self.dropped.total():,} dropped, {found}",
         ]
-        if self._joined:
-            lines.append(f"{self.files:,} files, {self._joined}")
         lines += self._remarks()
+        for doubt, row in self.doubts.items():
+            lines.append(f"{doubt}. Here is a row, {row}" if row else doubt)
         for key, column, value in self.unmatched:
             lines.append(f"--{key} matched no row with {value!r} in column {column}")
         if +self.dropped:
@@ -63,16 +71,19 @@ class Account:
             "rows_read": self.rows,
             "rows_dropped": self.dropped.total(),
             "read_as": self._layout,
+            "files_read": len(self.files),
         }
         unmatched = (
-            f"A value of `{key}` matched no row in column {column}."
+            f"A value of `{key}` matched no row in column {column}"
             for key, column, _ in self.unmatched
         )
+        cautions = [f"{text}." for text in (*dict.fromkeys(unmatched), *self.doubts)]
         reasons = {
             "files_joined": self._joined,
             "why_dropped": _reasons(self.dropped),
             "lines_skipped": self._skipped_lines,
-            "note": " ".join([*dict.fromkeys(unmatched), *(f"{r}." for r in self._remarks())]),
+            "note": " ".join([*(f"{text}." for text in self._remarks()), *cautions]),
+            "cautions": " ".join(cautions),  # the part of the note that Python warns of
         }
         return facts | {name: text for name, text in reasons.items() if text}
 
@@ -80,11 +91,11 @@ class Account:
     def _layout(self) -> str:
         ways = list(self.layouts)
         more = f"; and in {counted(len(ways) - 3, 'more way')}" if len(ways) > 3 else ""
-        return "; then as ".join(ways[:3]) + more
+        return "; ".join(filter(None, ["; then as ".join(ways[:3]) + more, self.direction]))
 
     @property
     def _joined(self) -> str:
-        return ", and some ".join(self.joins) if self.files > 1 else ""
+        return ", and some ".join(self.joins) if len(self.files) > 1 else ""
 
     @property
     def _skipped_lines(self) -> str:
@@ -96,8 +107,13 @@ class Account:
         )
 
     def _remarks(self) -> list[str]:
-        """Say what was made of the rows' times and sizes."""
+        """Say what was made of the files' order, and of the rows' times and sizes."""
         remarks = []
+        if self._joined:
+            names = f": {first_few(self.files, 5)}" if IN_TURN in self.joins else ""
+            remarks.append(f"{len(self.files):,} files, {self._joined}{names}")
+        if self.times:
+            remarks.append(f"Times run from {self.times[0][1]} to {self.times[1][1]}")
         if self.out_of_order:
             remarks.append(f"Sorted by time, with {counted(self.out_of_order, 'row')} out of order")
         if self.unreadable_times:

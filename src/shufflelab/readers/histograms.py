@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,6 @@ from shufflelab.readers.tables.layout import (
     dialect_of,
     find_delimiter,
     find_layout,
-    sample_rows,
 )
 from shufflelab.readers.tables.table import Table, plain_name
 
@@ -34,31 +34,40 @@ _DEGREES = {
     "out_degree": r"out(deg|degree)?|degree",
     "nodes": _HOW_MANY + "|frequency",
 }
+_HEADS_OF_KEYS = (
+    "frequency,keys if each row says how often a key occurs and how many keys do so, or key,count "
+    "if each row is one key and how often it occurs"
+)
+_HEADS_OF_NODES = (
+    "in_degree,out_degree,nodes if each row says how many nodes have those degrees, or "
+    "node,in_degree,out_degree if each row is one node"
+)
 
 
 def read_frequencies(
     path: Path, options: Options | None = None, lines: Account | None = None
 ) -> tuple[np.ndarray, ...]:
     """Give each frequency, in rising order, and how many keys have it."""
-    return _read(path, options or Options(), lines or Account(), _FREQUENCIES)
+    return _read(path, options or Options(), lines or Account(), _FREQUENCIES, _HEADS_OF_KEYS)
 
 
 def read_degrees(
     path: Path, options: Options | None = None, lines: Account | None = None
 ) -> tuple[np.ndarray, ...]:
     """Give each pair of in- and out-degree, in rising order, and how many nodes have it."""
-    return _read(path, options or Options(), lines or Account(), _DEGREES)
+    return _read(path, options or Options(), lines or Account(), _DEGREES, _HEADS_OF_NODES)
 
 
 def _read(
-    path: Path, options: Options, lines: Account, roles: Mapping[str, str]
+    path: Path, options: Options, lines: Account, roles: Mapping[str, str], headers: str
 ) -> tuple[np.ndarray, ...]:
     parts: list[Any] = []
     for _, source in each_opened(files_of([path], options), options, lines):
-        table = _table(source)
-        chosen = _columns(table, roles) if table.names else []
+        table = _table(source, roles)
+        if not (chosen := _columns(table.names, roles)):
+            raise source.error(f"needs a header that says what its columns are; write {headers}")
         table.note_layout(**{role: [str(i + 1)] for role, i in zip(roles, chosen, strict=False)})
-        for batch in table.read(chosen) if chosen else ():
+        for batch in table.read(chosen):
             for index in range(len(chosen)):
                 batch = batch.with_amounts(index, "a count")
             lines.kept += len(batch)
@@ -77,36 +86,28 @@ def _read(
     return *values.T.copy(), counts
 
 
-def _table(source: Input) -> Table:
+def _table(source: Input, roles: Mapping[str, str]) -> Table:
     text = Text(source)
     delimiter = find_delimiter(text, SEPARATORS + SPACES) or ","
     if source.options.header is None:
-        # Every value is a number, so any word in the first row makes it a header.
-        first = [cell for row in sample_rows(text, delimiter)[:1] for cell in row.cells]
-        has_header = any(cell[:1].isalpha() or cell[:1] == "#" for cell in first)
-        text.source = replace(source, options=replace(source.options, header=has_header))
-    layout = find_layout(text, dialect_of(text, delimiter))._replace(is_ragged=False)
-    return delimited.table_of(text, layout, "a histogram")
+        text.source = replace(source, options=replace(source.options, header=True))
+    layout = find_layout(text, dialect_of(text, delimiter), False, partial(_columns, roles=roles))
+    return delimited.table_of(text, layout._replace(is_ragged=False), "a histogram")
 
 
-def _columns(table: Table, roles: Mapping[str, str]) -> Sequence[int]:
-    """Find each role's column. Without the last, each row stands for one key or node."""
-    names = [re.sub(r"[\W_]", "", plain_name(name)) for name in table.names]
-    if not any(names):
-        if len(names) == len(roles) or len(names) == len(roles) - 1 == 1:
-            return range(len(names))
-    else:
-        *values, count = (
-            [index for index, name in enumerate(names) if re.fullmatch(pattern, name)]
-            for pattern in roles.values()
-        )
-        if any(map(_ONE_A_ROW.fullmatch, names)):
-            # In "key,count", the count is the key's frequency.
-            values, count = [values[0] or count, *values[1:]], []
-        elif not count:
-            count = [i for i, name in enumerate(names) if name and [i] not in values]
-        if all(len(found) == 1 for found in values) and len(count) <= 1:
-            return [found[0] for found in (*values, count) if found]
-    raise table.source.error(
-        f"has columns that cannot be identified; give it the header {','.join(roles)}"
+def _columns(header: Sequence[str], roles: Mapping[str, str]) -> Sequence[int]:
+    """Find each role's column, or none. Without the last, each row stands for one key or node."""
+    names = [re.sub(r"[\W_]", "", plain_name(name)) for name in header]
+    if names[:2] == ["count", "frequency"]:  # people use these two words either way round
+        return []
+    *values, count = (
+        [index for index, name in enumerate(names) if re.fullmatch(pattern, name)]
+        for pattern in roles.values()
     )
+    if any(map(_ONE_A_ROW.fullmatch, names)):
+        # In "key,count", the count is the key's frequency.
+        values, count = [values[0] + count, *values[1:]], []
+    elif not count and any(name and [index] not in values for index, name in enumerate(names)):
+        return []  # in "user,requests" or "requests,users", the other column could be either
+    is_clear = all(len(found) == 1 for found in values) and len(count) <= 1
+    return [found[0] for found in (*values, count) if found] if is_clear else []

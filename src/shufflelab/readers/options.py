@@ -179,7 +179,7 @@ class GraphOptions(Options):
         "pajek": Format((".net", ".pajek"), ("encoding",)),
     }
 
-    undirected: bool = False
+    undirected: bool | None = None
 
 
 def carries_sizes(paths: Iterable[Path], options: TraceOptions) -> bool:

@@ -98,8 +98,8 @@ class Tabulation(Generic[Config, Data]):
     """Sums up a workload that had so many trials."""
     answers: Callable[[Config, Data, Tables], pd.DataFrame] | None = None
     """Answers the questions that a config asks, for answers.csv."""
-    left_out: Callable[[Config, Data], Iterable[str]] = lambda _config, _data: ()
-    """Tells of the points that were too large to simulate. The facts' note must do so too."""
+    cautions: Callable[[Config, Data], Iterable[str]] = lambda _config, _data: ()
+    """Gives Python's warnings, as of points too large to simulate. The facts' note has them too."""
     for_formulas: Callable[[Config, Data], object] = lambda config, _data: config
     """Gives the argument `data` of a user's formula."""
     groups_series: bool = False

@@ -16,6 +16,7 @@ class FileAccount(BaseModel):
     rows_read: int
     rows_dropped: int
     read_as: str = ""
+    files_read: int | None = None
     files_joined: str | None = None
     why_dropped: str | None = None
     lines_skipped: str | None = None

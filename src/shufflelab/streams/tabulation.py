@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shufflelab.base.histograms import Frequencies
+from shufflelab.base.named_files import is_pattern
 from shufflelab.base.trials import Measurement, Trials, section
+from shufflelab.base.units import counted
 from shufflelab.results.figures import Tabulation
 from shufflelab.results.tables import Tables
 from shufflelab.streams.answers_table import answers
@@ -33,6 +35,8 @@ NO_MODEL_WITH_FILLS = (
 def shared_facts(data: StreamData, trials: int, *notes: str) -> dict[str, Any]:
     """Return the facts that streams and graphs share, with what a file's reader reported."""
     reading = {name: value.item() for name, value in section("reading", data.measurements).items()}
+    if any(map(is_pattern, data.config.path)):
+        notes = f"`path` matched {counted(reading['files_read'], 'file')}.", *notes
     return reading | {
         "note": " ".join(filter(None, [reading.get("note"), *notes])) or None,
         "items": data.stream.items,
@@ -42,6 +46,12 @@ def shared_facts(data: StreamData, trials: int, *notes: str) -> dict[str, Any]:
         "pair_bytes": data.pair_bytes,
         "trials": trials,
     }
+
+
+def doubts_about_file(data: StreamData) -> list[str]:
+    """Return what a file's reader was unsure of, if anything."""
+    cautions = data.measurements.get("reading.cautions")
+    return [] if cautions is None else [cautions.item()]
 
 
 def _measured(config: StreamConfig, measurements: Measurement) -> StreamData:
@@ -126,6 +136,7 @@ TABULATION = Tabulation(
     unmeasured=_unmeasured,
     facts=_facts,
     answers=_answers,
+    cautions=lambda _config, data: doubts_about_file(data),
     for_formulas=lambda _config, data: StreamCounts(*data.stream),
     groups_series=True,
 )

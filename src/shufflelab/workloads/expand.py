@@ -7,7 +7,9 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from shufflelab.base.errors import InputError
-from shufflelab.base.named_files import texts_in, without_folders
+from shufflelab.base.named_files import published, texts_in
+from shufflelab.base.secrets import is_secret
+from shufflelab.config.functions import as_typed
 from shufflelab.config.sweeps import Sweep, paths_in
 from shufflelab.results.labels import label
 from shufflelab.workloads.settings import Settings
@@ -127,7 +129,7 @@ def _names(key: str, sweep: Sweep, folder: Path) -> Sequence[str]:
     """Give a key's values their names; or numbers, if they are private or only folders differ."""
     values, paths = sweep.vary[key], paths_in(key)
     typed, public = set(map(yaml_text, values)), {_public(paths[0], v, folder) for v in values}
-    is_private = any(path.split(".")[0] in _PRIVATE for path in paths)
+    is_private = any(_is_private(path, value) for path in paths for value in values)
     is_numbered = is_private or len(public) < len(typed)
     if len(typed) < len(values) and (is_numbered or key in sweep.names_by_key):
         raise InputError(f"a value of {key} appears twice; give each value once")
@@ -135,11 +137,15 @@ def _names(key: str, sweep: Sweep, folder: Path) -> Sequence[str]:
     return sweep.names_by_key.get(key) or (numbers if is_numbered else ())
 
 
+def _is_private(path: str, value: Any) -> bool:
+    return path.split(".")[0] in _PRIVATE or is_secret(path, as_typed(value))
+
+
 def _public(key: str, value: Any, folder: Path) -> str:
-    """Spell a value without the folders of any file in it, which may be private."""
+    """Spell a value without any secret, or the folders of any file in it."""
     if key == "path":  # a rule may have yet to make it
         return " + ".join(PurePath(file).name for file in texts_in(value))
-    return yaml_text(without_folders(value, folder))
+    return yaml_text(published(value, folder))
 
 
 def _with(settings: Any, path: Sequence[str], value: Any, within: str = "") -> Any:

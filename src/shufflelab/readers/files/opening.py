@@ -37,6 +37,11 @@ class Input:
         """Make an error that names this input."""
         return InputError(f"{self.name}{f', line {line:,}' if line else ''}: {message}")
 
+    def doubt(self, key: str, text: str, row: str = "") -> None:
+        """Tell of another plausible reading, unless the user gave the setting that decides."""
+        if key not in self.options.given:
+            self.account.doubts.setdefault(text, row)
+
     def blocks(self, multiple_of: int = 1) -> Iterator[bytes]:
         """Read to the end. Only the last block can be short."""
         size = max(BLOCK_BYTES // multiple_of, 1) * multiple_of
@@ -85,7 +90,7 @@ def each_opened(
     """Give each file's format and its bytes, and close it before the next."""
     with _progress_bar(paths, progress) as advance:
         for path in paths:
-            account.files += 1
+            account.files.append(name_of(Path(path.name)))
             with _opened(path, options, account, advance) as source:
                 yield options.format_of(path), source
 

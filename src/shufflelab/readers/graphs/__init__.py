@@ -24,6 +24,11 @@ _DOCUMENTS: dict[str, Callable[[Input], EdgeList]] = {
     "pajek": libraries.pajek,
 }
 """The formats that are not tables of links."""
+_ONE_WAY = (
+    "No link has its reverse; if each row stands for a link in both directions, set "
+    "--undirected (undirected: true in a config)"
+)
+_DOUBLED = "Some links had their reverse in the file already, so those now count twice each way"
 
 
 def read_graph(
@@ -43,4 +48,18 @@ def read_graph(
     if not links.nodes:
         raise InputError(f"{name}: has no nodes; check that it is the right file, and complete")
     links = replace(links, name=name, lines=lines)
-    return links.undirected() if options.undirected else links
+    return _directed_as_told(links, options.undirected)
+
+
+def _directed_as_told(links: EdgeList, undirected: bool | None) -> EdgeList:
+    """Apply the user's word on the links' direction, and say what that direction is."""
+    account = links.lines
+    if undirected:
+        listed, links = links, links.undirected()
+        if len(links.sources) > len(listed.sources) and listed.has_a_link_both_ways():
+            account.doubts[_DOUBLED] = ""
+    account.direction = f"the links are {links.direction or 'directed'}"
+    if undirected is None and not links.direction and not links.has_a_link_both_ways():
+        account.direction += ", since --undirected is not given"
+        account.doubts[_ONE_WAY] = ""
+    return links

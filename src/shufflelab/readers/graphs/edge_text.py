@@ -54,6 +54,8 @@ class Declared(NamedTuple):
     is_bipartite: bool = False
     has_counts: bool = False
     """Whether a third field is how many such links there are."""
+    may_count: int = 0
+    """The number of links, if the first row is "nodes links" and not a link itself."""
 
 
 def table(source: Input, name: str) -> tuple[Table, Declared]:
@@ -73,9 +75,13 @@ def table(source: Input, name: str) -> tuple[Table, Declared]:
     said = _of_konect(source, *konect.groups()) if konect else Declared()
     if re.match(r"#\s*Undirected graph", opening):
         said = Declared(EdgeList.undirected)  # Some of SNAP's list each link once, and some twice.
+    elif re.match(r"#\s*Directed graph", opening):
+        said = Declared(EdgeList.stated)
     rows = [row.cells for row in sample_rows(text, dialect, is_list)]
     if not (options.column or layout.header):
         _refuse_other_shapes(text, rows, delimiter)
+        if rows and len(rows[0]) > 1 and all(re.fullmatch("[0-9]{1,18}", c) for c in rows[0]):
+            said = said._replace(may_count=int(rows[0][1]))
     kind = "an edge list" if name == "edges" else name
     if not layout.is_ragged or options.column or konect:
         optional = range(2, len(layout.names)) if said.has_counts else type_column(layout.names)
@@ -84,7 +90,11 @@ def table(source: Input, name: str) -> tuple[Table, Declared]:
     sample = sample[(sample.kinds == 0) & (sample.lines > layout.skip_lines)]
     width = int(np.bincount(_widths(sample), minlength=3)[2:].argmax()) + 2
     by_spaces = delimiter == SPACES and not layout.header
-    check = partial(_check_links, width, by_spaces, _may_be_adjacency_list(rows))
+    may_be_lists = _may_be_adjacency_list(rows)
+    if by_spaces and may_be_lists and width > 2 and len(rows) > 2:
+        cure = f"if the file is an adjacency list, set {setting('format', 'adjlist')}"
+        source.doubt("format", f"Each line's fields after the second were ignored; {cure}")
+    check = partial(_check_links, width, by_spaces, may_be_lists)
     return delimited.table_of(text, layout, kind, check, type_column(layout.names)), said
 
 
@@ -144,7 +154,7 @@ def _of_konect(source: Input, shape: str, weights: str) -> Declared:
     said = Declared(
         is_bipartite=shape == "bip", has_counts=weights == "positive" and not source.options.column
     )
-    return said if shape == "asym" else said._replace(direct=EdgeList.both_ways)
+    return said._replace(direct=EdgeList.stated if shape == "asym" else EdgeList.both_ways)
 
 
 def _delimiter(text: Text, usual: str) -> str:

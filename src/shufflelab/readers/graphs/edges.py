@@ -26,6 +26,14 @@ _LACKS_AN_END = (
     f"a link lacks its source or its target; if such a row is a node with no link, "
     f"name both columns in {setting('column')}"
 )
+_GOES_NOWHERE = (
+    "No link's target has a link of its own, so the wrong columns may have been read; check "
+    f"{setting('column')}"
+)
+_MAY_BE_SIZES = (
+    "The first row was read as a link, but may give the numbers of nodes and links; if so, delete "
+    "it, and if not, pass --no-header (header: false in a config)"
+)
 _TOO_MANY = (
     f"has more than {_MOST_REPEATS:,} duplicate links, the limit; "
     f"set {setting('column', '1,2')} to take each row once"
@@ -82,10 +90,23 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
         )
     sources, targets = (np.concatenate([part[:, end] for part in parts]) for end in (0, 1))
     links = EdgeList(len(nodes), sources, targets, lambda node: nodes.find(node, said.is_bipartite))
+    _note_doubts(table, said, links)
     if (marked := np.concatenate(undirected)).any():
         types.check(name)
-        return links.both_ways(marked | options.undirected)
-    return said.direct(links)
+        return links.both_ways(marked | bool(options.undirected))
+    return said.direct(links.stated() if types.has_directed else links)
+
+
+def _note_doubts(table: Table, said: edge_text.Declared, links: EdgeList) -> None:
+    """Tell of what only all the rows show: that wrong fields, or one row too many, were read."""
+    source = table.source
+    if len(table.names) > 2 and len(links.sources) and not said.is_bipartite:
+        has_links = np.zeros(links.nodes, bool)
+        has_links[links.sources] = True
+        if not has_links[links.targets].any():
+            source.doubt("column", _GOES_NOWHERE, table.example())
+    if said.may_count == source.account.rows - 1 > 2:
+        source.doubt("header", _MAY_BE_SIZES)
 
 
 class _Types:
@@ -93,12 +114,14 @@ class _Types:
 
     def __init__(self) -> None:
         self._other: str | None = None
+        self.has_directed = False
 
     def are_undirected(self, column: Column) -> np.ndarray:
         """Mark the rows that it calls undirected."""
         texts, spelling_of_row = spellings([column])
         others = (text for text in texts if plain_name(text) not in ("", "directed", *_BOTH_WAYS))
         self._other = self._other or next(others, None)
+        self.has_directed |= "directed" in map(plain_name, texts)
         return np.array([plain_name(text) in _BOTH_WAYS for text in texts], bool)[spelling_of_row]
 
     def check(self, name: str) -> None:

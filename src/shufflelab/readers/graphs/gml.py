@@ -51,7 +51,7 @@ def by_igraph(source: Input, parse: Callable, name: str, text: bytes) -> tuple[A
         raise source.error(f"is not valid {name} ({cause}); fix it, or copy it again") from None
     pairs = np.array(graph.get_edgelist(), np.uint32).reshape(-1, 2)
     links = EdgeList(graph.vcount(), pairs[:, 0].copy(), pairs[:, 1].copy())
-    return graph, links if graph.is_directed() else links.both_ways()
+    return graph, links.stated() if graph.is_directed() else links.both_ways()
 
 
 def names_in(graph: Any, attribute: str) -> list[str]:

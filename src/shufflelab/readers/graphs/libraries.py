@@ -44,7 +44,7 @@ def gexf(source: Input) -> EdgeList:
         ) from None
     links, labels = of_networkx(graph), [label for _, label in graph.nodes(data="label")]
     links = replace(links, lookup=by_name(source, links.lookup, [labels], ids_are_names=True))
-    return links.noted(source, list(graph))
+    return links.noted(source, list(graph)).stated(not graph.is_directed())
 
 
 def _respell(root: ElementTree.Element) -> None:
@@ -90,9 +90,9 @@ def pajek(source: Input) -> EdgeList:
     )
     names = names_in(graph, "name") or names_in(graph, "id")
     lookup = by_name(source, by_number, [names])
-    return EdgeList(first.nodes, sources, targets, lookup).noted(
-        source, names or range(1, first.nodes + 1)
-    )
+    whole = EdgeList(first.nodes, sources, targets, lookup)
+    whole = whole.stated([part.direction == "undirected" for part in links if len(part.sources)])
+    return whole.noted(source, names or range(1, first.nodes + 1))
 
 
 def _only_network(source: Input, text: bytes) -> bytes:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.units import counted
@@ -14,9 +15,14 @@ from shufflelab.readers.files.opening import Input
 from shufflelab.readers.tables.table import plain_name, quoted
 
 Lookup = Callable[[Any], int | None]
+Direction = Literal["directed", "undirected", "partly undirected"]
 _SOURCE = re.compile(r"(source|src|from|start|citing|follower)[ _]?(node)?[ _]?(id)?")
 _TARGET = re.compile(r"(target|dst|dest|destination|to|end|cited|followee)[ _]?(node)?[ _]?(id)?")
 _MOST_ISOLATED = 50_000_000
+_ID_OR_LABEL = (
+    "A start node is one node's id and another's label, and was taken as the {}; to choose, put "
+    "id: or label: before it"
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,8 @@ class EdgeList:
     lookup: Lookup = field(default=lambda _: None, repr=False)
     name: str = "the graph"
     lines: Account = field(default_factory=Account, repr=False)
+    direction: Direction | None = None
+    """What the file or the user said of the links, if anything."""
 
     @property
     def loops(self) -> int:
@@ -67,7 +75,27 @@ class EdgeList:
         kept = np.ones((len(self.sources), 2), bool)
         kept[:, 1] = (self.sources != self.targets) & which
         pairs = np.column_stack((self.sources, self.targets))
-        return replace(self, sources=pairs[kept], targets=pairs[:, ::-1][kept])
+        both = replace(self, sources=pairs[kept], targets=pairs[:, ::-1][kept])
+        return both.stated(which)
+
+    def stated(self, is_undirected: ArrayLike = False) -> "EdgeList":
+        """Note what is said of the direction of each link, or of all. This adds no link."""
+        if not np.any(is_undirected):
+            return replace(self, direction="directed")
+        return replace(
+            self, direction="undirected" if np.all(is_undirected) else "partly undirected"
+        )
+
+    def has_a_link_both_ways(self) -> bool:
+        """Tell whether any link has its reverse. Most graphs have one among their first nodes."""
+        high = np.maximum(self.sources, self.targets)
+        for among in high < self.nodes // 32, slice(None):
+            sources, targets = self.sources[among], self.targets[among]
+            goes_up = sources < targets
+            links = _sorted_pairs(np.minimum(sources, targets), 2 * high[among] + goes_up)
+            if (links[1:] ^ links[:-1] == 1).any():
+                return True
+        return False
 
     def undirected(self) -> "EdgeList":
         """Make every link go both ways, unless each already has its reverse."""
@@ -75,7 +103,7 @@ class EdgeList:
         if np.array_equal(*degrees) and np.array_equal(
             _sorted_pairs(self.sources, self.targets), _sorted_pairs(self.targets, self.sources)
         ):
-            return self
+            return self.stated(is_undirected=True)
         return self.both_ways()
 
 
@@ -84,13 +112,14 @@ def end_columns(names: Sequence[str], or_first: bool = True) -> tuple[int, int] 
     plain = [plain_name(name) for name in names]
     sources = [index for index, name in enumerate(plain) if _SOURCE.fullmatch(name)]
     targets = [index for index, name in enumerate(plain) if _TARGET.fullmatch(name)]
-    if len(sources) == len(targets) == 1:
-        return sources[0], targets[0]
-    if not any(plain[1:]):  # No header, or a title alone.
+    named = (sources[0], targets[0]) if len(sources) == len(targets) == 1 else None
+    if not named and not any(plain[1:]):  # No header, or a title alone.
         return (0, 1) if or_first else None
     first, second, *_ = [index for index, name in enumerate(plain) if name] * 2
     is_numbered = re.fullmatch(r"u v|(\D*)0 (\1)1|(\D*)1 (\3)2", f"{plain[first]} {plain[second]}")
-    return (first, second) if is_numbered else None
+    if named and is_numbered:  # as in u,v,start,end
+        return None
+    return (first, second) if is_numbered else named
 
 
 def type_column(names: Sequence[str]) -> list[int]:
@@ -116,11 +145,14 @@ def by_name(
             return by_id(text[3:]) if by_id(text) is None else by_id(text)
         if (found := by_id(text)) is None and len(named) > 1:
             raise source.error(f"has {len(named)} nodes named {text!r}; name one as id:ITS_ID")
-        if ids_are_names and len(named) == 1 and found not in (None, *named):
-            raise source.error(
-                f"has a node with the id {text!r}, and another with that label; "
-                f"write id:{text} or label:{text}"
-            )
+        if named and found is not None and named != {found}:
+            if ids_are_names and len(named) == 1:
+                raise source.error(
+                    f"has a node with the id {text!r}, and another with that label; "
+                    f"write id:{text} or label:{text}"
+                )
+            taken = "label" if len(named) == 1 else "id"
+            source.account.doubts[_ID_OR_LABEL.format(taken)] = ""
         return named.pop() if len(named) == 1 else found
 
     return lookup

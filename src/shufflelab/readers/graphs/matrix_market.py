@@ -38,4 +38,6 @@ def read(source: Input) -> EdgeList:
     )
     links = EdgeList(rows, ends[0].astype(np.uint32), ends[1].astype(np.uint32), by_number)
     links = links.noted(source, range(1, rows + 1))
-    return links if storage == "array" or symmetry == "general" else links.both_ways()
+    if storage == "array" or symmetry == "general":
+        return links.stated(is_undirected=symmetry != "general")
+    return links.both_ways()

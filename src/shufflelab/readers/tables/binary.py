@@ -45,7 +45,9 @@ def oracle(source: Input) -> Table:
             )
             done += count
 
-    return Table(source, "oracleGeneral records", names, read, key="id", size="size")
+    return Table(
+        source, "oracleGeneral records", names, read, key="id", size="size", is_in_order=True
+    )
 
 
 def parquet(source: Input) -> Table:

@@ -7,17 +7,22 @@ from statistics import median_high
 from typing import NamedTuple
 
 from shufflelab.readers.files.text import Block, Text
-from shufflelab.readers.options import SPACES
+from shufflelab.readers.options import SPACES, setting
 from shufflelab.readers.tables.headers import is_column_name, is_header, is_surely_header, undecided
 from shufflelab.readers.tables.splitting import BLANK, NOTE, TAG, Dialect, split
-from shufflelab.readers.tables.table import is_number, plain_name
+from shufflelab.readers.tables.table import is_number, plain_name, separator_name
 
 SEPARATORS = "\t,;|"
 """A tab comes first, since a value such as a URL may hold any of the others."""
 _SEPARATOR_LINE = re.compile("sep=([ -~\t])")
 _UNIT = re.compile(r"[-=:]*|[(\[](-|[mnuµ]?s(ec)?|[kKMG]?i?B|bytes|id)[)\]]")
 _PADDING_TAB = re.compile(rb"(?m)(?<=[,;|])\t|\t(?=[,;|]|$)|^\t")
+_SHORT_HEADER = (
+    "The header is shorter than the rows, and was taken to name their first fields; if it does "
+    f"not, give numbers in {setting('column')}"
+)
 _MOST_TITLE_ROWS = 30
+_TOO_UNEVEN = 0.5, True
 
 
 class Row(NamedTuple):
@@ -75,7 +80,7 @@ def find_delimiter(text: Text, candidates: str, is_list: bool = False) -> str | 
     """Pick the separator that cuts most rows into equally many cells; on a tie, the first."""
     if text.source.options.separator or _declares_separator(text):
         return text.source.options.separator or text.lines[0][-1]
-    best, best_score = None, (0.5, True)
+    scores = {}
     # In a log, a comma or a ; is mostly within a quoted field between blanks: the agent's name.
     unquoted = re.sub(rb'(?<= )"[^"\n]*"', b"", text.sample.data)
     if 2 * len(_PADDING_TAB.findall(text.sample.data)) > text.sample.data.count(b"\t"):
@@ -91,9 +96,13 @@ def find_delimiter(text: Text, candidates: str, is_list: bool = False) -> str | 
         if not is_headed and len(rows[0].cells) == 1 and is_column_name(rows[0].cells[0]):
             continue  # One column, whose values happen to hold this character.
         judged = body if is_headed else rows
-        score = sum(len(row.cells) == width for row in judged) / len(judged), is_headed
-        if score > best_score:
-            best, best_score = delimiter, score
+        scores[delimiter] = sum(len(row.cells) == width for row in judged) / len(judged), is_headed
+    if (top := max(scores.values(), default=_TOO_UNEVEN)) <= _TOO_UNEVEN:
+        return None
+    best, *as_good = (delimiter for delimiter, score in scores.items() if score == top)
+    if as_good and as_good[0] != SPACES:
+        fit = f"Splitting the rows at {separator_name(as_good[0])} would fit too"
+        text.source.doubt("delimiter", f"{fit}; to choose, set {setting('delimiter')}")
     return best
 
 
@@ -131,6 +140,10 @@ def find_layout(
     is_ragged = by_blanks and (is_list or not head)
     names = _fitted(head.cells, body, is_ragged) if head else [""] * usual_width(body)
     width = len(names)
+    is_by_name = bool(wanted) or not options.column
+    if head and is_ragged and is_by_name and width == len(head.cells) + 1 and not names[-1]:
+        # R leaves its column of row names out of the header.
+        text.source.account.doubts[_SHORT_HEADER] = ""
     if is_ragged:
         names += [""] * max((len(row.cells) - width for row in body), default=0)
     return Layout(dialect, names, width, head, skip_lines, is_list, is_ragged)

@@ -26,6 +26,8 @@ from shufflelab.readers.values.columns import Column, missing
 _COMMON = re.compile(r'\S \[\d\d/\w+/\d{4}(:\d\d){3} [+-]\d{4}\] "')
 # A field between blanks, and not one of a table whose separators are padded.
 _REQUEST = re.compile(r'[^,;|\t] "[A-Z]+ [^"]* HTTP/[\d.]+"( |$)')
+_WITH_A_SITE = re.compile(r"^\S*[^\s,] \S+ - \S+ \[")
+"""One field stands before the client."""
 _FIELDS = "#Fields:"
 
 
@@ -70,6 +72,9 @@ def _common(text: Text) -> Table:
     """Its fields between blanks have numbers, and its columns names."""
     layout = _between_blanks(text, sample_rows(text, SPACES))
     names, width = [*layout.names, *access.NAMES], len(layout.names)
+    if _mostly(_WITH_A_SITE, text):
+        cure = f"if it names the site, set {setting('column', '1,path')}"
+        text.source.doubt("column", f"The first field is not part of the key; {cure}")
 
     def read(chosen: Sequence[int]) -> Iterator[Batch]:
         after_the_date = max(access.AFTER_THE_DATE.get(names[index], 0) for index in chosen)
@@ -111,6 +116,8 @@ def _with_requests(text: Text) -> Table:
     if header:
         own = first.cells + layout.names[len(first.cells) :]
         layout = layout._replace(names=own, header=first, skip_lines=first.last_line)
+    cure = f"to sort the rows by a field of times, set {setting('time_column')}"
+    text.source.doubt("time_column", f"The file's own order was used; {cure}")
     width, taken = len(layout.names), set(map(plain_name, layout.names))
     names = [*layout.names, *(part for part in http.PARTS if part not in taken)]
 

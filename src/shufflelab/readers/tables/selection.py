@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.units import first_few
 from shufflelab.readers.account import Account
 from shufflelab.readers.options import Options, setting
-from shufflelab.readers.tables.table import Batch, Table, first_few, plain_name, quoted
+from shufflelab.readers.tables.table import Batch, Table, plain_name, quoted
 from shufflelab.readers.values.columns import Column, Lists, Texts, text_at
 from shufflelab.readers.values.patterns import matches
 

@@ -3,13 +3,14 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.units import first_few
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.options import SPACES, setting
 from shufflelab.readers.values.amounts import AS_WRITTEN, BAD, LARGEST, amounts
@@ -54,7 +55,7 @@ class Batch:
                 if np.count_nonzero(marked) <= max(len(marked) / 2, 1):
                     message += f"; or drop such rows with {setting('skip_bad_rows')}"
                 raise InputError(message)
-            this = account.files, self.place(row), message.rpartition("; ")[0]
+            this = len(account.files), self.place(row), message.rpartition("; ")[0]
             account.first_bad = min(account.first_bad or this, this)
         return self.drop(marked, "bad")
 
@@ -103,6 +104,8 @@ class Table:
     """Shows a row of a text table, with its fields numbered."""
     numbered: int | None = None
     """How many columns have numbers, if not all do."""
+    is_in_order: bool = False
+    """Whether the format defines the order of its rows, whatever their times."""
     has_dashes: bool = False
     """Whether the format writes "-" for no value in its named columns."""
 
@@ -143,11 +146,17 @@ class Table:
     def note_layout(self, **roles: Sequence[str]) -> None:
         """Enter in the account how this table is read: which columns, as typed, play each role."""
         played = (
-            f"{role} in {'columns' if len(columns) > 1 else 'column'} {' and '.join(columns)}"
+            f"{role} in {'columns' if len(columns) > 1 else 'column'} "
+            + " and ".join(self._with_its_name(column, role) for column in columns)
             for role, columns in roles.items()
             if columns and len(self.names) > 1
         )
         self.source.account.layouts[", ".join((self.layout, *played))] = None
+
+    def _with_its_name(self, column: str, role: str) -> str:
+        """A number may mean another column in the next file, or be another column's name."""
+        name = self.names[int(column) - 1] if is_number(column) else ""
+        return column if plain_name(name) in ("", role) else f"{column} ({name:.60})"
 
 
 def is_number(column: str) -> bool:
@@ -158,12 +167,6 @@ def is_number(column: str) -> bool:
 def plain_name(name: str) -> str:
     """Drop what does not tell columns apart: case, padding, and a comment sign before a header."""
     return unicodedata.normalize("NFKC", name).casefold().lstrip("#%").strip()
-
-
-def first_few(items: Iterable[str], most: int = 30) -> str:
-    """Join items for a message."""
-    items = list(items)
-    return ", ".join(items[:most]) + (", ..." if len(items) > most else "")
 
 
 def quoted(value: str) -> str:

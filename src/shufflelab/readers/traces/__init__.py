@@ -9,12 +9,11 @@ import numpy as np
 from shufflelab.base.ahead import read_ahead
 from shufflelab.base.chunks import Chunk
 from shufflelab.base.errors import InputError
-from shufflelab.base.units import counted
+from shufflelab.base.units import counted, first_few
 from shufflelab.readers.account import Account
 from shufflelab.readers.files.opening import each_opened, files_of, name_of
 from shufflelab.readers.options import TraceOptions, carries_sizes, setting
 from shufflelab.readers.tables import TABLES
-from shufflelab.readers.tables.table import first_few
 from shufflelab.readers.traces import memory
 from shufflelab.readers.traces.files import Requests
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from shufflelab.base.ahead import read_ahead
 from shufflelab.base.chunks import Chunk
-from shufflelab.readers.account import Account
+from shufflelab.readers.account import BY_TIME, IN_TURN, Account
 from shufflelab.readers.options import TraceOptions
 from shufflelab.readers.tables.table import Table
 from shufflelab.readers.traces.merging import by_time
@@ -53,7 +53,7 @@ class Requests:
         has_times = bool(self.reader.time_columns(table))
         batches = self.reader.rows(table)
         for rows in self._twins.checked(table.source, batches) if has_times else batches:
-            self._account.joins["merged by time" if has_times else "one after another"] = None
+            self._account.joins[BY_TIME if has_times else IN_TURN] = None
             yield rows
 
     def _bytes(self, rows: Rows) -> np.ndarray | None:

@@ -27,10 +27,21 @@ def requests(keys: Any, sizes: Any) -> Iterator[Chunk]:
         return
     if not isinstance(sizes, Iterable) or isinstance(sizes, str | bytes | Mapping | Set):
         raise InputError(f"the sizes are {sizes!r:.60}; pass one size for each request")
+    if _is_reordered(keys, sizes):
+        raise InputError(
+            "the keys and the sizes have the same index in different orders; to pair them by "
+            "index, pass sizes.loc[keys.index], and to pair them by position, sizes.to_numpy()"
+        )
     sizes = np.asarray(sizes) if hasattr(sizes, "__array__") else np.fromiter(sizes, object)
     for rows in with_whole_sizes(_sized_rows(keys, sizes), ["sizes"], Counter()):
         assert rows.sizes is not None
         yield Chunk(rows.ids, rows.sizes[:, 0])
+
+
+def _is_reordered(keys: Any, sizes: Any) -> bool:
+    if not (hasattr(keys, "iloc") and hasattr(sizes, "iloc") and len(keys) == len(sizes)):
+        return False
+    return not keys.index.equals(sizes.index) and keys.index.isin(sizes.index).all()
 
 
 def _sized_rows(keys: Any, sizes: np.ndarray) -> Iterator[Rows]:

@@ -9,6 +9,7 @@ from shufflelab.base.chunks import Chunk
 from shufflelab.base.limits import MOST_ITEMS
 from shufflelab.readers.options import TraceOptions, setting
 from shufflelab.readers.tables.table import BATCH_ROWS, Batch
+from shufflelab.readers.traces.doubts import Sectors
 from shufflelab.readers.values.interning import KeyInterner
 
 MOST_IN_A_ROW = 10_000_000
@@ -19,6 +20,7 @@ class Repeats:
 
     def __init__(self, options: TraceOptions) -> None:
         self._options, self._blocks, self._total = options, KeyInterner(2), 0
+        self.sectors = Sectors(options)
 
     def measure(
         self,
@@ -35,6 +37,7 @@ class Repeats:
             unit = options.offset_unit or 1
             is_far, starts = offsets[0] > 2**62 // unit, offsets[0] * unit
             ends = starts + sum(lengths) * (options.size_unit or 1)
+            self.sectors.note(starts, ends)
             first = starts // size
             blocks = np.where(ends > starts, (ends - 1) // size + 1 - first, 0)
         times = counts[0] if counts else 1

@@ -13,6 +13,7 @@ from shufflelab.readers.options import TraceOptions, setting
 from shufflelab.readers.tables.selection import Conditions, Selection
 from shufflelab.readers.tables.table import Batch, Table, plain_name, quoted
 from shufflelab.readers.traces.checks import ColumnChecks
+from shufflelab.readers.traces.doubts import note_unused_columns
 from shufflelab.readers.traces.repeats import Repeats
 from shufflelab.readers.traces.rows import Rows
 from shufflelab.readers.values.amounts import BAD, LARGEST
@@ -58,6 +59,7 @@ class RowReader:
         table.note_layout(
             **{"device" if self._options.offset_column else "key": roles["key"]}, **told
         )
+        note_unused_columns(table, roles, chosen, self._options.names_sizes)
         kept_before = account.kept
         for batch in self._selection.batches(table, chosen, self._width):
             if self._width:
@@ -80,6 +82,8 @@ class RowReader:
         self._checks.check_trace()
         self._selection.check(name, account)
         self._fill.check(name, account)
+        if self._repeats:
+            self._repeats.sectors.check(name, account)
 
     def _roles(self, table: Table) -> Roles:
         options = self._options
@@ -127,6 +131,7 @@ class RowReader:
         typed = [batch.columns[place] for place in places]
         parsed = times(typed)
         batch, is_bad = batch.with_column(places[0], parsed), parsed[:, 1] == NO_TIME
+        _note_times(table.source.account, typed, parsed, is_bad)
         if not self._options.time_column:
             table.source.account.unreadable_times += int(np.count_nonzero(is_bad))
             return batch
@@ -158,6 +163,18 @@ class RowReader:
         key = [quoted(text_at(column, 0)) for column in batch.columns[: self._width]]
         block = [f"block {batch.columns[-1][0, 0]}"] if self._options.offset_column else []
         return f"the first key is {', '.join(key + block)}"
+
+
+def _note_times(
+    account: Account, typed: Sequence[Column], parsed: np.ndarray, is_bad: np.ndarray
+) -> None:
+    """Keep the earliest and the latest. As typed, they show files that differ in unit or zone."""
+    if not is_bad.all():
+        moments = parsed[:, 0] + 1e-9 * parsed[:, 1]
+        moments[is_bad] = np.nan
+        rows = int(np.nanargmin(moments)), int(np.nanargmax(moments))
+        ends = [*account.times, *((moments[row], joined_text_at(typed, row)) for row in rows)]
+        account.times = [min(ends), max(ends)]
 
 
 def _partial(count: int, codes: Sequence[np.ndarray], methods: Sequence[Column]) -> np.ndarray:

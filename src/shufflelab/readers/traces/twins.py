@@ -9,10 +9,14 @@ from shufflelab.readers.traces.rows import Rows
 
 _BEYOND_CHANCE = 100
 """Two servers may well log the same few requests in the same seconds."""
+_IS_A_COPY = (
+    f"starts with the same {_BEYOND_CHANCE} requests, at the same times, as {{}}, so one seems to "
+    "be a copy of the other; leave the shorter one out"
+)
 
 
 class Twins:
-    """Knows a file again by its place on disk, and a copy of it by its keys and times."""
+    """Knows a file again by its place on disk, and a copy of it by its first keys and times."""
 
     def __init__(self) -> None:
         self._names: dict[object, str] = {}
@@ -24,12 +28,13 @@ class Twins:
         count = ids = times = 0
         for rows in batches:
             assert rows.times is not None
-            count += len(rows.ids)
-            ids, times = zlib.crc32(rows.ids.data, ids), zlib.crc32(rows.times.data, times)
+            if wanted := _BEYOND_CHANCE - count:
+                count += len(rows.ids[:wanted])
+                ids = zlib.crc32(rows.ids[:wanted].data, ids)
+                times = zlib.crc32(rows.times[:wanted].data, times)
+                if count == _BEYOND_CHANCE:
+                    self._note(source, ("start", ids, times), _IS_A_COPY)
             yield rows
-        if count >= _BEYOND_CHANCE:
-            fault = "has the same requests at the same times as {}; leave one of them out"
-            self._note(source, (count, ids, times), fault)
 
     def _note(self, source: Input, identity: object, fault: str) -> None:
         if identity in self._names:

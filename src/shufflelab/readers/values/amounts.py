@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from shufflelab.base.units import THOUSAND_OR_ONE
 from shufflelab.readers.values.columns import Column
 from shufflelab.readers.values.interning import NUMBER, fingerprints, spellings
 
@@ -12,7 +13,6 @@ LARGEST = 2**48
 BAD = -1
 AS_WRITTEN = "write a whole number from 0 to 2^48, with no unit or thousands separator"
 _DECIMAL = re.compile(r"\+?[0-9]+(\.[0-9]*)?([eE][+-]?[0-9]{1,2})?")
-_THOUSAND_OR_ONE = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
 def amounts(column: Column, absent: int = BAD) -> np.ndarray:
@@ -32,7 +32,7 @@ def amounts(column: Column, absent: int = BAD) -> np.ndarray:
 
 
 def _parse(text: str, absent: int) -> int:
-    if not _DECIMAL.fullmatch(text) or _THOUSAND_OR_ONE.fullmatch(text):
+    if not _DECIMAL.fullmatch(text) or THOUSAND_OR_ONE.fullmatch(text):
         return absent if text in ("", "-") else BAD
     number = Decimal(text)
     return int(number) if number <= LARGEST and number == int(number) else BAD

@@ -177,6 +177,12 @@ def from_arrow(values: Any) -> Column | Lists:
         if values.type.extension_name == "arrow.uuid":
             return Texts.of([str(v or "") for v in values.to_pylist()])
         values = values.storage
+    if pa.types.is_timestamp(values.type) and values.type.tz:
+        import pyarrow.compute
+
+        # They are stored in UTC. To print them in their zone would take a database of zones.
+        in_utc = values.cast(pa.timestamp(values.type.unit)).cast(pa.string())
+        values = pyarrow.compute.binary_join_element_wise(in_utc, "Z", "")
     if pa.types.is_floating(values.type):
         return _from_floats(values.to_numpy(zero_copy_only=False))
     if pa.types.is_integer(values.type) and not values.null_count:
