@@ -75,8 +75,8 @@ class FileConfig(WorkloadConfig):
     path: Texts = ()
     """Your file, relative to this config.
 
-    For a trace it may also be a list of files, a pattern such as *.log, or a folder of Parquet
-    files.
+    For a trace it may also be a list of files, a pattern such as logs/access.log*, or a folder of
+    Parquet files.
     """
     url: str | None = None
     """Where to download the file, in place of `path`."""
