@@ -95,12 +95,14 @@ def test_a_workload_s_name_wins_over_a_file_s(unbuilt, words):
     assert "plot mine" in unbuilt.shufflelab("build", *words, "--dry-run")
 
 
-@pytest.mark.parametrize("value", ["path: access.log.?", "url: https://me:PW@h/a.txt?download=1"])
+@pytest.mark.parametrize(
+    "value", ["path: access.log.?", "path: *.log", "url: https://me:PW@h/a.txt?download=1"]
+)
 def test_yaml_that_snakemake_alone_cannot_read_gets_its_line_and_cure(cli, tmp_path, value):
     (tmp_path / "config.yaml").write_text(f"streams:\n  s: {{{value}}}\n")
     status, _, said = cli("build", tmp_path / "config.yaml")
     assert (status, "PW" in said) == (2, False)
-    assert "config.yaml, line 2: " in said and "put the value in quotes" in said
+    assert "config.yaml, line 2: " in said and " in quotes" in said
 
 
 @slow
@@ -191,3 +193,14 @@ def test_a_build_names_the_new_failures_and_what_would_decide_the_rest(tmp_path,
     assert "Newly failing on a: “New”" in said
     assert "Inconclusive verdicts: more `trials` in the config would decide 1 of them." in said
     assert "All of these failures were already in the stored results." in outcome(stored_failures())
+
+
+@slow
+def test_a_sweep_to_which_no_claim_applies_is_drawn(unbuilt):
+    (unbuilt / "config.yaml").write_text(
+        "streams: {c: {keys: 9, frequency: {law: constant, mean: 1}, trials: 2}}\n"
+        "sweeps: {a: {of: c, vary: {keys: [10, 20]}}}\nfigures: {formats: svg}"
+    )
+    unbuilt.snakemake("a")
+    assert tables.read(unbuilt / "figures/a/model_error.csv").empty
+    assert (unbuilt / "figures/a/model_error.svg").exists()

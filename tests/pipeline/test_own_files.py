@@ -278,8 +278,8 @@ def test_a_pattern_in_args_is_followed_into_the_user_s_part_of_results(unbuilt):
 
 
 def test_a_pattern_takes_none_of_the_build_s_own_files_and_says_how_many_it_took(unbuilt):
-    config = "streams: {s: {path: ['**/*.log', '**/*.csv'], trials: 2}}"
-    files = {"a.log": "1\n", "results/b.log": "2\n", "c.csv": "3\n", "d.log.1": "4\n"}
+    config = "streams: {s: {path: ['**/*.log', '**/*.csv*'], trials: 2}}"
+    files = {"a.log": "1\n", "results/b.log": "2\n", "$c.csv": "3\n", "d.log.1": "4\n"}
     write(unbuilt, files | {"config.yaml": config})
     assert "matched 3 files" in unbuilt.snakemake("figures/s/summary.csv")
     assert "matched 3 files" in (unbuilt / "figures/s/summary.csv").read_text()

@@ -34,6 +34,7 @@ def test_offsets_that_must_be_sectors_are_refused_until_their_unit_is_given(ask,
     ("rows", "flags", "named"),
     [
         ("0,4096 / 4096,512 / 8192,4096 / 7,512", "", []),
+        ("0,1048576 / 2048,1048576", "", ["--offset-unit"]),
         ("0,8 / 8,8 / 17,8", "", ["--offset-unit", "--size-unit"]),
         ("0,8 / 8,8 / 17,8", "--offset-unit 512", ["--size-unit"]),
         ("0,8 / 8,8 / 17,8", "--offset-unit 1 --size-unit 1", []),
@@ -243,6 +244,13 @@ def test_the_account_gives_the_first_and_last_time_as_they_were_written(read, fi
     trace = read(milliseconds, seconds, column="key", time_column=("t",))
     for said in trace.account(), trace.facts()["note"]:
         assert "Times run from 1767225601.25 to 1767225602000" in said
+        assert "differ in unit" in said
+
+
+def test_rotated_logs_with_no_times_are_said_to_be_backwards(read, file):
+    newest, older = file("k.log", "a\n"), file("k.log.1", "b\n")
+    assert "name the oldest first" in read(newest, older).account()
+    assert not read(older, newest).lines.doubts
 
 
 def test_files_with_no_times_are_listed_in_the_order_of_their_replay(read, file):

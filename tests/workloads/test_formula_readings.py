@@ -224,3 +224,24 @@ def test_no_more_trials_are_advised_for_a_series_that_would_not_get_them():
     (row,) = own_rows(shufflelab.job(**job.keys, models=formula), 400).itertuples()
     assert (row.verdict, math.isnan(row.trials_needed)) == ("inconclusive", True)
     assert "more trials than can be run" in row.why
+
+
+def test_x_is_a_float_in_both_interfaces_unless_only_an_int_works():
+    def counting(r, data):
+        return 24 * math.comb(4 - r, 1)
+
+    job = shufflelab.job(servers=4, keys=4, subfiles=24, assigned=3)
+    in_config = shufflelab.job(**job.keys, models=on("tradeoff", "uncoded", counting))
+    assert own_rows(in_config, 2).verdict.item() == "holds"
+    for formula in counting, lambda r: 24 * np.reciprocal(r) * r * (4 - r):
+        assert job.judge("tradeoff", "uncoded", formula, trials=2).verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    ("formula", "vectorized", "said"),
+    [(lambda x, data: data.freq, None, "freq"), (lambda x: math.exp(x), True, "`vectorized` is")],
+)
+def test_a_slip_is_not_blamed_on_the_range_of_x(formula, vectorized, said):
+    with pytest.raises(InputError, match=said) as refusal:
+        shufflelab.stream(**FLAT).judge("seen", "seen", formula, trials=2, vectorized=vectorized)
+    assert "low, high" not in str(refusal.value)

@@ -181,6 +181,8 @@ def test_a_pattern_in_args_stays_out_of_the_root_and_of_a_build_s_folders(folder
         ("..", "../a.txt"),
         ("../*.txt", "../a.txt"),
         ("data", "data/.a"),
+        ("sqlite:///a.db", "a.db"),
+        ("$PLACE/a.txt", "data/a.txt"),
         ("data/*", "data/.a"),
         ("day*", "day1/a"),
         ("results", "results/traces/a.txt"),
@@ -188,7 +190,8 @@ def test_a_pattern_in_args_stays_out_of_the_root_and_of_a_build_s_folders(folder
         ("notebooks/*.txt", "notebooks/a.txt"),
     ],
 )
-def test_any_other_file_that_args_lead_to_is_an_input(folder, typed, file):
+def test_any_other_file_that_args_lead_to_is_an_input(folder, typed, file, monkeypatch):
+    monkeypatch.setenv("PLACE", "data")
     (folder / file).parent.mkdir(parents=True, exist_ok=True)
     (folder / file).touch()
     inputs = configured(folder, "echo", f"{{x: '{typed}'}}").inputs
@@ -240,6 +243,11 @@ def test_no_folder_or_password_in_args_is_shown(folder):
         ("command", "psql postgres://me:PW@h/db"),
         ("command", "fetch --token PW"),
         *((name, "PW") for name in ("token", "DB_PASSWORD", "clientSecret", "api_key", "db_pass")),
+        *((name, "PW") for name in ("openai_key", "key", "dbpass", "bearer", "Cookie")),
+        ("db", "AccountName=me;AccountKey=PW==;"),
+        ("db", "scott/PW@h:1521/db"),
+        ("hook", "https://h/services/T0/PW"),
+        ("headers", [["Authorization", "Bearer PW"]]),
         ("tokens", ["PW"]),
         ("headers", {"Authorization": "Bearer PW"}),
         ("servers", [{"redis://:PW@h": 1}]),
@@ -279,8 +287,33 @@ def test_a_result_past_the_limit_is_refused_by_its_length(kind, result):
         kind(generator=lambda rng: result).generate()
 
 
+BY_PATH = """\
+import importlib.util, sys
+
+def loaded():
+    spec = importlib.util.spec_from_file_location("by_path", "by_path.py")
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module
+
+def inside(rng):
+    sys.modules["by_path"] = module = loaded()
+    return range(module.ITEMS)
+"""
+
+
+@pytest.mark.parametrize("more", ["f = inside", "top = loaded()\nf = lambda rng: range(top.ITEMS)"])
+def test_an_edit_of_a_module_that_is_loaded_by_its_path_is_seen(folder, more):
+    (folder / "mine.py").write_text(BY_PATH + more)
+    stream = shufflelab.stream(generator="sub/mine.py:f", trials=2)
+    for items in "100", "3000":
+        Path("by_path.py").write_text(f"ITEMS = {items}")
+        assert stream.table("summary").set_index("fact").value["items"] == items
+    sys.modules.pop("by_path", None)
+
+
 def test_from_python_an_edit_of_a_module_on_the_path_is_seen(folder, monkeypatch):
     monkeypatch.setattr(sys, "path", [*sys.path])
+    (folder / "far_helper.py").write_text("ITEMS = 1  # which a plain script would not import")
     source = "import sys\nsys.path.insert(0, 'lib')\nfrom far_helper import ITEMS\n"
     (folder / "mine.py").write_text(source + "def f(rng): return range(ITEMS)")
     (helper := Path("lib/far_helper.py")).parent.mkdir()

@@ -23,7 +23,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from shufflelab.base.errors import InputError, TooLargeError
 from shufflelab.base.imported import is_installed
-from shufflelab.base.named_files import files_at, files_matching, path_of, published, texts_in
+from shufflelab.base.named_files import (
+    as_a_path,
+    files_at,
+    files_matching,
+    path_of,
+    published,
+    texts_in,
+)
 from shufflelab.base.own_code import OwnCode
 
 Result = TypeVar("Result")
@@ -129,6 +136,7 @@ class Function:
     def texts(self) -> list[str]:
         """What may be a path in a user's function's args: each text, and what a pattern matches."""
         typed = [] if self.is_ours else list(texts_in(list(self.args.values())))
+        typed += [as_a_path(text) for text in typed]
         matched = (name for text in typed for name in files_matching(text, self.folder))
         return list(dict.fromkeys([*typed, *matched]))
 

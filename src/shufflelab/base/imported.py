@@ -6,10 +6,11 @@ Each is noted as it is loaded, so that a later edit of it leaves no stale result
 import hashlib
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from shufflelab.base import files
@@ -71,13 +72,26 @@ class Imported:
         others = (each for each in sys.meta_path if each is not self and hasattr(each, "find_spec"))
         spec = next(filter(None, (each.find_spec(name, path, target) for each in others)), None)
         if spec and spec.origin and Path(spec.origin).is_file() and not is_installed(spec.origin):
-            source = (file := Path(spec.origin)).read_bytes()
-            checksum = hashlib.sha256(source).hexdigest()
-            self.ever.append(Module(name, file.resolve(), checksum, b"numba" in source))
+            source = self._note(name, file := Path(spec.origin))
             if type(spec.loader) is SourceFileLoader:
                 spec.loader = AsRead(name, spec.origin, {file: source})
             self._on_load[-1]()
         return spec
+
+    def note_loaded_by_path(self, values: Iterable[object]) -> None:
+        """Note any modules among these that passed no finder, as by spec_from_file_location."""
+        for module in (value for value in values if type(value) is ModuleType):
+            loader = vars(module).get("__loader__")
+            if type(loader) is SourceFileLoader and not is_installed(loader.path):
+                file = Path(loader.path).resolve()
+                if file.is_file() and file not in (each.path for each in self.current):
+                    self._note(module.__name__, file)
+
+    def _note(self, name: str, file: Path) -> bytes:
+        source = file.read_bytes()
+        checksum = hashlib.sha256(source).hexdigest()
+        self.ever.append(Module(name, file.resolve(), checksum, b"numba" in source))
+        return source
 
 
 IMPORTED = Imported()

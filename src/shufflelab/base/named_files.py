@@ -38,6 +38,11 @@ def texts_in(value: Any) -> Iterator[str]:
             yield from texts_in(inner)
 
 
+def as_a_path(text: str) -> str:
+    """Give the path that a function may make of a text, as of $DATA/a.txt or sqlite:///a.db."""
+    return re.sub(r"^file://|^[\w+]+:///", "", os.path.expandvars(text))
+
+
 def path_of(text: str, folder: Path) -> Path | None:
     """Find the file or folder that a text names, from the config's folder, if it names one.
 
@@ -67,7 +72,13 @@ def matches(pattern: str, folder: Path, with_hidden: bool = False) -> list[str]:
     left_out = tuple(f"{f}/" for f in _folders_of_builds(folder) if not start.is_relative_to(f))
     # Path.glob would always take hidden files, and no absolute pattern.
     found = glob.glob(expanded, root_dir=folder, recursive=True, include_hidden=with_hidden)
-    return [name for name in found if not f"{(folder / name).resolve()}/".startswith(left_out)]
+
+    def is_left_out(path: Path) -> bool:  # a build's folder may be a link, and it contains links
+        return any(
+            f"{each}/".startswith(left_out) for each in (os.path.normpath(path), path.resolve())
+        )
+
+    return [name for name in found if not is_left_out(folder / name)]
 
 
 def files_matching(text: str, folder: Path) -> list[str]:

@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
+from itertools import islice, takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -74,7 +75,9 @@ class OwnCode:
             self._renew_cache(stack)
             modules = _modules_of(self)
             with IMPORTED.noting(partial(self._renew_cache, stack)), modules.importable():
+                known = len(sys.modules)
                 yield modules.main
+                IMPORTED.note_loaded_by_path([*islice(sys.modules.values(), known, None)])
 
     def _renew_cache(self, stack: ExitStack) -> None:
         """numba's cache sees an edit of a function's own file, but not of one that it calls."""
@@ -131,6 +134,8 @@ class _Modules:
     def __init__(self, code: OwnCode) -> None:
         self._code, self._folder = code, code.file.parent
         self._imported: dict[str, ModuleType] = {}
+        self._path_before: list[str] = []
+        self._put_first: list[str] = []
         # Pickles and other processes know the file by its name, unless a library has that name.
         self._name = code.file.stem
         if self._name in sys.stdlib_module_names or PathFinder.find_spec(self._name, _INSTALLED):
@@ -150,6 +155,7 @@ class _Modules:
         sys.modules[name] = module = module_from_spec(spec)
         atexit.register(self._close_files, module)
         spec.loader.exec_module(module)
+        IMPORTED.note_loaded_by_path(vars(module).values())
         return module
 
     def _close_files(self, main: ModuleType) -> None:
@@ -171,6 +177,7 @@ class _Modules:
         others = _taken_out(self._names)
         sys.modules.update(self._imported)
         sys.meta_path.insert(0, self)
+        self._path_before, sys.path[:0] = sys.path[:], self._put_first
         # For the processes of multiprocessing alone. This one must find no unwatched module.
         entry = f"{self._folder}/."
         sys.path.append(entry)
@@ -179,17 +186,27 @@ class _Modules:
             yield
         finally:
             sys.path[:] = [each for each in sys.path if each is not entry]
+            self._put_first = self._inserted()
+            del sys.path[: len(self._put_first)]
             sys.meta_path.remove(self)
             self._imported = _taken_out(self._names)
             sys.modules.update(others)
 
-    def find_spec(self, name: str, _path: Any, _target: Any = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Any, _target: Any = None) -> ModuleSpec | None:
         """Find a module beside the file, as an entry of sys.meta_path does."""
         if name not in self._names:
+            return None
+        # As in a plain script, a folder that the code puts first on sys.path comes before its own.
+        other = PathFinder.find_spec(name, self._inserted()) if path is None else None
+        if other and other.origin and Path(other.origin).resolve() not in self._code.sources:
             return None
         folder = self._folder.joinpath(*name.split(".")[:-1])
         loader: Any = self._loader  # a finder only calls it
         return FileFinder(str(folder), (loader, [".py"])).find_spec(name)
+
+    def _inserted(self) -> list[str]:
+        """List the folders that the code put first on sys.path, where they are while it runs."""
+        return list(takewhile(lambda entry: entry not in self._path_before, sys.path))
 
     def _loader(self, name: str, path: str) -> SourceFileLoader:
         return AsRead(name, path, self._code.sources)

@@ -7,25 +7,27 @@ from typing import Any
 
 WITHHELD = "withheld"
 _SECRET = (
-    r"pass(word|wd|phrase)|pwd|secret|token(?!i[sz]e)|(api|access|private).?key"
-    r"|credential|authorization|(?<![a-z])(pass|pw|auth)(?![a-z_])"
+    r"pass(word|wd|phrase)|pwd|secret|token\b|(api|access|private).?key|credential|authorization"
+    r"|(?<![a-z])(pass|pw|auth)\b"
 )
-_SECRET_NAME = re.compile(_SECRET, re.IGNORECASE)
+_SECRET_AS_TEXT = rf"{_SECRET}|token(?!i[sz]e)|(key|pass)\b|cookie|bearer|webhook"
+"""Under these names a number is harmless, as in max_tokens or hot_key."""
 _ADDRESS = re.compile(r"[\w+.:-]+://(?:[^/?#@\s]*@)?(?P<place>[^?#;@=\s]*)([?#;][^@]*)?")
 """One whose login, if it has any, plainly ends before its host."""
-_LOGIN = re.compile(rf"://|^\S*:\S*@|({_SECRET})\w*[\"']?\s*[=:]|--({_SECRET})", re.IGNORECASE)
+_LOGIN = re.compile(
+    rf"://|^\S*[:/]\S*@|^bearer\s|({_SECRET_AS_TEXT})\w*[\"']?\s*[=:]|--({_SECRET})", re.IGNORECASE
+)
 """As in user:PW@host, in "host=h password=PW", in JSON, or on a command line."""
 
 
 def is_secret(name: object, value: Any) -> bool:
-    """Tell from its name whether a value is a password or the like. A number of tokens is not.
+    """Tell from its name whether a value is a password or the like.
 
-    >>> is_secret("PGPASSWORD", 1234), is_secret("tokens", ["a"]), is_secret("max_tokens", 100)
+    >>> is_secret("PGPASSWORD", 1234), is_secret("tokens", ["a"]), is_secret("token_rate", 0.5)
     (True, True, False)
     """
-    text = str(name).lower()
-    is_a_number = isinstance(value, int | float)
-    return bool(_SECRET_NAME.search(text.replace("tokens", "") if is_a_number else text))
+    pattern = _SECRET if isinstance(value, int | float) else _SECRET_AS_TEXT
+    return bool(re.search(pattern, str(name), re.IGNORECASE))
 
 
 def without_secrets(value: Any) -> Any:
@@ -44,5 +46,7 @@ def without_secrets(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     if address := _ADDRESS.fullmatch(value):
-        return PurePosixPath(address["place"]).name
+        last = PurePosixPath(address["place"])
+        # On the web, a last part that is no file's name may itself be the secret.
+        return last.name if last.suffix or not value.lower().startswith("http") else WITHHELD
     return WITHHELD if _LOGIN.search(value) else value

@@ -80,13 +80,13 @@ def parse_size(text: str) -> int:
 
 def parse_block_size(text: str) -> int:
     """Read the size of a disk block. People write 4kB for 4,096 bytes, and a disk has no 4,000."""
-    size = parse_size(text)
-    if decimal := re.fullmatch(r"\s*(\d+) ?([km])b\s*", text, re.IGNORECASE):
+    if decimal := re.fullmatch(r"\s*(\d+) ?([km])b?\s*", text, re.IGNORECASE):
+        size = int(decimal[1]) * PREFIXES[decimal[2].lower()]
         raise InputError(
             f"{text!r} is {size:,} bytes, which is rare for a block; write "
             f"{decimal[1]}{decimal[2].upper()}iB, or {size} if you mean that"
         )
-    return size
+    return parse_size(text)
 
 
 def parse_share(text: str) -> float:

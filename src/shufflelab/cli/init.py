@@ -47,6 +47,8 @@ def run(_options: argparse.Namespace) -> None:
     _ignore_in_git(Path(".gitignore"))
     if not (attributes := Path(".gitattributes")).exists():
         attributes.write_bytes(_AS_THEY_ARE)
+    elif b"* -text" not in attributes.read_bytes():
+        report(f"Add the line `* -text` to {attributes}, so that git does not change line ends.")
     report(f"Wrote {config}. Edit it, then run: shufflelab build")
 
 

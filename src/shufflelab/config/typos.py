@@ -91,6 +91,8 @@ def in_invalid_yaml(text: str, number: int, problem: str) -> Typo | None:
     """Find the slip behind the `problem` that YAML reports at the line with this `number`."""
     if "'\\t'" in problem:
         return Typo(number, "this line has a tab, but YAML indents with spaces only; replace it")
+    if "undefined alias" in problem:
+        return Typo(number, "YAML takes * for an alias; put a pattern in quotes, as in '*.log'")
     uncommented = (re.sub(r"(^|\s)#.*", "", line) for line in text.split("\n"))
     lines = [
         _Line(place, len(line) - len(line.lstrip(" ")), line.strip())

@@ -36,7 +36,7 @@ def draw_trend(trend: TrendDescription, table: pd.DataFrame, study: str) -> Figu
     x_label, *second_label = key_labels(list(varied), trend.labels)
     table = table.assign(**{key: table[key].map(_text) for key in (*varied, "at")})
     steps = list(table[first].unique())
-    numbers = as_numbers(steps)
+    numbers = as_numbers(steps) if steps else None
     places = dict(zip(steps, range(len(steps)) if numbers is None else numbers, strict=True))
     has_series = "series" in table and table.series.nunique() > 1
     ats, hint = _choose(trend, table, MOST_PANELS if second or has_series else _MOST_LINES)
@@ -61,7 +61,7 @@ def draw_trend(trend: TrendDescription, table: pd.DataFrame, study: str) -> Figu
         entries += _draw_tolerances(sheet, panels)
     for axes in sheet.panels:
         _scale(trend, axes, shown, numbers)
-    if numbers is None:
+    if steps and numbers is None:
         sheet.name_places(steps)
     how = "Bars: 95% intervals." if trend.of_errors else how_to_read(set(shown.source), "simulated")
     key = Key(entries, how, [hint, trend.remark], *second_label)
@@ -126,7 +126,8 @@ def _by_series_too(
 
 def _choose(trend: TrendDescription, table: pd.DataFrame, most: int) -> tuple[list[str], str]:
     """Give the `at`s that there is room for, and a word on any that there is not."""
-    every = list(table["at"].unique())
+    if not (every := list(table["at"].unique())):
+        return [], "Nothing was measured that this figure could show."
     if trend.of_errors:
         own = list(table["at"][table.whose == "user"].unique())
         others = table[table.whose != "user"]

@@ -16,7 +16,10 @@ from shufflelab.config.workload import TypedPath, WorkloadConfig
 from shufflelab.pipeline import ownership
 from shufflelab.workloads.workload import Workload
 
-_IF_IT_IS_AN_OUTPUT = ". If your function writes there, name it in the code, and not in args"
+_IF_IT_IS_AN_OUTPUT = (
+    ". If it is a log that still grows, name a copy of it. If your function writes there, name it "
+    "in the code, and not in args"
+)
 
 
 class Version(NamedTuple):

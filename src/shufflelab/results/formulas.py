@@ -39,6 +39,11 @@ def measured_curve(
 
 def no_such_series(series: str, source: Source | None, choices: Sequence[str]) -> InputError:
     """Refuse a formula for a curve that a figure lacks."""
+    if source == "recorded" and not choices:
+        return InputError(
+            "source: recorded needs a workload with an order of its own (a file, a generator or a "
+            "stream with locality); remove source"
+        )
     kind, listed = source or "measured", ", ".join(choices) or "none"
     return InputError(f"the figure has no {kind} series {series!r}; it has {listed}")
 

@@ -31,18 +31,19 @@ def evaluate(
     """
 
     def call(at: Any) -> np.ndarray:
-        return function.call(
-            _FORMULA, _as_numbers, *([at] if data is None else deepcopy([at, data]))
-        )
+        given = [at] if data is None else [at, deepcopy(data)]
+        return function.call(_FORMULA, _as_numbers, *given)
 
     if not len(x):
         return x
+    x = x.astype(float)  # an array of integers would overflow, or round, in silence
     try:
         values, took_the_array = _values(function, call, vectorized, x, is_needed)
         if len(undefined := x[is_needed & ~np.isfinite(values)]):
             raise InputError(f"{function} gives no finite number at x = {undefined[0]:g}")
     except InputError as error:
-        raise InputError(f"{error}\n{_LIMIT_X}") from None
+        is_a_slip = isinstance(_first_cause(error), TypeError | AttributeError | NameError)
+        raise InputError(error if is_a_slip else f"{error}\n{_LIMIT_X}") from None
     if took_the_array and vectorized is None:
         _refuse_two_answers(function, call, x, values)
     return values
@@ -58,14 +59,14 @@ def _values(
             return _all_at_once(function, call, x), True
         except InputError as error:
             if vectorized:
-                raise
+                raise InputError(f"as `vectorized` is true, it was called {error}") from error
             with_array = error
     try:
         return _one_by_one(function, call, x, is_needed), False
     except InputError as error:
         if with_array is None or str(with_array.__cause__) == str(error.__cause__):
             raise
-        raise InputError(f"{error}\nIt also fails {with_array}") from None
+        raise InputError(f"{error}\nIt also fails {with_array}") from error
 
 
 def _all_at_once(function: Function, call: Call, x: np.ndarray) -> np.ndarray:
@@ -84,7 +85,7 @@ def _one_by_one(function: Function, call: Call, x: np.ndarray, is_needed: np.nda
     values = np.full(len(x), np.nan)
     for place, at in enumerate(x.tolist()):
         try:
-            if (value := call(at)).size != 1:
+            if (value := _with_one(call, at)).size != 1:
                 raise InputError(f"{function} gave {_described(value)}, and not one number")
             values[place] = value.item()
         except InputError as error:
@@ -93,12 +94,26 @@ def _one_by_one(function: Function, call: Call, x: np.ndarray, is_needed: np.nda
     return values
 
 
+def _with_one(call: Call, at: float) -> np.ndarray:
+    """A formula that counts with x, as math.comb does, works only with an int."""
+    try:
+        return call(at)
+    except InputError as error:
+        if not (at.is_integer() and isinstance(error.__cause__, TypeError | IndexError)):
+            raise
+        return call(int(at))
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    return _first_cause(error.__cause__) if error.__cause__ else error
+
+
 def _refuse_two_answers(function: Function, call: Call, x: np.ndarray, values: np.ndarray) -> None:
     """A running sum is right only for the array, and a sum over keys only for one x."""
     noise = 1e-6 * np.abs(values[np.isfinite(values)]).max(initial=0)
     for place in thinned(np.arange(len(x)), _MOST_COMPARED):
         try:
-            alone = call(float(x[place]))
+            alone = _with_one(call, float(x[place]))
         except InputError:
             continue  # it has no second answer here
         if alone.size > 1 or not np.allclose(alone, values[place], atol=noise, equal_nan=True):

@@ -36,10 +36,7 @@ def check_formulas(config: WorkloadConfig, figures: Figures) -> None:
                     f"this workload has no such figure with measurements; the choices are {listed}"
                 )
             if model.source == "recorded" and not config.has_own_order:
-                raise InputError(
-                    "source: recorded needs a workload with an order of its own (a file, a "
-                    "generator or a stream with locality); remove source"
-                )
+                raise formulas.no_such_series(model.series, model.source, [])
             if (series := choices[model.figure]) is not None and model.series not in series:
                 raise formulas.no_such_series(model.series, model.source, series)
 

@@ -92,7 +92,7 @@ def table(source: Input, name: str) -> tuple[Table, Declared]:
     by_spaces = delimiter == SPACES and not layout.header
     may_be_lists = _may_be_adjacency_list(rows)
     if by_spaces and may_be_lists and width > 2 and len(rows) > 2:
-        cure = f"if the file is an adjacency list, set {setting('format', 'adjlist')}"
+        cure = f"set {setting('format', 'adjlist')} for an adjacency list, or {_NAME_THE_ENDS}"
         source.doubt("format", f"Each line's fields after the second were ignored; {cure}")
     check = partial(_check_links, width, by_spaces, may_be_lists)
     return delimited.table_of(text, layout, kind, check, type_column(layout.names)), said

@@ -85,9 +85,8 @@ def read(source: Input) -> EdgeList:
     columns = [[found[n].strip() for n in range(len(nodes))] for found in names.values()]
     lookup = by_name(source, nodes.get, columns, ids_are_names=True)
     links = EdgeList(len(nodes), pairs[::2], pairs[1::2], lookup).noted(source, list(nodes))
-    return links.both_ways(
-        np.array(is_undirected, bool) | bool(getattr(source.options, "undirected", False))
-    )
+    is_told = bool(getattr(source.options, "undirected", False))
+    return links.both_ways(np.array(is_undirected, bool) | is_told)
 
 
 def _append(texts: dict[int, str], node: int, more: str) -> None:

@@ -6,11 +6,17 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from shufflelab.base.errors import InputError
-from shufflelab.readers.account import Account
+from shufflelab.readers.account import IN_TURN, Account
 from shufflelab.readers.options import TraceOptions, setting
 from shufflelab.readers.tables.table import Table, plain_name
 
-_SECTOR = 512
+_SECTOR, _EPOCH_SECONDS = 512, 10**9
+_AS_BYTES = "The {} were read as bytes; if they count sectors, set {}"
+_OTHER_UNITS = (
+    "Some times are a thousand or more times as large as others; if the files differ in unit, such "
+    "as seconds and milliseconds, convert them to one"
+)
+_NEWEST_FIRST = "These look like rotated logs, with the newest first; if so, name the oldest first"
 # Not request_time or time-taken, which are durations.
 _TIME = re.compile(
     r"(.*[ _.@-])?(time[ _-]?stamp|date[ _-]?time|date|ts)([ _.-]\w+)?|\w+_at"
@@ -42,30 +48,40 @@ def note_unused_columns(
             table.source.doubt(key, f"{reading} column {names[0]}, set {setting(key, names[0])}")
 
 
+def note_order_of_files(account: Account) -> None:
+    """At the end, tell of files that seem to have been joined in the wrong order."""
+    (first, *others), times = account.files, [time for time, _ in account.times]
+    if others and times and _EPOCH_SECONDS < times[0] < times[1] / 900:
+        account.doubts[_OTHER_UNITS] = ""
+    if IN_TURN in account.joins and any(name.startswith(f"{first}.1") for name in others):
+        account.doubts[_NEWEST_FIRST] = ""
+
+
 class Sectors:
-    """Counts a disk trace's offsets and lengths that are not whole sectors, if read as bytes."""
+    """Counts what tells whether a disk trace's offsets and lengths are in bytes or in sectors."""
 
     def __init__(self, options: TraceOptions) -> None:
-        self._options, self._rows, self._offsets, self._lengths = options, 0, 0, 0
+        self._options, self._counts = options, np.zeros(4, np.int64)
 
-    def note(self, starts: np.ndarray, ends: np.ndarray) -> None:
-        """Take some ranges, in bytes."""
-        self._rows += len(starts)
-        self._offsets += int(np.count_nonzero(starts % _SECTOR))
-        self._lengths += int(np.count_nonzero((ends - starts) % _SECTOR))
+    def note(self, starts: np.ndarray, lengths: np.ndarray) -> None:
+        """Take some ranges, in bytes as far as we know."""
+        # Ranges this long start at multiples of 512 even when they are counted in sectors.
+        marks = starts % _SECTOR, lengths % _SECTOR, lengths >= _SECTOR**2
+        self._counts += [len(starts), *(int(np.count_nonzero(each)) for each in marks)]
 
     def check(self, name: str, account: Account) -> None:
         """A disk reads whole sectors from where one starts. A file may be read from any byte."""
-        for part, what, count in (
-            ("offset", "offsets", self._offsets),
-            ("size", "lengths", self._lengths),
-        ):
-            if getattr(self._options, f"{part}_unit") or 2 * count <= self._rows:
-                continue
-            cure = f"set {setting(f'{part}_unit', str(_SECTOR))}"
-            if not self._lengths:
+        rows, odd_offsets, odd_lengths, long = self._counts.tolist()
+        offset_unit, size_unit = (
+            setting(key, str(_SECTOR)) for key in ("offset_unit", "size_unit")
+        )
+        if not self._options.offset_unit and 2 * max(odd_offsets, long) > rows:
+            if 2 * odd_offsets > rows and not odd_lengths:
                 raise InputError(
                     f"{name}: every length is a multiple of {_SECTOR} bytes but most offsets are "
-                    f"not, so the offsets probably count sectors; {cure}, or 1 if they are bytes"
+                    f"not, so the offsets probably count sectors; set {offset_unit}, or set it to "
+                    "1 if they are bytes"
                 )
-            account.doubts[f"The {what} were read as bytes; if they count sectors, {cure}"] = ""
+            account.doubts[_AS_BYTES.format("offsets", offset_unit)] = ""
+        if not self._options.size_unit and 2 * odd_lengths > rows:
+            account.doubts[_AS_BYTES.format("lengths", size_unit)] = ""

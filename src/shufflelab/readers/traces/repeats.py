@@ -37,7 +37,7 @@ class Repeats:
             unit = options.offset_unit or 1
             is_far, starts = offsets[0] > 2**62 // unit, offsets[0] * unit
             ends = starts + sum(lengths) * (options.size_unit or 1)
-            self.sectors.note(starts, ends)
+            self.sectors.note(starts, ends - starts)
             first = starts // size
             blocks = np.where(ends > starts, (ends - 1) // size + 1 - first, 0)
         times = counts[0] if counts else 1

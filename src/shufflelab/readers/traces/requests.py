@@ -13,7 +13,7 @@ from shufflelab.readers.options import TraceOptions, setting
 from shufflelab.readers.tables.selection import Conditions, Selection
 from shufflelab.readers.tables.table import Batch, Table, plain_name, quoted
 from shufflelab.readers.traces.checks import ColumnChecks
-from shufflelab.readers.traces.doubts import note_unused_columns
+from shufflelab.readers.traces.doubts import note_order_of_files, note_unused_columns
 from shufflelab.readers.traces.repeats import Repeats
 from shufflelab.readers.traces.rows import Rows
 from shufflelab.readers.values.amounts import BAD, LARGEST
@@ -82,6 +82,7 @@ class RowReader:
         self._checks.check_trace()
         self._selection.check(name, account)
         self._fill.check(name, account)
+        note_order_of_files(account)
         if self._repeats:
             self._repeats.sectors.check(name, account)
 
