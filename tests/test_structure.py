@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import forked
 import pytest
 
 from shufflelab.base import import_graph
@@ -73,3 +74,8 @@ def test_compiled_code_is_not_stale_after_an_edit_of_a_function_that_it_calls(tm
 @pytest.mark.parametrize("module", ["streams.measure", "crawl.measure", "streams.tabulation"])
 def test_a_generated_workload_depends_on_no_file_s_reader(module):
     assert {used for used in used_by(module) if used.startswith("readers.")} == {"readers.options"}
+
+
+def test_the_tests_fork_their_jobs_only_on_linux(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert forked.python.__wrapped__() == sys.executable

@@ -309,3 +309,14 @@ def test_sizes_in_another_order_than_their_keys_are_refused():
         shufflelab.lru_curve(keys, 1, request_bytes=frame["size"])
     paired = shufflelab.lru_curve(keys, 1, request_bytes=frame["size"].loc[keys.index])
     assert paired.missed_bytes.tolist() == [19]
+
+
+def test_the_docs_pattern_takes_rotated_logs_and_says_how_many(file, tmp_path):
+    line = '192.0.2.1 - - [01/Mar/2026:10:00:0{} +0000] "GET /a HTTP/1.1" 200 5\n'
+    file("access.log", line.format(3))
+    file("access.log.1", line.format(2))
+    file("access.log.2.gz", gzip.compress(line.format(1).encode()))
+    for pattern, items, matched in ("access.log*", "3", "3 files"), ("*.log", "1", "1 file"):
+        facts = shufflelab.stream(path=tmp_path / pattern).table("summary", 2).set_index("fact")
+        assert facts.value["items"] == facts.value["files_read"] == items
+        assert f"`path` matched {matched}." in facts.value["note"]

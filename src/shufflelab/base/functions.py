@@ -30,6 +30,7 @@ from shufflelab.base.named_files import (
     path_of,
     published,
     texts_in,
+    without_folders,
 )
 from shufflelab.base.own_code import OwnCode
 
@@ -124,7 +125,7 @@ class Function:
         return replace(function, args=dict(args), name=str(name or function.name).rstrip())
 
     def __str__(self) -> str:
-        return published(self.typed, self.folder)
+        return without_folders(self.typed, self.folder)
 
     def describe(self) -> str:
         """Spell its call for a reader, without any secret or the folders of any file."""

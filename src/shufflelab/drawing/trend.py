@@ -61,7 +61,10 @@ def draw_trend(trend: TrendDescription, table: pd.DataFrame, study: str) -> Figu
         entries += _draw_tolerances(sheet, panels)
     for axes in sheet.panels:
         _scale(trend, axes, shown, numbers)
-    if steps and numbers is None:
+    if not steps:
+        sheet.panels[0].set(xticks=[], yticks=[])
+        sheet.panels[0].text(0.5, 0.5, "Nothing to show for this sweep", ha="center")
+    elif numbers is None:
         sheet.name_places(steps)
     how = "Bars: 95% intervals." if trend.of_errors else how_to_read(set(shown.source), "simulated")
     key = Key(entries, how, [hint, trend.remark], *second_label)
@@ -127,7 +130,7 @@ def _by_series_too(
 def _choose(trend: TrendDescription, table: pd.DataFrame, most: int) -> tuple[list[str], str]:
     """Give the `at`s that there is room for, and a word on any that there is not."""
     if not (every := list(table["at"].unique())):
-        return [], "Nothing was measured that this figure could show."
+        return [], ""
     if trend.of_errors:
         own = list(table["at"][table.whose == "user"].unique())
         others = table[table.whose != "user"]

@@ -19,6 +19,7 @@ Direction = Literal["directed", "undirected", "partly undirected"]
 _SOURCE = re.compile(r"(source|src|from|start|citing|follower)[ _]?(node)?[ _]?(id)?")
 _TARGET = re.compile(r"(target|dst|dest|destination|to|end|cited|followee)[ _]?(node)?[ _]?(id)?")
 _MOST_ISOLATED = 50_000_000
+_PARTS = 16
 _ID_OR_LABEL = (
     "A start node is one node's id and another's label, and was taken as the {}; to choose, put "
     "id: or label: before it"
@@ -87,12 +88,13 @@ class EdgeList:
         )
 
     def has_a_link_both_ways(self) -> bool:
-        """Tell whether any link has its reverse. Most graphs have one among their first nodes."""
-        high = np.maximum(self.sources, self.targets)
-        for among in high < self.nodes // 32, slice(None):
+        """Tell whether any link has its reverse. Both are in one part, and most parts have some."""
+        part_of_link = (self.sources ^ self.targets).astype(np.uint8) % _PARTS
+        for part in range(_PARTS):
+            among = np.flatnonzero(part_of_link == part)
             sources, targets = self.sources[among], self.targets[among]
-            goes_up = sources < targets
-            links = _sorted_pairs(np.minimum(sources, targets), 2 * high[among] + goes_up)
+            low, high = np.minimum(sources, targets), np.maximum(sources, targets)
+            links = _sorted_pairs(low, 2 * high + (sources < targets))  # the last bit is the way
             if (links[1:] ^ links[:-1] == 1).any():
                 return True
         return False
