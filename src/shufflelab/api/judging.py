@@ -71,10 +71,11 @@ def judge_formula(
     name = free_name("formula", set(table.series))
     # Rounded as the measurements are, so that an exact formula has no error.
     model = as_stored(figure.name, formula_rows(name, predict, table, measured, within))
+    with_formula = {**tables, figure.name: join(table, model)}
     verdicts = []
     for source in measured.source.unique():
         claim = formula_claim(name, figure, measured.series.iloc[0], source, tolerance)
-        error = claim.error({**tables, figure.name: join(table, model)})
+        error = claim.error(with_formula)
         assert error is not None
         outcome = verdict(error, tolerance.value)
         at = None if np.isnan(error.at) else float(error.at)

@@ -137,7 +137,7 @@ class Function:
     def texts(self) -> list[str]:
         """What may be a path in a user's function's args: each text, and what a pattern matches."""
         typed = [] if self.is_ours else list(texts_in(list(self.args.values())))
-        typed += [as_a_path(text) for text in typed]
+        typed = list(dict.fromkeys([*typed, *map(as_a_path, typed)]))
         matched = (name for text in typed for name in files_matching(text, self.folder))
         return list(dict.fromkeys([*typed, *matched]))
 

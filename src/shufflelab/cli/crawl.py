@@ -105,5 +105,5 @@ def _names(links: "EdgeList", typed: str) -> list[str]:
             raise
         return names
     if len(split_commas(typed)) > 1:
-        links.lines.doubts[f"{typed!r} was taken as one node; for several, repeat --start"] = ""
+        links.lines.doubt(f"{typed!r} was taken as one node; for several, repeat --start")
     return [typed]

@@ -46,6 +46,10 @@ class Account:
         """The rows read, with those dropped."""
         return self.kept + self.dropped.total()
 
+    def doubt(self, text: str, row: str = "") -> None:
+        """Tell of another plausible reading, once however many files have it."""
+        self.doubts.setdefault(text, row)
+
     def told(self, found: str) -> str:
         """Tell the user: a line on the layout, one of counts, and any reasons."""
         lines = [

@@ -13,6 +13,11 @@ from shufflelab.results.tables import MEASURED, Source, Tables, rows
 COLUMNS = ["name", "figure", "series", "source", "tolerance", "relative"]
 """Those of the table that declares them, with a row for each verdict that a formula gets."""
 
+NO_OWN_ORDER = (
+    "source: recorded needs a workload with an order of its own (a file, a generator or a stream "
+    "with locality); remove source"
+)
+
 Predict = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Takes x, and marks on those of them at which the formula must have a value."""
 Range = tuple[float, float] | None
@@ -24,6 +29,8 @@ def measured_curve(
 ) -> pd.DataFrame:
     """Pick the points to judge: those of one source, or by default of each that was measured."""
     measured = table[table.source.isin([source] if source else MEASURED)]
+    if source == "recorded" and measured.empty:
+        raise InputError(NO_OWN_ORDER)
     points = measured[measured.series == series]
     if points.empty:
         raise no_such_series(series, source, measured.series.unique().tolist())
@@ -39,11 +46,6 @@ def measured_curve(
 
 def no_such_series(series: str, source: Source | None, choices: Sequence[str]) -> InputError:
     """Refuse a formula for a curve that a figure lacks."""
-    if source == "recorded" and not choices:
-        return InputError(
-            "source: recorded needs a workload with an order of its own (a file, a generator or a "
-            "stream with locality); remove source"
-        )
     kind, listed = source or "measured", ", ".join(choices) or "none"
     return InputError(f"the figure has no {kind} series {series!r}; it has {listed}")
 

@@ -90,10 +90,12 @@ def beside_model(
     table, facts = tables[figure.name], Facts.read(tables)
     names, sources = table.series.to_numpy(), table.source.to_numpy()
     is_chosen = (sources == source) & (np.isin(names, series) if series else True)
-    by_series = {name: partial(facts.trials_of, figure.name, name) for name in set(names)}
-    trials_of = [by_series[name] for name in names[is_chosen]]
-    trials = [of_point(facts.trials) for of_point in trials_of]
-    measured = table[is_chosen].assign(trials=trials, trials_of=pd.array(trials_of, object))
+    measured = table[is_chosen]
+    trials_of = {name: partial(facts.trials_of, figure.name, name) for name in set(measured.series)}
+    trials = {name: of_series(facts.trials) for name, of_series in trials_of.items()}
+    measured = measured.assign(
+        trials=measured.series.map(trials), trials_of=measured.series.map(trials_of)
+    )
     if source == "recorded" and facts.is_file:
         measured = single_shuffle.beside(measured, table, figure, facts)
     is_model, x = sources == "model", table.x.to_numpy()

@@ -36,7 +36,7 @@ def check_formulas(config: WorkloadConfig, figures: Figures) -> None:
                     f"this workload has no such figure with measurements; the choices are {listed}"
                 )
             if model.source == "recorded" and not config.has_own_order:
-                raise formulas.no_such_series(model.series, model.source, [])
+                raise InputError(formulas.NO_OWN_ORDER)
             if (series := choices[model.figure]) is not None and model.series not in series:
                 raise formulas.no_such_series(model.series, model.source, series)
 

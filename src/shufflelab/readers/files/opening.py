@@ -40,7 +40,7 @@ class Input:
     def doubt(self, key: str, text: str, row: str = "") -> None:
         """Tell of another plausible reading, unless the user gave the setting that decides."""
         if key not in self.options.given:
-            self.account.doubts.setdefault(text, row)
+            self.account.doubt(text, row)
 
     def blocks(self, multiple_of: int = 1) -> Iterator[bytes]:
         """Read to the end. Only the last block can be short."""

@@ -57,9 +57,9 @@ def _directed_as_told(links: EdgeList, undirected: bool | None) -> EdgeList:
     if undirected:
         listed, links = links, links.undirected()
         if len(links.sources) > len(listed.sources) and listed.has_a_link_both_ways():
-            account.doubts[_DOUBLED] = ""
+            account.doubt(_DOUBLED)
     account.direction = f"the links are {links.direction or 'directed'}"
     if undirected is None and not links.direction and not links.has_a_link_both_ways():
         account.direction += ", since --undirected is not given"
-        account.doubts[_ONE_WAY] = ""
+        account.doubt(_ONE_WAY)
     return links

@@ -154,7 +154,7 @@ def by_name(
                     f"write id:{text} or label:{text}"
                 )
             taken = "label" if len(named) == 1 else "id"
-            source.account.doubts[_ID_OR_LABEL.format(taken)] = ""
+            source.account.doubt(_ID_OR_LABEL.format(taken))
         return named.pop() if len(named) == 1 else found
 
     return lookup

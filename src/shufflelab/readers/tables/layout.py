@@ -143,7 +143,7 @@ def find_layout(
     is_by_name = bool(wanted) or not options.column
     if head and is_ragged and is_by_name and width == len(head.cells) + 1 and not names[-1]:
         # R leaves its column of row names out of the header.
-        text.source.account.doubts[_SHORT_HEADER] = ""
+        text.source.account.doubt(_SHORT_HEADER)
     if is_ragged:
         names += [""] * max((len(row.cells) - width for row in body), default=0)
     return Layout(dialect, names, width, head, skip_lines, is_list, is_ragged)

@@ -52,9 +52,9 @@ def note_order_of_files(account: Account) -> None:
     """At the end, tell of files that seem to have been joined in the wrong order."""
     (first, *others), times = account.files, [time for time, _ in account.times]
     if others and times and _EPOCH_SECONDS < times[0] < times[1] / 900:
-        account.doubts[_OTHER_UNITS] = ""
+        account.doubt(_OTHER_UNITS)
     if IN_TURN in account.joins and any(name.startswith(f"{first}.1") for name in others):
-        account.doubts[_NEWEST_FIRST] = ""
+        account.doubt(_NEWEST_FIRST)
 
 
 class Sectors:
@@ -82,6 +82,6 @@ class Sectors:
                     f"not, so the offsets probably count sectors; set {offset_unit}, or set it to "
                     "1 if they are bytes"
                 )
-            account.doubts[_AS_BYTES.format("offsets", offset_unit)] = ""
+            account.doubt(_AS_BYTES.format("offsets", offset_unit))
         if not self._options.size_unit and 2 * odd_lengths > rows:
-            account.doubts[_AS_BYTES.format("lengths", size_unit)] = ""
+            account.doubt(_AS_BYTES.format("lengths", size_unit))
