@@ -191,9 +191,10 @@ ax = job.plot("tradeoff", series=["coded", "uncoded"], trials=5)
 # the parts of an XOR differ in length. XOR a part of 5 values with one of 3, and the packet is 5
 # long: it delivers 8 values where it could have delivered 10. The rest is **padding**.
 #
-# This observation is ours. The transcript lost the slide's curve, which may well have had its
-# padding in it, and gives no $p$. The shipped job takes $p = 7$ from Figs 5 and 6, while the slide
-# on batches has $p = r$. The figure shows that this choice is what matters.
+# The talk allows for padding, as a term $o(N)$ that becomes negligible as $N$ grows. We measure its
+# size. The transcript lost the slide's curve, which may well have had its padding in it, and gives
+# no $p$. The shipped job takes $p = 7$ from Figs 5 and 6, while the slide on batches has $p = r$.
+# The figure shows that this choice is what matters.
 #
 # - **Equal split** is the talk's scheme, with its race. The $r$ servers that have mapped some
 #   values each send an equal share of them.

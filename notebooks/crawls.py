@@ -151,24 +151,18 @@ ax = graph.plot("seen_degree", trials=20)
 # frontier randomization, takes a random one.
 
 # %%
-show("frontier", views, claims="Theorem 8")
+show("frontier", views, claims="Theorem 8|Simple-graph")
 
 # %%
-shown = [graph for graph in graphs if graph not in apart]
-measured = (graph.table("frontier").query("source != 'model'") for graph in shown)
-orders = dict.fromkeys(name for curves in measured for name in curves.series)
-peaks = {
-    f"{order}, {source}": {
-        graph.name: curve.max()
-        for graph in shown
-        if len(curve := graph.curve("frontier", order, source))
-    }
-    for order in orders
-    for source in ("model", "simulated", "recorded")
-}
+peaks = {}
+for graph in (graph for graph in graphs if graph not in apart):
+    for row in graph.table("peaks").itertuples():
+        peaks.setdefault(f"{row.series}, {row.source}", {})[graph.name] = row.value
 table(peaks, number="{:.1%}", corner="peak, as a share of n")
 
 # %% [markdown]
+# A measured peak is the mean of the trials' own peaks, so it can lie above the figure's markers.
+#
 # The order matters where nodes with many links in also have many links out. BFS finds those hubs
 # first and crawls them at once, and they flood the frontier. FRN leaves them waiting among the
 # rest, and needs less memory. The formula treats the frontier as a fluid, so it is drawn only where
@@ -207,6 +201,10 @@ show("crawled_degree", views)
 # Each marker is the mean out-degree of a fiftieth of the nodes, in the order in which they were
 # taken. So this figure tests which nodes come next, and the frontier's size tests the delay.
 #
+# On a graph with large hubs, FRN's first marker lies about 5% above its line. The formula crawls
+# fractions of nodes, while a crawler's first picks are whole nodes, from a tiny frontier that is
+# rich in hubs.
+#
 # **The line for FRN is ambiguous in the transcript.** Its sentence promises the out-degree of the
 # crawled node, but the formula that follows reads $F = O(F)/E[O]$. If that $E[O]$ is the crawled
 # node's, it is our $D = O(F)/F$ rearranged. That is the natural reading, and the one tested above.
@@ -234,43 +232,54 @@ ax = graph.plot("crawled_degree", trials=20)
 #
 # The talk assumes a **simple** graph: no node links to itself, or twice to the same node. Does that
 # matter? In a random graph, a node with $O$ links out sends about $O × I/T$ of them to a node with
-# $I$ links in. If that is small, links seldom repeat, and forbidding it changes little. If it is
-# 10, nine of those links must go elsewhere, and the crawl finds new nodes faster than a random
-# order would. It can be large in two ways:
+# $I$ links in. If that is 10, forbidding duplicates sends nine links elsewhere, and the crawl finds
+# new nodes faster than the theorems say. This happens between large hubs, and in a dense graph.
 #
-# - **Between hubs,** once their in- and out-degrees both reach about $\sqrt{T}$. In-links alone do
-#   little harm: if every node has 10 links out, one may have 3,689 in, and Theorem 7 is within 2%.
-# - **For a typical link,** with no hub at all. Among 1,000 nodes of degree 100 it is 0.1, and that
-#   is enough to put the spill 5% over Theorem 4.
-#
-# The second figure plots each simple graph's errors against $O × I/T$ for a typical link. That
-# number grows with the hubs, but it does not by itself tell whether a graph will fail.
+# The second figure plots the errors against $O × I/T$ for a typical link.
 
 # %%
-show("uniqueness", together(apart))
+show("uniqueness", together(apart), ["uniqueness"], claims="Theorem")
 show_simple_graphs(results)
 of_simple = [s for s in results.sweeps("graph") if results.folders[s.facts.of] in simple]
 
 # %% [markdown]
+# ## Beyond the talk: a model for simple graphs
+#
+# If duplicate links are the cause, a model that forbids them should fit. Ours has three rules, and
+# needs only the degrees.
+#
+# 1. Node $a$ links to node $b$ with a chance $P = xy / (1 + xy)$, which is always below 1. We give
+#    $a$ its $x$ and $b$ its $y$ so that every node has the right degrees on average. This step is
+#    known as the *soft configuration model*.
+# 2. Add up $P$ over the nodes crawled so far, and divide by $b$'s in-degree. That is the share $u$
+#    of the links to $b$ that have been followed, and it takes the place of $ε$.
+# 3. If $b$ is still unseen, all its links must come from the rest of the graph. So crawling $a$
+#    finds it with the chance $P / (1 - u)$, or 1 if that is more.
+#
 # ### Try it
 #
-# This graph has 5,000 links, so $\sqrt{T}$ is about 70, and its hubs are well past that. Lower the
-# `exponent` until the markers meet the line. Then try a graph with no hubs but many links: an
-# `exponent` of 0 and a `mean` of 100, in the figure `"spill"`.
+# The largest hub of this graph has 1,998 links in and as many out. Theorem 2 misses the markers,
+# and our model meets them. Lower the `exponent` until the two lines agree. Then try a dense graph
+# with no hubs: 1,000 nodes, an `exponent` of 0 and a `mean` of 100.
 
 # %% tags=["try", "standalone"]
 import shufflelab
 
-law = {"law": "zipf", "exponent": 0.8, "mean": 5}
-graph = shufflelab.graph(nodes=1000, in_degree=law, out_degree="same", simple=True)
-ax = graph.plot("seen", trials=10)
+law = {"law": "zipf", "exponent": 0.7, "mean": 10}
+graph = shufflelab.graph(nodes=10_000, in_degree=law, out_degree="same", simple=True)
+ax = graph.plot("seen", trials=20)
+
+# %% [markdown]
+# The model has two limits. It crawls fractions of nodes, so it still misses our tolerance if one
+# node links to much of the graph: at an `exponent` of 0.8, as in `simple_hubs`, that is 37%. And it
+# corrects for duplicates alone, so it does not help on a real graph, whose links are not random.
 
 # %% [markdown]
 # ## Real graphs: are the links random?
 #
 # Seldom. Pages link to their neighbours, so a real crawl keeps meeting nodes that it has seen. A
 # graph from a file is therefore crawled twice: as it is (filled markers), and rewired at random
-# with the same degrees (hollow ones). The answers below come from the file's own links.
+# with the same degrees (hollow ones).
 
 # %%
 for graph in real_data("graph"):
@@ -295,6 +304,15 @@ graph = shufflelab.graph(generator="watts_strogatz_graph", args=ring)
 ax = graph.plot("frontier", series=["bfs"], trials=5)
 
 # %% [markdown] tags=["optional"]
+# ## Your crawl orders: how early are well-linked nodes crawled?
+#
+# A graph that lists `orders` gets this figure. The higher a curve lies, the sooner that order has
+# crawled the nodes that most links point to.
+
+# %%
+show("coverage", graphs)
+
+# %% [markdown] tags=["optional"]
 # ## Your formulas
 #
 # These are the `models` of your config. They do not count for or against the talk.
@@ -317,6 +335,7 @@ show_sweeps([sweep for sweep in results.sweeps("graph") if sweep not in of_simpl
 # - A crawl finds hubs first. Where they also have many links out, a random order needs less memory
 #   than the oldest first.
 # - The formulas fail if pages mostly link to their neighbours. They also fail if duplicate links
-#   are forbidden in a graph that would otherwise have many.
+#   are forbidden in a graph that would otherwise have many. A model that forbids them too removes
+#   most of that error.
 #
 # Back to the [overview](overview.ipynb).

@@ -22,10 +22,12 @@ report.show_statuses()
 
 # %% [markdown]
 # Each *statement* of a talk gets a *status*, from our tests of the formulas (*claims*) behind it.
-# *Replicated* means true within the talk's own assumptions. *Conditional* means that it fails on
-# some workload, for a cause that we know. *Not checkable* means that it rests on something that we
-# do not have: we worked from transcripts of the slides, which lost their pictures and some
-# formulas, and not from the full papers. Anything *undecided* needs a longer simulation.
+# *Replicated* means that every test holds on data of the kind that the talk assumes, with one
+# exception: the second talk assumes graphs with no duplicate links, and we report those apart, as
+# one statement. *Conditional* means that it fails on some workload, for a cause that we know. *Not
+# checkable* means that it rests on something that we do not have: we worked from transcripts of the
+# slides, which lost their pictures and some formulas, and not from the full papers. Anything
+# *undecided* needs a longer simulation.
 #
 # Names such as `zipf` or `hubs` are *workloads*: the streams, graphs and jobs that we simulated.
 # They are listed under “[What was run](#What-was-run)”. In most pictures, lines are formulas and

@@ -139,11 +139,11 @@ ax = stream.plot("lru_size", trials=10)
 # keys, so $L = 1500$. The talk argues against the usual guess, a *linear ratio*: that each run
 # shrinks as the whole stream does, to $n/T$ of its size. That would give 1,000.
 #
-# **Theorem 4 holds up to its last, partial run.** It counts that run as a full one, which is exact
-# when $m$ divides $T$, and matters little when there are many runs. With a buffer of 1,500 pairs,
-# our small case has one full run and one of 500 pairs, and spills 1,375 where the formula says
-# 1,875. The figure shows that gap, but we do not count it in the error that we report below it. Our
-# refinement counts the $u$ pairs that are left over at their own length:
+# **The last run is usually shorter than the others, but Theorem 4 counts it as full.** That is
+# exact when $m$ divides $T$, and matters little when there are many runs. With a buffer of 1,500
+# pairs, our small case has one full run and one of 500 pairs, and spills 1,375 where the formula
+# says 1,875. The figure shows that gap, but we do not count it in the error that we report below
+# it. Our refinement counts the $u$ pairs that are left over at their own length:
 #
 # $$L = \lfloor T/m \rfloor \, f(m) + f(u)$$
 
@@ -158,6 +158,9 @@ show("spill", results.close_ups("stream", "disk", apart))
 #
 # One slide gives $L$ in bytes. We take it in pairs, since $W$ would otherwise count the bytes
 # twice. A pair is 16 bytes here, unless a stream sets `pair_bytes`. The lines use our refinement.
+#
+# This assumes that one merge takes all the runs. If a stream sets `merge_factor`, the most runs
+# that one merge can take, the figure also counts the runs that each further pass rewrites.
 
 # %%
 show("disk_io", views)
@@ -191,8 +194,9 @@ table(errors, number="{:.1%}", corner="error, at a buffer of")
 #
 # ### Try it
 #
-# Here are all three formulas. Find the jumps in Theorem 4's curve, where it counts a partial last
-# run as full. Then set the `mean` to 1, so that no key repeats: which formula is right now?
+# Here are all three formulas. Theorem 4's curve has two faint bumps, at buffers of 3,000 and 7,000,
+# where it counts a partial last run as full. Set the `mean` to 1, so that no key repeats: which
+# formula is right now?
 
 # %% tags=["try", "standalone"]
 import shufflelab
@@ -310,8 +314,10 @@ ax = stream.plot("lru_size", series=["lru", "bursts"], trials=10)
 #
 # A first-in, first-out (**FIFO**) cache drops its oldest key, however recently that was used. The
 # talk has no formula for it, but the frequencies are still enough. Every key stays for about the
-# same time, a share $θ$ of the stream. After $j$ misses, a key has spent the share $jθ$ in the
-# cache. It misses once more if over $j$ of its requests fall in the rest of the stream:
+# same time, a share $θ$ of the stream. Each miss is followed by one such stay, during which
+# the key's requests are hits. Cut a key's first $j$ stays out of the stream, and the share $1 - jθ$
+# is left, in which each request is a miss. So the key misses more than $j$ times if more than $j$
+# of its $I$ requests fall in that share. Adding those chances over $j$ gives its expected misses:
 #
 # $$\text{misses} = n \sum_{j} E[P(\text{Binomial}(I, 1 - j\theta) > j)]$$
 #

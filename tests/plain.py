@@ -30,6 +30,18 @@ def spilled(keys, buffer):
     return sum(len(set(keys[start : start + buffer])) for start in range(0, len(keys), buffer))
 
 
+def disk_pairs(keys, buffer, factor=None):
+    """Sort with sets as runs. Return the pairs read and written; or None, if it cannot merge."""
+    runs = [set(keys[start : start + buffer]) for start in range(0, len(keys), buffer)]
+    width, written = min(buffer, factor or buffer), sum(map(len, runs))
+    while len(runs) > width:
+        if width == 1:
+            return None
+        runs = [set().union(*runs[start : start + width]) for start in range(0, len(runs), width)]
+        written += sum(map(len, runs))
+    return len(keys) + len(set(keys)) + 2 * written
+
+
 def evicting_misses(keys, size, victim):
     """victim(cached keys from the oldest, the requests to come) names the key to evict."""
     cache, missed = [], []

@@ -17,6 +17,7 @@ MODELS = [
     "streams.burst_model",
     "streams.eviction_model",
     "crawl.model",
+    "crawl.simple_model",
 ]
 SIMULATIONS = [
     "coded.measure",

@@ -1,6 +1,7 @@
 """The functions that the docs' configs name as mine.py."""
 
 from collections import Counter, OrderedDict
+from heapq import heappop, heappush
 
 import numpy as np
 
@@ -66,12 +67,15 @@ class Backlinks:
     """Crawl the page with the most known in-links first."""
 
     def __init__(self, rng):
-        self.links = Counter()
+        self.links, self.heap = Counter(), []
 
     def push(self, source, targets):
-        self.links.update(targets)
+        for page in targets:
+            self.links[page] += 1
+            heappush(self.heap, (-self.links[page], page))
 
     def pop(self):
-        page = max(self.links, key=self.links.get)
-        del self.links[page]
-        return page
+        while True:
+            priority, page = heappop(self.heap)
+            if -priority == self.links[page]:  # the page's older entries are out of date
+                return page

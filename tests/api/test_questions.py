@@ -50,14 +50,10 @@ def test_the_smallest_cache_in_bytes_is_too_even_as_sizes_change(requests, targe
     assert found.safe_size == next((c for c in range(1, 50) if all(enough[c:])), None)
 
 
-@given(traces, st.integers(1, 190), st.none() | st.integers(2, 9))
+@given(traces, st.integers(1, 400), st.none() | st.integers(2, 9))
 def test_the_smallest_buffer_and_the_safe_one(keys, target, factor):
     buffers = range(1, len(keys) + 1)
-    enough = [
-        len(keys) + len(set(keys)) + 2 * plain.spilled(keys, m) <= target
-        and len(keys[::m]) <= min(m, factor or m)
-        for m in buffers
-    ]
+    enough = [(plain.disk_pairs(keys, m, factor) or np.inf) <= target for m in buffers]
     found = shufflelab.smallest_buffer(keys, target, pair_bytes=1, merge_factor=factor)
     assert found.buffer == next((m for m in buffers if enough[m - 1]), None)
     assert found.safe_buffer == next((m for m in buffers if all(enough[m - 1 :])), None)

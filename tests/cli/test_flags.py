@@ -58,16 +58,17 @@ def test_on_a_loop_another_policy_beats_a_larger_cache(ask):
     [(DISTINCT, (), "buffer"), ("frequency,keys / 1,10000", ("--histogram",), "model_buffer")],
     ids=["trace", "histogram"],
 )
-def test_a_sort_s_buffer_can_merge_its_own_runs(ask, lines, flags, column):
-    target = (*flags, "--pair-bytes", "100", "--target-disk-io", "4MB")
-    assert ask("spill", lines, *target)[column] == "100"
-    assert ask("spill", lines, *target, "--merge-factor", "10")[column] == "1000"
+def test_a_larger_target_allows_more_merge_passes(ask, lines, flags, column):
+    # With no key repeated, the input and output are 2 MB, and each pass takes 2 MB more.
+    target = (*flags, "--pair-bytes", "100", "--target-disk-io", "4MB,6MB")
+    assert ask("spill", lines, *target)[column] == "100 22"
+    assert ask("spill", lines, *target, "--merge-factor", "7")[column] == "1429 205"
 
 
-def test_disk_io_that_one_merge_cannot_keep_to_is_marked(ask):
+def test_disk_io_counts_every_merge_pass(ask):
     found = ask("spill", DISTINCT, "--pair-bytes", "1", "--buffers", "1,10,99,100")
-    assert found["merge_passes"] == " 3 2 1"
-    assert "counts one merge" in ask.said
+    assert (found["merge_passes"], found["disk_bytes"]) == (" 3 2 1", " 80000 60000 40000")
+    assert "merge" not in ask.said
     assert ask("spill", DISTINCT, "--buffers", "100", "--merge-factor", "4")["merge_passes"] == "4"
 
 

@@ -71,6 +71,7 @@ def test_bins_have_equally_many_nodes_taken_and_share_a_node_on_their_edge():
     found = observe_crawls(
         GraphConfig.model_construct(),
         probes,
+        graph.nodes,
         (graph.in_degree(), graph.out_degree()),
         graph,
         np.random.default_rng(0),

@@ -129,13 +129,18 @@ def test_whether_a_formula_holds(follow, tmp_path):
 @pytest.mark.slow
 def test_whether_a_crawl_order_needs_less_memory(follow, tmp_path):
     follow("how-to/own-idea.md", "Does my crawl order need less memory?", "Is my placement better?")
-    frontier, degree = (
+    peaks, coverage = (
         tables.read(tmp_path / f"figures/web/{name}.csv").query("source == 'simulated'")
-        for name in ("frontier", "crawled_degree")
+        for name in ("peaks", "coverage")
     )
-    peaks = frontier.groupby("series").value.max().round(2).to_dict()
-    assert peaks == {"Backlinks": 0.81, "bfs": 0.73, "frn": 0.67}
-    assert degree.query("x == 0.01").set_index("series").value.idxmax() == "Backlinks"
+    peaks, early = (rows.set_index("series").value for rows in (peaks, coverage.query("x == 0.1")))
+    page = " ".join((DOCS / "how-to/own-idea.md").read_text().split())
+    assert f"at {peaks.Backlinks:.0%} of the pages, against {peaks.bfs:.0%} for" in page
+    assert f"(BFS) and {peaks.frn:.0%} for" in page
+    assert (
+        f"{early.Backlinks:.0%} for `Backlinks`, {early.bfs:.0%} for BFS and {early.frn:.0%}"
+        in page
+    )
 
 
 @pytest.mark.slow

@@ -30,16 +30,17 @@ def quotes():
     yield f"saves {1 - twice / once:.1%} in"
     over = read("figures/talk/padding").query("source == 'simulated'").groupby("series").value.max()
     yield f"up to {over.coded:.0f}% higher"
-    yield f"the excess is {over.no_race:.1f}%"
+    placed = read("figures/placed/padding").query("source == 'simulated' and series == 'no_race'")
+    yield f"the excess is {over.no_race:.1f}% in the talk's job, and {placed.value.max():.0f}% in"
     job = read("figures/talk/summary").set_index("fact").value
     yield f"{job.servers} servers and {int(job.subfiles):,} pieces"
     yield f"On {int(read('figures/simple/summary').set_index('fact').value.nodes):,} pages"
 
-    small, large = (
-        int(read(f"figures/{name}/summary").set_index("fact").value["top_frequency"])
-        for name in ("simple", "simple_hubs")
-    )
-    yield f"has {small:,} links in and as many out. Most fail if it has {large:,}"
+    small = read("figures/simple/summary").set_index("fact").value.top_frequency
+    failing = read("figures/simple_skew/workloads").top_frequency.min()
+    yield f"has {small} links in and as many out, and some fail if it has {failing}"
+    hubs = read("figures/simple_hubs/summary").set_index("fact").value
+    yield f"links to {int(hubs.top_out_degree) / int(hubs.nodes):.0%} of the graph"
 
     real = read("benchmarks/real_traces/figures/claims").query("workload in @TRACES")
     worst = real.groupby("claim").error.max()
@@ -93,3 +94,10 @@ def test_the_crawl_formulas_hold_and_fail_where_it_says():
     )
     share = (claims.verdict == "holds").groupby(claims.workload).mean()
     assert share.simple == 1 and share.simple_hubs < 0.5
+    swept = read("figures/simple_skew/verdicts").query("claim == 'Theorem 3: miss rate'")
+    assert set(swept.verdict) == {"fails"}
+    ours = read("figures/claims").query("claim == 'Simple-graph model: seen set'")
+    assert dict(zip(ours.workload, ours.verdict, strict=True)) == {
+        "simple": "holds",
+        "simple_hubs": "fails",
+    }

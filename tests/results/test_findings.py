@@ -58,6 +58,7 @@ def test_right_models_replicate_every_statement_that_can_be_checked(built):
         "web_graphs": "not checkable",
     }
     with_no_workload = {"real_order", "simple_graphs", "placements", "locality", "evictions"}
+    with_no_workload.add("simple_model")
     assert set(found.index) == {s.id for s in STATEMENTS} - with_no_workload
     for folder, figure in (shown.split("/") for shown in found.figure if shown):
         assert figure in built[folder]

@@ -105,8 +105,9 @@ def test_disk_io_is_in_the_workload_s_own_bytes(tmp_path):
     assert (disk[1], disk[100]) == (100 * (100 + 10 + 2 * 100), 100 * (100 + 10 + 2 * 10))
 
 
-# Those of other policies are in streams/test_eviction_model.py.
-OF_LRU = [claim for claim in GRAPH_CLAIMS if not claim.name.startswith(("FIFO", "Random evict"))]
+# The others are in test_eviction_model.py, test_merge_passes.py and test_simple_model.py.
+ELSEWHERE = ("FIFO", "Random evict", "Disk I/O of a merge", "Simple-graph")
+OF_LRU = [claim for claim in GRAPH_CLAIMS if not claim.name.startswith(ELSEWHERE)]
 
 
 @pytest.mark.parametrize("claim", OF_LRU, ids=lambda claim: claim.name)
@@ -218,3 +219,16 @@ def test_names_that_look_like_numbers_or_gaps_are_read_back_as_text(tmp_path):
     written = pd.DataFrame({"workload": ["007", "NA", "1e3"], "error": [0.5, np.nan, 2e6]})
     (tmp_path / "claims.csv").write_text(tables.to_csv(written))
     pd.testing.assert_frame_equal(tables.read(tmp_path / "claims.csv"), written)
+
+
+def test_a_frontier_that_stays_below_the_tolerance_gets_no_row(tmp_path):
+    one = {"law": "binomial", "mean": 1}
+    run = Run(tmp_path, "graphs", {"nodes": 2000, "in_degree": one, "out_degree": one}, name="g")
+    predicted, measured = (run.curve("frontier", "bfs", s).max() for s in ("model", "simulated"))
+    assert 5 * predicted < measured < 0.01
+    assert not any(claim.startswith("Theorem 8") for claim in run.verdicts())
+    table = run.tables["frontier"]
+    wrong = run.tables | {
+        "frontier": table.assign(value=table.value.mask(table.source == "model", 0.1))
+    }
+    assert run.verdicts(wrong)["Theorem 8: BFS frontier"] == "fails"

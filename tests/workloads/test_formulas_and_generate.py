@@ -23,14 +23,16 @@ GNP = {"generator": "gnp_random_graph", "args": {"n": 100, "p": 0.05, "directed"
 TRIALS = Trials(2015, "w", 3)
 
 
-@pytest.mark.parametrize("settings", [STREAM, GRAPH, GNP])
+@pytest.mark.parametrize(
+    "settings", [STREAM, GRAPH, GNP, GNP | {"simple": True}, GRAPH | {"merge_factor": 3}]
+)
 def test_the_formulas_alone_are_the_build_s_model_rows(tmp_path, settings):
     is_stream = settings is STREAM
     run = Run(tmp_path, "streams" if is_stream else "graphs", settings, trials=3)
     workload = (shufflelab.stream if is_stream else shufflelab.graph)(
         **settings, name="w", trials=3
     )
-    for figure in run.tables.keys() - {"summary", "answers"}:
+    for figure in run.tables.keys() - {"summary", "answers", "peaks"}:
         alone = tables.to_csv(workload.model(figure))
         built = [line for line in run.texts[figure].splitlines() if ",model," in line]
         assert alone.splitlines()[1:] == built != []
@@ -117,7 +119,7 @@ def test_a_graph_read_back_and_crawled_from_0_gives_the_trial_s_tables(tmp_path,
     np.savetxt(tmp_path / "links.txt", links_of(settings, 0)[1], "%d")
     built = Run(tmp_path, "graphs", settings, trials=1)
     read = Run(tmp_path, "graphs", {"path": "links.txt", "start": 0}, trials=1)
-    for figure in built.tables.keys() - {"summary", "answers"}:
+    for figure in built.tables.keys() - {"summary", "answers", "peaks"}:
         table = built.tables[figure]
         for series in set(table.series[table.source == "simulated"]) - {"frn"}:
             # A start waits in the frontier at time 0, and the node of a restart does not.

@@ -82,7 +82,8 @@ def test_policies_and_orders_add_rows_and_change_none(tmp_path):
     more = Run(tmp_path, "graphs", GRAPH | {"policies": "random", "orders": "lifo"}, trials=3).texts
     for name, text in plain.items():
         added = set(more[name].splitlines()) ^ set(text.splitlines())
-        assert {row.split(",")[0] for row in added} <= {"random", "lifo"}
+        assert {row.split(",")[0] for row in added} <= {"random", "lifo", "figures"}
+    assert more.keys() - plain.keys() == {"coverage"}
 
 
 def test_keys_that_never_occur_are_told_of(tmp_path):
@@ -152,7 +153,6 @@ def test_a_tree_s_frontier_is_drawn_with_no_model_and_no_verdict(tmp_path):
         (GRAPH | {"policies": "arc"}, "fifo, random, sieve, s3fifo, optimal"),
         (GRAPH | {"nodes": 10**8, "orders": "lifo"}, "only bfs can be simulated"),
         (GRAPH | {"nodes": 10**8, "policies": "fifo"}, "policies are limited"),
-        (GRAPH | {"merge_factor": 4}, "add pair_bytes"),
     ],
 )
 def test_what_cannot_be_built_is_refused_by_name(tmp_path, settings, message):

@@ -239,7 +239,8 @@ def test_a_sweep_of_graphs_over_words(folder):
     members, made = run(folder, sweep("hubs", "out_degree: [same, shuffled]"))
     frontier = tables.curve(members["out_degree=same"]["frontier"], "bfs", "simulated")
     peak = value(made, "peak_frontier", out_degree="same", at="bfs", source="simulated")
-    assert peak == frontier.value.max()
+    peaks = members["out_degree=same"]["peaks"].set_index(["series", "source"]).value
+    assert peak == peaks["bfs", "simulated"] > frontier.value.max()
     assert set(made["peak_frontier"]["at"]) == {"bfs", "frn"}
     assert_legible(made)
 

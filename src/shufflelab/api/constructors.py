@@ -88,8 +88,8 @@ def stream(
     target_disk_io : int, str or a list of them
         Report the smallest buffer with at most this many bytes of disk I/O.
     merge_factor : int
-        The most sorted runs that one merge can take. It needs `pair_bytes`, and either
-        `buffer_sizes` or `target_disk_io`.
+        The most sorted runs that one merge can take. With it, the figure "disk_io" counts every
+        merge pass.
     path : str, Path or a list of them
         Your trace, relative to the current directory: a file, several files, or a folder of
         Parquet files. It is measured both as recorded and in a random order.

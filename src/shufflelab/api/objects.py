@@ -119,7 +119,8 @@ class InteractiveWorkload:
         ----------
         figure : str
             One of `figures`; or "summary", for the workload's facts; or, for a stream or a
-            graph, "answers", for the results at its `cache_sizes`, `buffer_sizes` and targets.
+            graph, "answers", for the results at its `cache_sizes`, `buffer_sizes` and targets;
+            or, for a graph, "peaks", for the largest frontier of each crawl order.
         trials : int, optional
             How many random trials to average over. By default, the workload's `trials`.
 
@@ -334,7 +335,7 @@ class InteractiveWorkload:
         tables: Tables = {figure: tabulation.table(spec, data)}
         if config.models:
             given = tabulation.for_formulas(config, data)
-            tables = with_formulas_alone(config, workload.figures, tables, given)
+            tables = with_formulas_alone(config, workload.figures, tables, given, x)
         return {**tables, figure: as_stored(figure, tables[figure])} if x is None else tables
 
     def _models_of_a_file(self, figure: str, x: ArrayLike | None) -> Tables:

@@ -198,7 +198,8 @@ def spill_curve(
     """Count the pairs that a merge sort with a combiner writes to disk, at each buffer size.
 
     The sort fills a buffer with (key, value) pairs, combines those with equal keys, and *spills*
-    what is left to disk as one sorted *run*. In the end it merges the runs.
+    what is left to disk as one sorted *run*. In the end it merges the runs. If there are too
+    many for one merge, it first merges groups of neighbouring runs, in one *pass* or more.
 
     Parameters
     ----------
@@ -225,11 +226,10 @@ def spill_curve(
           counts too.
         - `model_pairs`: the prediction for the same keys in a random order (Ahmed and Loguinov,
           INFOCOM 2015, Theorem 4).
-        - With `pair_bytes`: `disk_bytes`, the disk I/O with one merge. That is the input, the
-          output, and each run written and read back.
-        - With `pair_bytes` or `merge_factor`: `merge_passes`, the rounds of merging needed. Above
-          1, the sort needs more I/O than `disk_bytes`. It is missing for a buffer of one pair,
-          which cannot merge.
+        - With `pair_bytes`: `disk_bytes`, the disk I/O. That is the input, the output, and the
+          runs of every merge pass, written and read back.
+        - With `pair_bytes` or `merge_factor`: `merge_passes`, the rounds of merging needed. It
+          and `disk_bytes` are missing for a buffer of one pair, which cannot merge.
         - With `models`: `locality_pairs`, a prediction that allows for how close together a key's
           pairs are.
 
@@ -251,8 +251,8 @@ def spill_curve(
     >>> curve = shufflelab.spill_curve(list("aaabbbcccddd"), [2, 3, 4], pair_bytes=10)
     >>> curve[["buffer", "runs", "pairs", "disk_bytes", "merge_passes"]]
        buffer  runs  pairs  disk_bytes  merge_passes
-    0       2     6      8         320             3
-    1       3     4      4         240             2
+    0       2     6      8         540             3
+    1       3     4      4         320             2
     2       4     3      6         280             1
     """
     pair_bytes = None if pair_bytes is None else _read("pair_bytes", pair_bytes, parse_size)
@@ -268,11 +268,11 @@ def smallest_buffer(
     """Find the smallest buffer with which a merge sort's disk I/O is at most a target.
 
     The sort fills a buffer with (key, value) pairs, combines those with equal keys, and writes
-    what is left to disk as one sorted *run*. Its disk I/O is the input, the output, and each run
-    written and read back once.
+    what is left to disk as one sorted *run*. Its disk I/O is the input, the output, and the runs of
+    every merge pass, written and read back.
 
-    The search starts at the smallest buffer whose runs fit in one merge. It then tries every
-    larger size with two significant digits (99, 100, 110…), up to a buffer for the whole input.
+    The search tries every size with two significant digits (99, 100, 110…), the smallest buffer
+    for each number of merge passes, and a buffer for the whole input.
 
     Parameters
     ----------

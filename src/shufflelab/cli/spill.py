@@ -21,7 +21,8 @@ spill. In the end, the sort merges the runs.
 
 In the table, pairs is the number of pairs spilled. model_pairs is what a
 formula (the model) predicts for the same keys in a random order. disk_bytes is
-the disk I/O: the input, the output, and each run written and read back once."""
+the disk I/O: the input, the output, and each run written and read back. If there
+are too many runs for one merge, it counts the rewritten runs of every pass."""
 EXAMPLE = """\
 # Try buffers of 50 and 500 pairs. The file is in the project's docs/examples.
 shufflelab spill requests.csv --column url --buffers 50,500"""
@@ -87,11 +88,6 @@ def run(options: argparse.Namespace) -> None:
     )
     if options.pair_bytes and any(size[-1] in "kKMGT" for size in options.buffers or []):
         report("A buffer such as 64M is a number of pairs. For bytes, write 64MB.")
-    if options.pair_bytes and set(answer.get("merge_passes", [1])) != {1}:
-        report(
-            "disk_bytes counts one merge pass. Where merge_passes is not 1, there are too many "
-            "runs to merge at once, so the real disk I/O is higher."
-        )
     print_table(with_unreachable(answer), options.csv)
     if options.plot:
         from shufflelab.cli import plots

@@ -134,8 +134,8 @@ STATEMENTS = [
         ),
         claims=[claims.HALVED_AS_K_GROWS],
         condition=(
-            "The talk says this of its formula, which leaves out the padding that makes the parts "
-            "of a coded packet equally long."
+            "The slide does not say what this saving is of, so we test it against the formula, "
+            "which leaves out the padding that makes the parts of a coded packet equally long."
         ),
         measured=_saving,
         figure=figures.tradeoff,

@@ -13,6 +13,7 @@ from shufflelab.crawl.figures import (
     destination_mean,
     frontier,
     seen_degree,
+    simple_series,
 )
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.model_error import Error, Gap, curve_gap
@@ -20,12 +21,15 @@ from shufflelab.results.tables import Source, Tables, curve
 from shufflelab.results.verdicts import Tolerance
 from shufflelab.streams import claims as stream
 from shufflelab.streams.claims import RATE, Theorem, theorem
+from shufflelab.streams.figures import seen, uniqueness
 
 DEGREE = Tolerance(0.05, "mean degrees", is_relative=True)
 DISTRIBUTION = Tolerance(0.02, "cumulative distributions")
 _EPSILON = "ε is the fraction of the links followed so far"
 _HUB = 0.5
 """The degree, as a share of √T, from which links between two nodes begin to repeat."""
+_MUCH_OF_THE_GRAPH = 0.1
+"""A node that links to this share of all nodes is more than a fluid can stand for."""
 
 
 def _if_degrees_differ(
@@ -64,8 +68,28 @@ def _forbidden_repeats(tables: Tables, _error: Error) -> str:
     return f"The formulas allow duplicate links, so they fail on a simple graph {where}."
 
 
+def _fractions_of_a_hub(tables: Tables, _error: Error) -> str:
+    facts = GraphFacts.read(tables)
+    share = (facts.top_out_degree or 0) / facts.nodes
+    if share < _MUCH_OF_THE_GRAPH:
+        return ""
+    return (
+        "Our model crawls fractions of nodes, which is too rough when a single node links to "
+        f"{share:.0%} of the graph."
+    )
+
+
+def _first_picks(tables: Tables, error: Error) -> str:
+    if error.at != tables[crawled_degree.name].x.min():
+        return ""
+    return (
+        "The formula crawls fractions of nodes, but a crawler's first picks are whole nodes, from "
+        "a tiny frontier that is rich in hubs."
+    )
+
+
 def _own_wiring(_tables: Tables, _error: Error) -> str:
-    return "The theorems assume that links are placed at random, but this graph's links are not."
+    return "The formulas assume that links are placed at random, but this graph's links are not."
 
 
 def _on_a_graph(both: Theorem) -> Theorem:
@@ -160,6 +184,7 @@ FRN_DEGREE = theorem(
     DEGREE,
     _if_degrees_differ,
     whose="ours",
+    causes=[_first_picks],
     series=["frn"],
     of="out",
 )
@@ -172,6 +197,33 @@ FRN_READ_LITERALLY = theorem(
     causes=[_linked_degrees],
     series=["frn"],
     model=READ_LITERALLY,
+)
+
+
+def _on_a_simple_graph(name: str, what: str, figure: FigureSpec[Any], series: str) -> Theorem:
+    """Claim that our model for simple graphs predicts a series."""
+    both = theorem(
+        f"Simple-graph model: {name}",
+        "On a simple graph, a model in which a node links to another at most once predicts "
+        f"{what}, from the degrees alone.",
+        figure,
+        RATE,
+        stream.if_a_key_repeats(curve_gap),
+        whose="ours",
+        causes=[_fractions_of_a_hub],
+        series=[series],
+        model=simple_series(series),
+    )
+    return both._replace(recorded=replace(both.recorded, causes=[_own_wiring]))
+
+
+SIMPLE_MODEL = (
+    _on_a_simple_graph(
+        "uniqueness", "the chance that a link leads to a new node", uniqueness, "uniqueness"
+    ),
+    _on_a_simple_graph("seen set", "the number of nodes seen", seen, "seen"),
+    _on_a_simple_graph("BFS frontier", "the size of the BFS frontier", frontier, "bfs"),
+    _on_a_simple_graph("FRN frontier", "the size of the FRN frontier", frontier, "frn"),
 )
 
 THEOREMS = (
@@ -187,4 +239,4 @@ THEOREMS = (
     FRN_DEGREE,
     FRN_READ_LITERALLY,
 )
-CLAIMS = [claim for both in THEOREMS for claim in _on_a_graph(both)]
+CLAIMS = [claim for both in (*map(_on_a_graph, THEOREMS), *SIMPLE_MODEL) for claim in both]

@@ -1,11 +1,14 @@
 """What a graph's figures are made from: the data of its stream of destinations, and its degrees."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from shufflelab.base.histograms import DegreePairs, Degrees
 from shufflelab.crawl import model
+from shufflelab.crawl.config import GraphConfig
+from shufflelab.crawl.simple_model import FluidCrawl, fluid_crawl
 from shufflelab.streams.data import StreamCounts, StreamData
 from shufflelab.streams.model import seen
 
@@ -20,6 +23,7 @@ _THIN = 0.01
 class GraphData(StreamData):
     """Its `stream` is the graph's destinations."""
 
+    config: GraphConfig
     graph: Degrees
     pairs: DegreePairs
 
@@ -27,6 +31,12 @@ class GraphData(StreamData):
     def mean_degree(self) -> float:
         """The links for each node."""
         return self.stream.items / self.stream.population
+
+    @cached_property
+    def simple_crawls(self) -> dict[str, FluidCrawl]:
+        """Our model's crawl in each of the talk's orders, if the graph is simple."""
+        orders = model.FRONTIERS if self.config.simple else ()
+        return {order: fluid_crawl(self.pairs, order) for order in orders}
 
     def stretches(self) -> tuple[np.ndarray, np.ndarray]:
         """Pool the late bins, where new nodes run out, so that all their samples can be judged.

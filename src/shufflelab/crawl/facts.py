@@ -28,6 +28,8 @@ class GraphFacts(StreamLikeFacts):
     """If they have none, how often random wiring would repeat a typical link: about O·I/T."""
     hub_repeats: float | None = None
     """The same for a link between the largest hubs."""
+    top_out_degree: int | None = None
+    """If they have none, the most links that leave one node."""
     constant_degrees: str | None = None
     """The directions, `in` and `out`, in which every destination has the same degree."""
     note: str | None = None

@@ -1,5 +1,6 @@
 """A graph's figures: a stream's, for its destinations, and those of Theorems 5 to 9."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -11,17 +12,20 @@ from shufflelab.crawl import model
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.data import DIRECTIONS, GraphData
 from shufflelab.crawl.probes import SAMPLED_SHARE, degrees_up_to
+from shufflelab.crawl.simple_model import FluidCrawl
 from shufflelab.drawing.descriptions import with_any_other
 from shufflelab.drawing.plot import Plot, Series
 from shufflelab.results.figures import Curves, FigureSpec, figure
 from shufflelab.results.spans import Span
-from shufflelab.results.tables import mean_rows, ratio_rows, rows, share_rows, spanning
-from shufflelab.streams.figures import ITEMS, OF_ANY_STREAM, one_key
+from shufflelab.results.tables import MEASURED, mean_rows, ratio_rows, rows, share_rows, spanning
+from shufflelab.streams import figures as stream
 from shufflelab.streams.model import seen
 
 LINKS = "time t/T (share of the links followed)"
 READ_LITERALLY = "frn_as_transcribed"
 """The series of the transcript's line for FRN, which is no order of crawling."""
+PEAKS = "peaks"
+"""The table of each order's peak frontier, which has no picture."""
 
 _GraphPlot = partial(Plot, randomised="rewired")
 
@@ -34,12 +38,48 @@ def _orders(graph: GraphConfig) -> list[str]:
     return ["bfs"] if graph.is_unstored else [order.name for order in graph.crawl_orders]
 
 
+def simple_series(series: str) -> str:
+    """Name the curve of our model for simple graphs, after the series that it predicts."""
+    return f"{series}_simple"
+
+
+def _ours(series: str, label: str, pen: int) -> dict[str, Series]:
+    words = Series(f"{label}, simple-graph model (ours)", pen, predicts=series, against=MEASURED)
+    return {simple_series(series): words}
+
+
 def _of_destinations(spec: FigureSpec[GraphData]) -> FigureSpec[GraphData]:
     """Reword a stream's figure for a crawl."""
     plot = spec.drawing
     assert isinstance(plot, Plot)
-    x_label = plot.x_label.replace(ITEMS, LINKS)
+    x_label = plot.x_label.replace(stream.ITEMS, LINKS)
     return replace(spec, drawn_as=replace(plot, x_label=x_label, randomised="rewired"))
+
+
+def _with_simple_model(
+    spec: FigureSpec[GraphData],
+    predict: Callable[[GraphData, FluidCrawl], tuple[np.ndarray, np.ndarray]],
+) -> FigureSpec[GraphData]:
+    """Add our model to a stream's figure of one series. `predict` gives its x and its values."""
+
+    def curves(data: GraphData) -> Curves:
+        yield from spec.curves(data)
+        if data.config.simple:
+            yield rows(simple_series(spec.name), "model", *predict(data, data.simple_crawls["bfs"]))
+
+    plot = spec.drawing
+    assert isinstance(plot, Plot) and isinstance(plot.series, Mapping)
+    series = {**plot.series, **_ours(spec.name, plot.series[spec.name].label, 1)}
+    return replace(spec, curves=curves, drawn_as=replace(plot, series=series))
+
+
+def _new_nodes(data: GraphData, crawl: FluidCrawl) -> tuple[np.ndarray, np.ndarray]:
+    return data.bins()[0], stream.rates(data, crawl.seen, crawl.uniqueness).clip(0, 1)
+
+
+def _seen_nodes(data: GraphData, crawl: FluidCrawl) -> tuple[np.ndarray, np.ndarray]:
+    x, t = data.moments()
+    return x, crawl.seen(t) / data.stream.population
 
 
 @figure(
@@ -55,21 +95,25 @@ def _of_destinations(spec: FigureSpec[GraphData]) -> FigureSpec[GraphData]:
                 "bfs": Series("BFS", model="BFS, Theorems 8, 9"),
                 "frn": Series("FRN", model="FRN, Theorem 8"),
                 READ_LITERALLY: Series("FRN formula, read literally", is_usual=False),
+                **_ours("bfs", "BFS", 5),
+                **_ours("frn", "FRN", 4),
                 "lifo": Series("LIFO", 3),
             }
         ),
     ),
     measures=_orders,
     is_share=True,
-    one_event=one_key,
+    one_event=stream.one_key,
 )
 def frontier(data: GraphData) -> Curves:
     """The share of the nodes that wait in the frontier, in every order that was crawled."""
     x, t = data.moments()
     models = model.FRONTIERS | {READ_LITERALLY: model.frn_frontier_as_transcribed}
-    for series, predict in models.items():
-        predicted = predict(data.graph, t) / data.stream.population
-        yield rows(series, "model", x, data.if_giant(predicted))
+    predicted = {series: predict(data.graph, t) for series, predict in models.items()}
+    for order, crawl in data.simple_crawls.items():
+        predicted[simple_series(order)] = crawl.frontier(t)
+    for series, nodes in predicted.items():
+        yield rows(series, "model", x, data.if_giant(nodes / data.stream.population))
     for source, trials in data.sources():
         for order, waiting in section("frontier", trials).items():
             yield spanning(share_rows(order, source, x, waiting, trials["keys"]), data.at_edges())
@@ -224,11 +268,37 @@ def crawled_degree(data: GraphData) -> Curves:
             yield spanning(means, spans)
 
 
+@figure(
+    _GraphPlot(
+        "Coverage: how early well-linked nodes are crawled",
+        "The share of all links that point to a node that has been crawled, as the crawl goes on. "
+        "An order that fetches the nodes with many in-links early lies higher.",
+        "share of the nodes crawled",
+        "share of links to crawled nodes",
+        with_any_other({"bfs": Series("BFS"), "frn": Series("FRN"), "lifo": Series("LIFO", 3)}),
+    ),
+    measures=_orders,
+    applies=lambda graph: bool(graph.orders) and _is_stored(graph),
+    is_share=True,
+    one_event=lambda facts, _points: facts.top_frequency / facts.items,
+)
+def coverage(data: GraphData) -> Curves:
+    """The share of the links whose destination has been crawled, in every order."""
+    yield rows("bfs", "model", [], [])  # so that the table has its columns with no trials too
+    for source, trials in data.sources():
+        for order, links in section("coverage", trials).items():
+            x = np.linspace(0, 1, links.shape[1] + 1)[1:]
+            yield share_rows(order, source, x, links, trials["times"][:, -1:])
+
+
 FIGURES = (
-    *map(_of_destinations, OF_ANY_STREAM),
+    _with_simple_model(_of_destinations(stream.uniqueness), _new_nodes),
+    _with_simple_model(_of_destinations(stream.seen), _seen_nodes),
+    *map(_of_destinations, (stream.lru_time, stream.lru_size, stream.spill, stream.disk_io)),
     frontier,
     seen_degree,
     destination_degree,
     destination_mean,
     crawled_degree,
+    coverage,
 )

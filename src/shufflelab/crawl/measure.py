@@ -51,7 +51,7 @@ def measure_degrees(
     degrees = Degrees.of(*pairs)
     probes = Probes.of(workload, degrees.destinations)
     wiring = random_wiring(workload, trials, in_degree, out_degree)
-    observe = partial(observe_crawls, workload, probes, (in_degree, out_degree))
+    observe = partial(observe_crawls, workload, probes, len(in_degree), (in_degree, out_degree))
     measurements = _setting(degrees, pairs, probes) | _repeats(workload, in_degree, out_degree)
     measurements |= prefixed(
         "simulated", trials.run("simulated", lambda rng: observe(wiring(rng), rng))
@@ -77,7 +77,7 @@ def _fresh_graphs(workload: GraphConfig, trials: Trials) -> tuple[Measurement, D
         graph = generated(workload, trials, number) if number else first
         by_node = graph.in_degree(), graph.out_degree()
         its_probes = probes.fitted(len(graph.targets))
-        observe = partial(observe_crawls, workload, its_probes, by_node)
+        observe = partial(observe_crawls, workload, its_probes, first.nodes, by_node)
         recorded = observe(graph, trials.generator("recorded", number))
         rng = trials.generator("simulated", number)
         simulated = observe(random_wiring(workload, trials, *by_node)(rng), rng)
@@ -104,7 +104,11 @@ def _unstored(workload: GraphConfig, trials: Trials) -> tuple[Measurement, Degre
         for destinations, distances in with_distances(source.draw(rng), graph.nodes):
             observer.add(distances)
             crawler.add(destinations, distances)
-        return observer.measurement() | {"frontier.bfs": crawler.frontier}
+        peak = crawler.frontier.max(keepdims=True)  # it is counted only at the probes
+        return observer.measurement() | {
+            "frontier.bfs": crawler.frontier,
+            "peak_frontier.bfs": peak,
+        }
 
     measurements = replace(trials, threads=1).run("simulated", trial)
     return _setting(degrees, pairs, probes) | prefixed("simulated", measurements), degrees

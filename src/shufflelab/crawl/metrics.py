@@ -7,7 +7,7 @@ import numpy as np
 from shufflelab.crawl import claims
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.facts import GraphFacts
-from shufflelab.crawl.figures import frontier
+from shufflelab.crawl.figures import PEAKS, frontier, simple_series
 from shufflelab.drawing.plot import Plot, Series, Trend
 from shufflelab.results.figures import Curves, figure
 from shufflelab.results.formulas import rows_of
@@ -28,19 +28,25 @@ _TELLING = {
 @figure(
     Trend(
         "The frontier at its peak",
-        "The peak of the mean number of nodes waiting to be crawled (the frontier), as a fraction "
-        "of all n nodes, for each crawl order and each value of the sweep.",
+        "The most nodes that wait to be crawled at once (the frontier), as a fraction of all n "
+        "nodes, for each crawl order and each value of the sweep. A marker is the mean of the "
+        "trials' peaks.",
         "peak frontier / n",
+        series={
+            "frontier": Series("peak", model="Theorem 8"),
+            simple_series("frontier"): Series("simple-graph model (ours)"),
+        },
     )
 )
 def peak_frontier(members: Members[GraphConfig]) -> Curves:
-    """The highest point of each crawl order's curve in the figure `frontier`."""
-    for label, member in members.items():
-        for order in member.config.crawl_orders:
-            table = rows_of(member.tables, frontier.name, [order.name])
-            peaks = table.loc[table.groupby(["series", "source"], sort=False).value.idxmax()]
-            series = peaks.series.replace(order.name, "frontier")  # a formula keeps its name
-            yield peaks.assign(workload=label, at=order.name, series=series)
+    """Each crawl order's rows of the table `peaks`, and the highest point of a user's formula."""
+    for label, (config, tables) in members.items():
+        for order in (order.name for order in config.crawl_orders):
+            names = {order: "frontier", simple_series(order): simple_series("frontier")}
+            peaks = tables[PEAKS][tables[PEAKS].series.isin(names)].replace({"series": names})
+            formulas = rows_of(tables, frontier.name, [order]).query("series != @order")
+            highest = formulas.loc[formulas.groupby("series", sort=False).value.idxmax()]
+            yield from (part.assign(workload=label, at=order) for part in (peaks, highest))
 
 
 @figure(

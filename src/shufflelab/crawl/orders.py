@@ -109,7 +109,7 @@ ORDERS = {
     "frn": Order(_frn, is_random=True),
     "lifo": Order(_lifo),
 }
-_OTHER_SERIES = ("frn_as_transcribed",)
+_OTHER_SERIES = ("frn_as_transcribed", "bfs_simple", "frn_simple")
 
 
 def chosen(given: Iterable[object], folder: Path = Path()) -> tuple[Function, ...]:

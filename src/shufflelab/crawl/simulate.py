@@ -12,27 +12,32 @@ from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.graphs import Digraph
 from shufflelab.crawl.probes import DEGREES, SAMPLED_SHARE
 from shufflelab.streams.generate.shuffles import in_chunks
-from shufflelab.streams.probes import Probes
+from shufflelab.streams.probes import BINS, Probes
 from shufflelab.streams.simulate import observe, observe_policies
 
 
 def observe_crawls(
     workload: GraphConfig,
     probes: Probes,
+    usual_nodes: int,
     degrees: tuple[np.ndarray, np.ndarray],
     graph: Digraph,
     rng: np.random.Generator,
     starts: Sequence[int] = (),
 ) -> Measurement:
-    """Crawl a graph with these I and O in each order. The stream measured is that of BFS."""
+    """Crawl a graph with these I and O in each order. The stream measured is that of BFS.
+
+    `usual_nodes` is the first trial's n, so that all trials measure coverage at the same shares.
+    """
     (in_degree, out_degree), times = degrees, probes.times
     # A user's order starts and restarts where BFS does, so that only their queues differ.
     draws = [rng if order.is_ours else deepcopy(rng) for order in workload.crawl_orders]
     crawls = {
-        order.name: crawl(graph, order, its_rng, starts).timeline()
+        order.name: crawl(graph, order, its_rng, starts)
         for order, its_rng in zip(workload.crawl_orders, draws, strict=True)
     }
-    destinations = crawls["bfs"].destinations
+    timelines = {order: done.timeline() for order, done in crawls.items()}
+    destinations = timelines["bfs"].destinations
     found = observe(in_chunks(destinations), probes, graph.nodes)
     found |= observe_policies(
         workload.policies, destinations, probes, graph.nodes, spawned_seed(rng)
@@ -41,23 +46,28 @@ def observe_crawls(
     sample = in_degree[destinations[: int(np.ceil(SAMPLED_SHARE * len(destinations)))]]
     bins = DEGREES.searchsorted(sample)
     found["cdf.destination"], found["cdf.estimate"] = _cdf(bins, None), _cdf(bins, 1 / sample)
-    for order, done in crawls.items():
+    for order, done in timelines.items():
         # The user chose the starts, so they tell nothing of the order.
         taken = done.taken[~np.isin(done.taken, starts)] if starts else done.taken
         nodes, links = _in_equal_bins(out_degree[taken], probes.edges)
         found[f"frontier.{order}"] = done.frontier(times)
         found[f"taken.{order}"], found[f"taken_links.{order}"] = nodes, links
+        found[f"peak_frontier.{order}"] = np.array([crawls[order].peak_frontier])
+        if workload.orders:
+            shares = np.linspace(0, 1, min(BINS, usual_nodes) + 1)
+            _, links = _in_equal_bins(in_degree[crawls[order].crawled], shares)
+            found[f"coverage.{order}"] = links.cumsum()
     return found
 
 
-def _in_equal_bins(out_degrees: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _in_equal_bins(degrees: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Count the nodes taken between these shares of them, and their links.
 
     A node on a bin's edge counts in part on each side. Bins of links would bias the mean, since a
     node with O links cannot start among the last O.
     """
-    nodes = shares * len(out_degrees)
-    links = np.interp(nodes, np.arange(len(out_degrees) + 1), np.append(0, out_degrees.cumsum()))
+    nodes = shares * len(degrees)
+    links = np.interp(nodes, np.arange(len(degrees) + 1), np.append(0, degrees.cumsum()))
     return np.diff(nodes), np.diff(links)
 
 

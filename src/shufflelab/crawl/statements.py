@@ -3,11 +3,14 @@
 from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from shufflelab.crawl import claims, figures
 from shufflelab.crawl.data import DIRECTIONS
 from shufflelab.crawl.facts import GraphFacts
 from shufflelab.crawl.metrics import by_repeats
 from shufflelab.crawl.topic import SIMPLE_GRAPH_ERRORS, TOPIC
+from shufflelab.results.evidence import Evidence
 from shufflelab.results.facts import Facts
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.statements import Passage, Statement
@@ -21,6 +24,7 @@ _THEOREMS_1_TO_9 = [
     for both in claims.THEOREMS
     if both.shuffled.whose == "talk" and both is not claims.FRN_READ_LITERALLY
 ]
+_SEEN_SETS = stream.SEEN_SET.shuffled, claims.SIMPLE_MODEL[1].shuffled
 _CRAWLED = "Theorem 9: which node is crawled next?"
 _FOUND_FIRST = Passage("Theorems 5 to 7: which nodes are found first?")
 
@@ -46,6 +50,18 @@ def _peak(tables: Tables) -> float:
 
 def _steepest(tables: Tables) -> float:
     return float(curve(tables[figures.crawled_degree.name], "bfs", "model").value.std())
+
+
+def _against_theorem_2(rows: pd.DataFrame, evidence: Evidence) -> str:
+    """Give both models' worst errors in the seen set."""
+    same = evidence.rows[evidence.rows.workload.isin(rows.workload)]
+    talks, ours = (same.error[same.claim == claim.name].max() for claim in _SEEN_SETS)
+    if pd.isna(ours):
+        return ""
+    return (
+        f"Its largest error in the share of the pages found is {ours:.2g}, where that of Theorem 2 "
+        f"is {talks:.2g}."
+    )
 
 
 _Statement = partial(Statement, topic=TOPIC, scope=_graphs)
@@ -138,4 +154,19 @@ STATEMENTS = [
         passage=Passage(_CRAWLED, ["frn"]),
     ),
     SIMPLE_GRAPHS,
+    _Statement(
+        id="simple_model",
+        whose="ours",
+        text=(
+            "A model in which a page links to another at most once predicts the pages found and "
+            "the pages waiting on a simple graph, where the talk's formulas may fail."
+        ),
+        claims=[both.shuffled for both in claims.SIMPLE_MODEL],
+        scope=_simple_graphs,
+        counts_sweeps=True,
+        measured=_against_theorem_2,
+        passage=Passage(
+            "Beyond the talk: a model for simple graphs", [claim.name for claim in _SEEN_SETS]
+        ),
+    ),
 ]

@@ -14,11 +14,11 @@ from shufflelab.crawl import model
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.data import DIRECTIONS, GraphCounts, GraphData
 from shufflelab.crawl.facts import GraphFacts
-from shufflelab.crawl.figures import FIGURES
+from shufflelab.crawl.figures import FIGURES, PEAKS, simple_series
 from shufflelab.crawl.generate.degrees import DegreeSequences
 from shufflelab.crawl.notes import peak_note, spelled, why_no_model
 from shufflelab.results.figures import Tabulation
-from shufflelab.results.tables import Tables
+from shufflelab.results.tables import Tables, by_series, join, rows, share_rows
 from shufflelab.streams.answers_table import Answer, answers
 from shufflelab.streams.data import checked_x
 from shufflelab.streams.probes import Probes
@@ -85,13 +85,29 @@ def _facts(workload: GraphConfig, data: GraphData, trials: int) -> GraphFacts:
         simple=workload.simple,
         link_repeats=float(repeats["link"]) if repeats else None,
         hub_repeats=float(repeats["hub"]) if repeats else None,
+        top_out_degree=int(data.pairs.out_degree.max()) if workload.simple else None,
         constant_degrees=" ".join(_constant_degrees(data.measurements)) or None,
         **shared_facts(data, trials, *_notes(workload, data.graph)),
     )
 
 
-def _answers(workload: GraphConfig, data: GraphData, tables: Tables) -> pd.DataFrame:
-    return answers(data, tables, *_single_crawls(workload, data.graph, data.measurements))
+def _answers(data: GraphData, tables: Tables) -> pd.DataFrame:
+    return answers(data, tables, *_single_crawls(data.config, data.graph, data.measurements))
+
+
+def _peaks(data: GraphData, _tables: Tables) -> pd.DataFrame:
+    """Lay out each order's peak frontier over n: the models', and the mean of the trials' peaks.
+
+    Trials peak at different times, so the figure's mean curve can stay well below that mean.
+    """
+    peaks = {order: model.peak_frontier(data.graph, order) or np.nan for order in model.FRONTIERS}
+    for order, crawl in data.simple_crawls.items():
+        peaks[simple_series(order)] = data.if_giant(crawl.waiting_nodes).max()
+    parts = [rows(name, "model", 0, peak / data.stream.population) for name, peak in peaks.items()]
+    for source, trials in data.sources():
+        for order, nodes in section("peak_frontier", trials).items():
+            parts.append(share_rows(order, source, 0, nodes, trials["keys"]))
+    return by_series(join(*parts)).drop(columns="x")
 
 
 def _constant_degrees(measurements: Measurement) -> Iterator[str]:
@@ -158,7 +174,7 @@ TABULATION = Tabulation(
     measured=_measured,
     unmeasured=_unmeasured,
     facts=_facts,
-    answers=_answers,
+    other_tables={"answers": _answers, PEAKS: _peaks},
     cautions=lambda workload, data: (
         [_ONLY_BFS] if workload.is_unstored else doubts_about_file(data)
     ),

@@ -26,7 +26,7 @@ _TALLY = template(
     """\
 <p><strong>Our simulations test {{ tested }} of the talks' {{ total }} statements</strong>
 {%- if counts %}: {{ counts }}{% endif %}.
-{%- if uncheckable %} The status of another {{ uncheckable }} is \
+{%- if uncheckable %} For lack of the talks' data, {{ uncheckable }} more are \
 {{ badge("not checkable") }}.{% endif %}
 {%- if untested %} This config leaves the other {{ untested }} untested.{% endif %}</p>""",
     badge=badge,

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 import pandas as pd
@@ -96,8 +96,8 @@ class Tabulation(Generic[Config, Data]):
     """Gives the data of the models alone: at these x, or else at the build's own."""
     facts: Callable[[Config, Data, int], Facts]
     """Sums up a workload that had so many trials."""
-    answers: Callable[[Config, Data, Tables], pd.DataFrame] | None = None
-    """Answers the questions that a config asks, for answers.csv."""
+    other_tables: Mapping[str, Callable[[Data, Tables], pd.DataFrame]] = field(default_factory=dict)
+    """What lays out each table that has no picture, such as `answers`, given the figures' own."""
     cautions: Callable[[Config, Data], Iterable[str]] = lambda _config, _data: ()
     """Gives Python's warnings, as of points too large to simulate. The facts' note has them too."""
     for_formulas: Callable[[Config, Data], object] = lambda config, _data: config
@@ -112,16 +112,14 @@ class Tabulation(Generic[Config, Data]):
     def table_names(self, config: Config) -> list[str]:
         """Name the tables that `tables` gives."""
         figures = [spec.name for spec in self.figures_of(config)]
-        return [*figures, "summary", "answers"] if self.answers else [*figures, "summary"]
+        return [*figures, "summary", *self.other_tables]
 
     def tables(self, config: Config, data: Data, trials: int) -> dict[str, pd.DataFrame]:
         """Set each model beside its measurements."""
         tables = {spec.name: self.table(spec, data) for spec in self.figures_of(config)}
         facts = self.facts(config, data, trials).model_copy(update={"figures": " ".join(tables)})
         tables["summary"] = summary(**facts.rows())
-        if self.answers:
-            tables["answers"] = self.answers(config, data, tables)
-        return tables
+        return tables | {name: lay_out(data, tables) for name, lay_out in self.other_tables.items()}
 
     def table(self, spec: FigureSpec[Data], data: Data) -> pd.DataFrame:
         """Lay out one figure's table."""

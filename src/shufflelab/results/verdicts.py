@@ -66,7 +66,12 @@ class Claim:
     def error(self, tables: Tables) -> Error | None:
         """Measure how far it is from a workload's tables, in the unit of its tolerance."""
         found = self.check(tables)
-        return found.error(self.tolerance.is_relative) if isinstance(found, Gap) else found
+        if not isinstance(found, Gap):
+            return found
+        value, _, is_relative = self.tolerance
+        # If both curves are smaller than the tolerance, even a formula of 0 would hold.
+        is_small = not is_relative and found.points[["value", "model"]].abs().max().max() < value
+        return None if is_small and self.whose != "user" else found.error(is_relative)
 
 
 def judge(claims: Iterable[Claim], workload: str, tables: Tables) -> pd.DataFrame:

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from shufflelab.base.trials import Measurement, section
-from shufflelab.results.tables import Source, Tables, curve, format_number
+from shufflelab.results.tables import Source, Tables, curve, format_number, join
 from shufflelab.streams import merging
 from shufflelab.streams.data import StreamData
+from shufflelab.streams.figures import disk_bytes
 from shufflelab.streams.questions import StreamLikeConfig
 
 Answer = tuple[str, float | str, float, str]
@@ -29,29 +30,35 @@ def _at_sizes(data: StreamData, tables: Tables) -> Iterator[Answer]:
     workload = data.config
     measured: Source = "recorded" if section("recorded", data.measurements) else "simulated"
 
-    def both(figure: str, series: str, x: int) -> list[float]:
+    def both(table: pd.DataFrame, series: str, x: int) -> list[float]:
         sources: tuple[Source, ...] = (measured, "model")
-        return [curve(tables[figure], series, s).value.get(x, np.nan) for s in sources]
+        return [curve(table, series, s).value.get(x, np.nan) for s in sources]
 
     if workload.caches.in_bytes:
         for size in data.measurements["bytes.asked"].tolist():
             for series, name in (("requests", "miss ratio"), ("bytes", "byte miss ratio")):
-                value, model = both("lru_bytes", series, size)
+                value, model = both(tables["lru_bytes"], series, size)
                 yield f"{name} of a cache of {size:,} bytes", value, model, ""
     for size in data.probes.asked_sizes.tolist():
         for policy in ("lru", *(each.name for each in workload.policies)):
-            value, model = both("lru_size", policy, size)
+            value, model = both(tables["lru_size"], policy, size)
             under = "" if policy == "lru" else f", under the policy {policy}"
             question = f"miss ratio of a cache of {size:,} {workload.cached_unit}{under}"
             yield question, value, model, ""
-    items, keys = data.stream.items, data.stream.distinct
+    if not workload.buffers:
+        return
+    disk = join(*disk_bytes(data, data.probes.merged_buffers, in_all_passes=True))
     for buffer in workload.buffers:
-        pairs = both("spill", "spill", buffer)
-        yield f"pairs spilled with a buffer of {buffer:,}", pairs[0], pairs[1], ""
+        value, model = both(tables["spill"], "spill", buffer)
+        yield f"pairs spilled with a buffer of {buffer:,}", value, model, ""
         if workload.pair_bytes:
-            disk = workload.pair_bytes * merging.disk_pairs(items, keys, pairs)
-            note = merging.too_many_runs(items, [buffer], workload.merge_factor)
-            yield f"bytes of disk I/O with a buffer of {buffer:,}", disk[0], disk[1], note
+            question = f"bytes of disk I/O with a buffer of {buffer:,}"
+            value, model = both(disk, "spill", buffer)
+            passes = len(merging.run_lengths(data.stream.items, buffer, workload.merge_factor))
+            if passes:
+                yield question, value, model, f"in {passes} merge passes" if passes > 1 else ""
+            else:
+                yield question, "", model, "a buffer of one pair cannot merge runs"
 
 
 def _targets(workload: StreamLikeConfig, measurements: Measurement) -> Iterator[Answer]:

@@ -9,12 +9,20 @@ import numpy as np
 
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.model_error import Error, Gap, beside_model, curve_gap
-from shufflelab.results.tables import Source, Tables, curve
+from shufflelab.results.tables import Source, Tables, curve, join
 from shufflelab.results.verdicts import AS_RECORDED, Cause, Claim, Tolerance
 from shufflelab.streams.burst_model import outside_its_range
 from shufflelab.streams.eviction_model import SMALLEST_CACHE
 from shufflelab.streams.facts import StreamFacts, StreamLikeFacts
-from shufflelab.streams.figures import disk_io, lru_size, lru_time, seen, spill, uniqueness
+from shufflelab.streams.figures import (
+    as_disk_bytes,
+    disk_io,
+    lru_size,
+    lru_time,
+    seen,
+    spill,
+    uniqueness,
+)
 
 RATE = Tolerance(0.01, "probabilities, and fractions of all keys or nodes")
 DISK = Tolerance(0.03, "spill and disk I/O", is_relative=True)
@@ -82,7 +90,7 @@ def _own_order(tables: Tables, _error: Error) -> str:
     return f"The theorems assume a random order, but {whose} own order is not random."
 
 
-def _if_a_key_repeats(check: Callable[..., Gap]) -> Callable[..., Gap | None]:
+def if_a_key_repeats(check: Callable[..., Gap | None]) -> Callable[..., Gap | None]:
     """Skip a stream with no repeats: its items are new in any order, so nothing could fail."""
 
     def checked(tables: Tables, **arguments: object) -> Gap | None:
@@ -95,6 +103,8 @@ def _if_a_key_repeats(check: Callable[..., Gap]) -> Callable[..., Gap | None]:
 def _up_to_the_last_run(tables: Tables, figure: FigureSpec[Any], source: Source) -> Gap:
     """The talk counts a partial last run as full. Allow that run any size from empty to full."""
     facts = StreamLikeFacts.read(tables)
+    if facts.merge_factor and figure is disk_io:
+        tables = _with_one_merge(tables, facts)
     points = beside_model(tables, figure, ["spill"], model="as_transcribed", source=source)
     runs = facts.items / points.x.to_numpy()
     all_runs = curve(tables[spill.name], "as_transcribed", "model").value[points.x].to_numpy()
@@ -108,12 +118,23 @@ def _up_to_the_last_run(tables: Tables, figure: FigureSpec[Any], source: Source)
     return Gap(points.assign(lowest=points.model - last_run))
 
 
+def _with_one_merge(tables: Tables, facts: StreamLikeFacts) -> Tables:
+    """Replace the measured disk I/O by that of one merge, which is all that the talk counts."""
+    spills = tables[spill.name].query("source != 'model'")
+    measured = as_disk_bytes(spills, facts.items, facts.distinct_keys, facts.pair_bytes)
+    return {**tables, disk_io.name: join(tables[disk_io.name].query("source == 'model'"), measured)}
+
+
+def _if_passes_are_counted(tables: Tables, **which: Any) -> Gap | None:
+    return curve_gap(tables, **which) if StreamLikeFacts.read(tables).merge_factor else None
+
+
 def _eviction(tables: Tables, figure: FigureSpec[Any], source: Source, policy: str) -> Gap:
     points = beside_model(tables, figure, [policy], source=source)
     return Gap(points[points.x >= SMALLEST_CACHE], most=1)
 
 
-_gap, _rounded = _if_a_key_repeats(curve_gap), _if_a_key_repeats(_up_to_the_last_run)
+_gap, _rounded = if_a_key_repeats(curve_gap), if_a_key_repeats(_up_to_the_last_run)
 
 UNIQUENESS = theorem(
     "Theorem 1: uniqueness",
@@ -158,12 +179,12 @@ SPILL = theorem(
 )
 DISK_IO = theorem(
     "Theorem 4: disk I/O",
-    "If its last run is full, a merge sort reads and writes T + n + 2L pairs: T of input, n of "
-    "output, and twice the L pairs that it spills.",
+    "If its last run is full, a sort with one merge reads and writes T + n + 2L pairs: T of input, "
+    "n of output, and twice the L pairs that it spills.",
     disk_io,
     DISK,
     _rounded,
-    leaves_out=_LAST_RUN,
+    leaves_out=f"{_LAST_RUN} and any further merge passes",
 )
 PARTIAL_LAST_RUN = theorem(
     "Spill with a partial last run",
@@ -175,6 +196,16 @@ PARTIAL_LAST_RUN = theorem(
     whose="ours",
     series=["spill"],
 )
+SEVERAL_PASSES = theorem(
+    "Disk I/O of a merge in several passes",
+    "If a merge takes at most F runs, the passes of a sort with a buffer of m write L(m) + L(mF) + "
+    "L(mF²) + … pairs, where L is the spill.",
+    disk_io,
+    DISK,
+    if_a_key_repeats(_if_passes_are_counted),
+    whose="ours",
+    series=["spill"],
+)
 
 FIFO = theorem(
     "FIFO: miss ratio",
@@ -182,7 +213,7 @@ FIFO = theorem(
     f"{_CLAIMED}.",
     lru_size,
     RATE,
-    _if_a_key_repeats(_eviction),
+    if_a_key_repeats(_eviction),
     whose="ours",
     policy="fifo",
 )
@@ -192,7 +223,7 @@ RANDOM_EVICTION = theorem(
     f"{_CLAIMED}.",
     lru_size,
     RATE,
-    _if_a_key_repeats(_eviction),
+    if_a_key_repeats(_eviction),
     whose="ours",
     policy="random",
 )
@@ -214,7 +245,7 @@ def _of_own_order(
         # The model is of this very order, so what a shuffle may do is no excuse for it.
         return gap._replace(points=gap.points.drop(columns="strays", errors="ignore"))
 
-    return Claim(name, statement, figure, tolerance, _if_a_key_repeats(check), "ours", [cause])
+    return Claim(name, statement, figure, tolerance, if_a_key_repeats(check), "ours", [cause])
 
 
 def _few_bursts(tables: Tables, _error: Error) -> str:
@@ -290,6 +321,7 @@ THEOREMS = (
     SPILL,
     DISK_IO,
     PARTIAL_LAST_RUN,
+    SEVERAL_PASSES,
     FIFO,
     RANDOM_EVICTION,
 )

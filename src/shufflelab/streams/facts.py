@@ -36,6 +36,7 @@ class StreamLikeFacts(Facts):
     """How often the most frequent key occurs."""
     warmup: int
     pair_bytes: int
+    merge_factor: int | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -15,10 +15,9 @@ from shufflelab.drawing.descriptions import with_any_other
 from shufflelab.drawing.plot import Plot, Series
 from shufflelab.results.figures import Curves, figure
 from shufflelab.results.tables import MEASURED, mean_rows, rows, share_rows, spanning
-from shufflelab.streams import eviction_model, locality, model, sized_model
+from shufflelab.streams import eviction_model, locality, merging, model, sized_model
 from shufflelab.streams.data import StreamData
 from shufflelab.streams.facts import StreamLikeFacts
-from shufflelab.streams.merging import disk_pairs
 from shufflelab.streams.probes import sizes_to_follow
 from shufflelab.streams.questions import StreamLikeConfig
 
@@ -76,14 +75,14 @@ def _one_in_the_run(facts: StreamLikeFacts, _sizes: int) -> float:
     return 1 / (facts.items - facts.warmup)
 
 
-def _rates(data: StreamData, so_far: model.Curve, slope: model.Curve) -> np.ndarray:
+def rates(data: StreamData, so_far: model.Curve, slope: model.Curve) -> np.ndarray:
     """Give the mean slope of a running count in each bin; or its slope at each x that was asked."""
     t = data.moments()[1]
     return np.diff(so_far(t)) / np.diff(t) if data.x is None else slope(t)
 
 
-def _rate_rows(series: str, data: StreamData, rates: np.ndarray) -> pd.DataFrame:
-    return rows(series, "model", data.probes.middles if data.x is None else data.x, rates)
+def _rate_rows(series: str, data: StreamData, values: np.ndarray) -> pd.DataFrame:
+    return rows(series, "model", data.probes.middles if data.x is None else data.x, values)
 
 
 def _miss_rates(series: str, data: StreamData, size: float) -> pd.DataFrame:
@@ -92,7 +91,7 @@ def _miss_rates(series: str, data: StreamData, size: float) -> pd.DataFrame:
     def predict(one: StreamData) -> np.ndarray:
         fills_at = model.time_to_see(one.stream, size)
         misses = partial(model.misses, one.stream, fills_at)
-        return _rates(one, misses, lambda t: model.uniqueness(one.stream, np.minimum(t, fills_at)))
+        return rates(one, misses, lambda t: model.uniqueness(one.stream, np.minimum(t, fills_at)))
 
     return _rate_rows(series, data, data.mean(predict))
 
@@ -125,7 +124,7 @@ def uniqueness(data: StreamData) -> Curves:
     """The share of each bin's items that are new: the miss rate of a cache that never fills."""
     yield _miss_rates("uniqueness", data, np.inf)
     if data.bursts:
-        yield _rate_rows("bursts", data, _rates(data, data.bursts.seen, data.bursts.uniqueness))
+        yield _rate_rows("bursts", data, rates(data, data.bursts.seen, data.bursts.uniqueness))
     for source, trials in data.sources():
         new, items = np.diff(trials["seen"]), np.diff(trials["times"])
         shares = share_rows("uniqueness", source, data.probes.middles, new, items)
@@ -253,18 +252,53 @@ def lru_size(data: StreamData) -> Curves:
 )
 def spill(data: StreamData) -> Curves:
     """The pairs that a sort writes in its sorted runs."""
-    stream, m = data.stream, data.sizes(data.probes.buffers)
-    yield _at_sizes("spill", data, model.shuffled_spill, m)
+    return _pairs_written(data, data.sizes(data.probes.buffers), in_all_passes=False)
+
+
+def _pairs_written(data: StreamData, m: np.ndarray, in_all_passes: bool) -> Curves:
+    """Lay out the pairs written as runs. The talk's formulas know only one merge."""
+
+    def ours(series: str, predict: Callable[[Frequencies, np.ndarray], np.ndarray]) -> pd.DataFrame:
+        def of_all_passes(one: Frequencies, m: np.ndarray) -> np.ndarray:
+            factor = data.config.merge_factor
+            return merging.pairs_written(partial(predict, one), one.items, m, factor)
+
+        return _at_sizes(series, data, of_all_passes if in_all_passes else predict, m)
+
+    yield ours("spill", model.shuffled_spill)
     yield _at_sizes("as_transcribed", data, model.spill_as_transcribed, m)
     yield _at_sizes("linear_ratio", data, model.linear_ratio_spill, m)
     for source, trials in data.sources():
-        possible = trials["seen"][:, -1].min(), trials["times"][:, -1].max()
-        yield mean_rows("spill", source, m, trials["pairs"], 1, possible)
+        pairs = trials["pairs_of_all_passes" if in_all_passes else "pairs"]
+        most = np.inf if in_all_passes else trials["times"][:, -1].max()
+        yield mean_rows("spill", source, m, pairs, 1, (trials["seen"][:, -1].min(), most))
     if gaps := data.gaps:
-        footprint = partial(locality.footprint, stream, gaps)
-        yield _at_sizes("locality", data, lambda one, m: model.spill(footprint, one.items, m), m)
-    if data.bursts:
-        yield rows("bursts", "model", m, model.spill(data.bursts.seen, stream.items, m))
+        footprint = partial(locality.footprint, data.stream, gaps)
+        yield ours("locality", lambda one, m: model.spill(footprint, one.items, m))
+    if bursts := data.bursts:
+        yield ours("bursts", lambda one, m: model.spill(bursts.seen, one.items, m))
+
+
+def disk_bytes(data: StreamData, m: np.ndarray, in_all_passes: bool) -> Curves:
+    """Lay out the bytes that a sort reads and writes with these buffers."""
+    for curve in _pairs_written(data, m, in_all_passes):
+        yield as_disk_bytes(curve, data.stream.items, data.stream.distinct, data.pair_bytes)
+
+
+def as_disk_bytes(written: pd.DataFrame, items: int, keys: int, pair_bytes: int) -> pd.DataFrame:
+    """Turn rows of the pairs written as runs into rows of the disk I/O."""
+    numbers = ["value", "low", "high"]
+    pairs = merging.disk_pairs(items, keys, written[numbers].T)
+    return written.assign(**dict(zip(numbers, pair_bytes * pairs, strict=True)))
+
+
+def _passes_counted(facts: StreamLikeFacts) -> str:
+    if not facts.merge_factor:
+        return ""
+    return (
+        f"One merge takes up to {facts.merge_factor:,} runs. The markers and our formulas count "
+        "every pass, while Theorem 4 and the linear ratio count a single merge."
+    )
 
 
 @figure(
@@ -278,14 +312,13 @@ def spill(data: StreamData) -> Curves:
         log_x=True,
     ),
     measures=["spill"],
+    remark=_passes_counted,
     one_event=lambda facts, _buffers: 2 * facts.pair_bytes,
 )
 def disk_io(data: StreamData) -> Curves:
-    """Each curve of `spill`, as the bytes read and written in all."""
-    numbers = ["value", "low", "high"]
-    for curve in spill.curves(data):
-        pairs = disk_pairs(data.stream.items, data.stream.distinct, curve[numbers].T)
-        yield curve.assign(**dict(zip(numbers, data.pair_bytes * pairs, strict=True)))
+    """The bytes read and written in all. With no merge factor, it is the talk's single merge."""
+    m = data.sizes(data.probes.buffers)
+    return disk_bytes(data, m, in_all_passes=bool(data.config.merge_factor))
 
 
 @figure(
@@ -318,7 +351,4 @@ def lru_bytes(data: StreamData) -> Curves:
             yield mean_rows(series, source, capacities, sized[source][:, index], step, (0, 1))
 
 
-OF_ANY_STREAM = (uniqueness, seen, lru_time, lru_size, spill, disk_io)
-"""A crawl's destinations have these too."""
-
-FIGURES = (*OF_ANY_STREAM, lru_bytes)
+FIGURES = (uniqueness, seen, lru_time, lru_size, spill, disk_io, lru_bytes)

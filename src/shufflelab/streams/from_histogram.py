@@ -79,18 +79,27 @@ def spill(
     pairs = model.shuffled_spill(stream, m)
     columns = {"buffer": m, "runs": -(-stream.items // m), "model_pairs": pairs}
     if pair_bytes:
-        disk = merging.disk_pairs(stream.items, stream.distinct, pairs)
-        columns["model_disk_bytes"] = pair_bytes * disk
+        predict = partial(model.shuffled_spill, stream)
+        columns["model_disk_bytes"] = pair_bytes * disk_pairs(predict, stream, m, merge_factor)
     return columns | merge_passes(stream, buffers, pair_bytes, merge_factor)
+
+
+def disk_pairs(
+    spilled: model.Curve, stream: Frequencies, buffers: np.ndarray, merge_factor: int | None
+) -> np.ndarray:
+    """Count the disk I/O of all passes, in pairs, given the spill at any buffer size."""
+    written = merging.pairs_written(spilled, stream.items, buffers, merge_factor)
+    return merging.disk_pairs(stream.items, stream.distinct, written)
 
 
 def merge_passes(
     stream: Frequencies, buffers: Sequence[int], pair_bytes: int | None, merge_factor: int | None
 ) -> Columns:
-    """Give the column that tells where one merge, which the disk I/O counts, is not enough."""
+    """Give the column that counts the passes. None stands for a buffer that cannot merge."""
     if not (pair_bytes or merge_factor):
         return {}
-    return {"merge_passes": [merging.passes(stream.items, m, merge_factor) for m in buffers]}
+    passes = (len(merging.run_lengths(stream.items, m, merge_factor)) for m in buffers)
+    return {"merge_passes": [count or None for count in passes]}
 
 
 def smallest_buffers(
@@ -99,9 +108,9 @@ def smallest_buffers(
     """Predict the smallest buffer for each target disk I/O. None stands for unreachable."""
 
     def disk(buffer: int) -> float:
-        return spill(stream, [buffer], pair_bytes)["model_disk_bytes"][0]
+        return spill(stream, [buffer], pair_bytes, merge_factor)["model_disk_bytes"][0]
 
-    mergeable = range(merging.least_buffer(stream.items, merge_factor), stream.items + 1)
+    mergeable = range(min(2, stream.items), stream.items + 1)
     buffers = [_first(disk, target, mergeable) for target in disk_bytes]
     return {
         "target_bytes": disk_bytes,

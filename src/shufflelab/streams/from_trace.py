@@ -128,13 +128,15 @@ def spill(
     more_models: bool = False,
 ) -> Columns:
     """Count the pairs that a merge sort spills."""
-    m, runs, gaps = np.array(buffers), Spill(buffers), GapCounter() if more_models else None
+    # The trace's length is not known yet, so prepare for the passes of the longest.
+    merged = merging.all_run_lengths(2**62, buffers if pair_bytes else [], merge_factor)
+    m, runs, gaps = np.array(buffers), Spill(buffers, merged), GapCounter() if more_models else None
     stream, _ = _play(trace, runs=runs, gaps=gaps)
     predicted = from_histogram.spill(stream, buffers)
-    columns = {"buffer": m, "runs": predicted["runs"], "pairs": runs.pairs} | predicted
+    columns = {"buffer": m, "runs": predicted["runs"], "pairs": runs.pairs(m)} | predicted
     if pair_bytes:
-        disk = merging.disk_pairs(stream.items, stream.distinct, runs.pairs)
-        columns["disk_bytes"] = [pair_bytes * pairs for pairs in disk.tolist()]
+        disk = from_histogram.disk_pairs(runs.pairs, stream, m, merge_factor)
+        columns["disk_bytes"] = [None if np.isnan(n) else pair_bytes * int(n) for n in disk]
     if gaps:
         found = gaps.gaps()
         columns["locality_pairs"] = model.spill(

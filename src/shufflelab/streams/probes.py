@@ -33,6 +33,10 @@ class Probes(NamedTuple):
     """The few whose misses are kept bin by bin."""
     buffers: np.ndarray
     warmup: int
+    merged_buffers: np.ndarray
+    """Those buffers for which every merge pass is counted."""
+    merge_factor: int
+    """The most runs that one merge can take; or 0, if only the buffer limits that."""
 
     @classmethod
     def of(cls, workload: StreamLikeConfig, stream: Frequencies, only_filled: int = 0) -> "Probes":
@@ -40,6 +44,10 @@ class Probes(NamedTuple):
         asked = workload.asked_objects(stream.distinct + only_filled)
         warmup = warmup_requests(workload.warmup, stream.items)
         probes = cls.across(stream, asked, workload.buffers, warmup, only_filled)
+        if workload.merge_factor:
+            probes = probes._replace(
+                merged_buffers=probes.buffers, merge_factor=workload.merge_factor
+            )
         if not workload.policy_sizes:
             return probes
         chosen = np.union1d(workload.policy_sizes, probes.asked_sizes)
@@ -70,6 +78,8 @@ class Probes(NamedTuple):
                 grid(items / 1000, items, _BUFFER_STEPS), np.array(buffers, np.int64)
             ),
             warmup=warmup,
+            merged_buffers=np.unique(buffers).astype(np.int64),
+            merge_factor=0,
         )
 
     def stretched(self, items: int) -> "Probes":

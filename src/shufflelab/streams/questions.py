@@ -47,7 +47,7 @@ class StreamLikeConfig(FileConfig):
     target_disk_io: Annotated[tuple[Size, ...], *one_or_many("integer", "string")] = ()
     """Find the smallest sort buffer that needs at most this many bytes of disk I/O."""
     merge_factor: MergeFactor | None = None
-    """The most sorted runs that one merge can combine. The buffer size also limits that number."""
+    """The most sorted runs that one merge can take. The figure disk_io then counts every pass."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -101,13 +101,6 @@ class StreamLikeConfig(FileConfig):
             )
         if self.target_disk_io and not self.pair_bytes:
             raise ValueError("target_disk_io needs pair_bytes, the size of a key and its value")
-        if self.merge_factor and not (
-            self.target_disk_io or (self.buffer_sizes and self.pair_bytes)
-        ):
-            raise ValueError(
-                "merge_factor only affects disk I/O; add pair_bytes, and target_disk_io or "
-                "buffer_sizes"
-            )
         buffer_pairs(self.buffer_sizes, self.pair_bytes)
         return self
 

@@ -8,7 +8,7 @@ from shufflelab.base.chunks import Chunk
 from shufflelab.base.compiled import compiled
 from shufflelab.base.functions import Function
 from shufflelab.base.trials import Measurement, prefixed
-from shufflelab.streams import policies
+from shufflelab.streams import merging, policies
 from shufflelab.streams.distances import COLD, request_distances, with_distances
 from shufflelab.streams.lru import MissCurve
 from shufflelab.streams.probes import Probes
@@ -21,7 +21,8 @@ class Observer:
     def __init__(self, probes: Probes, keys: int) -> None:
         self._probes, self._keys, self._position = probes, keys, 0
         self._curve = MissCurve(probes.warmup, only=probes.cache_sizes)
-        self._spill = Spill(probes.buffers)
+        self._merges = int(probes.times[-1]), probes.merged_buffers.tolist(), probes.merge_factor
+        self._spill = Spill(probes.buffers, merging.all_run_lengths(*self._merges))
         # A cache that never evicts misses exactly when the seen set grows.
         self._followed = np.minimum([COLD, *probes.followed_sizes], COLD - 1).astype(np.uint32)
         self._by_bin = np.zeros((len(self._followed), len(probes.times)), np.int64)
@@ -42,7 +43,8 @@ class Observer:
             "seen": running[0],
             "running_misses": running[1:],
             "misses.lru": self._curve.misses(self._probes.cache_sizes),
-            "pairs": self._spill.pairs,
+            "pairs": self._spill.pairs(self._probes.buffers),
+            "pairs_of_all_passes": merging.pairs_written(self._spill.pairs, *self._merges),
         }
 
 

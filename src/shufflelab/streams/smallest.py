@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,11 @@ import numpy as np
 from shufflelab.base.arrays import round_sizes
 from shufflelab.base.chunks import Chunk
 from shufflelab.base.histograms import Frequencies
+from shufflelab.base.spool import Spool
 from shufflelab.config.sizes import warmup_requests, whole_part
 from shufflelab.streams import merging, sized_lru
 from shufflelab.streams.distances import request_distances, with_distances
+from shufflelab.streams.generate.shuffles import CHUNK
 from shufflelab.streams.lru import MissCurve
 from shufflelab.streams.recording import Recording
 from shufflelab.streams.spill import Spill
@@ -48,9 +51,9 @@ class CacheForTarget(NamedTuple):
 class BufferForTarget(NamedTuple):
     """The smallest sort buffer that meets a target disk I/O, as `smallest_buffer` returns it.
 
-    A larger buffer can spill more, so there are two answers. The buffers tried are the smallest
-    whose sorted runs one merge can take, the larger ones of two significant digits, and one that
-    holds the whole input. If none meets the target, all fields but the first and last are None.
+    A larger buffer can spill more, so there are two answers. The buffers tried are those of two
+    significant digits, the smallest for each number of merge passes, and one that holds the whole
+    input. If none meets the target, all fields but the first and last are None.
 
     Attributes
     ----------
@@ -61,7 +64,8 @@ class BufferForTarget(NamedTuple):
     buffer_bytes : int or None
         The size of `buffer`, in bytes.
     disk_bytes : int or None
-        The disk I/O with `buffer`: the input, the output, and each run written and read back.
+        The disk I/O with `buffer`: the input, the output, and the runs of every merge pass,
+        written and read back.
     safe_buffer : int or None
         The size, in pairs, from which every larger buffer tried meets the target too.
     floor_bytes : int
@@ -139,13 +143,12 @@ def buffers(
     merge_factor: int | None,
 ) -> list[BufferForTarget]:
     """Find the smallest sort buffer for each target disk I/O, which is in bytes."""
-    items, least = stream.items, merging.least_buffer(stream.items, merge_factor)
-    tried = np.unique(np.maximum(round_sizes(items, range(1, 100)), least)).tolist()
-    spill = Spill(tried)
-    for _, distances in with_distances(chunks, stream.population):
-        spill.add(distances)
-    pairs = merging.disk_pairs(items, stream.distinct, spill.pairs)
-    disk = [pair_bytes * n for n in pairs.tolist()]
+    # The I/O drops where a pass is saved, so the exact size of each such buffer is worth trying.
+    least = merging.least_buffers(stream.items, merge_factor)
+    sizes = round_sizes(stream.items, range(1, 100))
+    tried = np.union1d(sizes[sizes >= least[-1]], least).tolist()
+    pairs = _disk_pairs(chunks, stream, tried, merge_factor, max(targets) // pair_bytes)
+    disk = [pair_bytes * pairs[buffer] for buffer in tried]
     answers = []
     for target in targets:
         enough = np.array([used <= target for used in disk])
@@ -156,3 +159,34 @@ def buffers(
         found = (tried[first], tried[first] * pair_bytes, disk[first], tried[safe])
         answers.append(BufferForTarget(target, *found, disk[-1]))
     return answers
+
+
+def _disk_pairs(
+    chunks: Iterable[np.ndarray],
+    stream: Frequencies,
+    tried: list[int],
+    merge_factor: int | None,
+    most: int,
+) -> dict[int, int]:
+    """Measure each buffer's disk I/O in pairs; or, where that must exceed `most`, bound it below.
+
+    Small buffers have many passes, so they are slow to measure. But a buffer needs at least the I/O
+    of one ten times as large, whose runs join its own. So we go down one power of ten at a time.
+    """
+    disk: dict[int, int] = {}
+    with Spool(np.uint32) as spool:
+        for _, distances in with_distances(chunks, stream.population):
+            spool.append(distances)
+        for _, of_one_power in groupby(reversed(tried), key=lambda buffer: len(str(buffer))):
+            bounds = {buffer: disk.get(10 * buffer, 0) for buffer in of_one_power}
+            disk |= bounds
+            if not (hopeful := [buffer for buffer in bounds if bounds[buffer] <= most]):
+                continue
+            merges = stream.items, hopeful, merge_factor
+            spill = Spill(merging.all_run_lengths(*merges))
+            for distances in spool.pieces(CHUNK):
+                spill.add(distances)
+            written = merging.pairs_written(spill.pairs, *merges).astype(np.int64)
+            pairs = merging.disk_pairs(stream.items, stream.distinct, written)
+            disk.update(zip(hopeful, pairs.tolist(), strict=True))
+    return disk

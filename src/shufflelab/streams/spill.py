@@ -9,8 +9,8 @@ from shufflelab.base.compiled import compiled
 class Spill:
     """Counts the pairs spilled, for several buffers at once. The last run counts too."""
 
-    def __init__(self, buffers: ArrayLike) -> None:
-        self._buffers = np.asarray(buffers, np.int64)
+    def __init__(self, *buffers: ArrayLike) -> None:
+        self._buffers = np.unique(np.concatenate(buffers, dtype=np.int64, casting="unsafe"))
         self._held, self._written = np.zeros((2, len(self._buffers)), np.int64)
         self._position = 0
 
@@ -19,10 +19,9 @@ class Spill:
         _combine(distances, self._position, self._buffers, self._held, self._written)
         self._position += len(distances)
 
-    @property
-    def pairs(self) -> np.ndarray:
-        """The number of pairs spilled with each buffer size (L in Theorem 4)."""
-        return self._written + self._held
+    def pairs(self, buffers: ArrayLike) -> np.ndarray:
+        """Return the number of pairs spilled (L in Theorem 4) with some of its buffers."""
+        return (self._written + self._held)[self._buffers.searchsorted(buffers)]
 
 
 @compiled
@@ -31,6 +30,9 @@ def _combine(
 ) -> None:
     # The keys in the buffer are the latest used, so they are the top of the LRU stack.
     for b in range(len(buffers)):
+        if b and buffers[b - 1] > position + len(distances):  # neither has been full yet
+            held[b] = held[b - 1]
+            continue
         keys, start, end = held[b], 0, buffers[b] - position % buffers[b]
         while start < len(distances):
             for i in range(start, min(end, len(distances))):

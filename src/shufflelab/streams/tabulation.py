@@ -1,8 +1,6 @@
 """From a stream's measurements to its figures' data, its facts and its answers."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +10,6 @@ from shufflelab.base.named_files import is_pattern
 from shufflelab.base.trials import Measurement, Trials, section
 from shufflelab.base.units import counted
 from shufflelab.results.figures import Tabulation
-from shufflelab.results.tables import Tables
 from shufflelab.streams.answers_table import answers
 from shufflelab.streams.burst_model import Bursts, outside_its_range
 from shufflelab.streams.config import StreamConfig
@@ -22,9 +19,6 @@ from shufflelab.streams.figures import FIGURES
 from shufflelab.streams.generate.own_order import own_order
 from shufflelab.streams.generate.sampling import frequencies
 from shufflelab.streams.probes import Probes
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 NO_MODEL_WITH_FILLS = (
     "Theorem 3 does not model writes (the rows that fill selects), so the cache figures show only "
@@ -44,6 +38,7 @@ def shared_facts(data: StreamData, trials: int, *notes: str) -> dict[str, Any]:
         "top_frequency": int(data.stream.frequency[-1]),
         "warmup": data.warmup,
         "pair_bytes": data.pair_bytes,
+        "merge_factor": data.config.merge_factor,
         "trials": trials,
     }
 
@@ -126,16 +121,12 @@ def _origin(config: StreamConfig) -> str:
     )
 
 
-def _answers(_config: StreamConfig, data: StreamData, tables: Tables) -> pd.DataFrame:
-    return answers(data, tables)
-
-
 TABULATION = Tabulation(
     figures=FIGURES,
     measured=_measured,
     unmeasured=_unmeasured,
     facts=_facts,
-    answers=_answers,
+    other_tables={"answers": answers},
     cautions=lambda _config, data: doubts_about_file(data),
     for_formulas=lambda _config, data: StreamCounts(*data.stream),
     groups_series=True,

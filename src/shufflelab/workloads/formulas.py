@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.functions import free_name
@@ -21,6 +22,8 @@ from shufflelab.workloads.evaluation import evaluate
 
 Figures = Sequence[FigureSpec[Any]]
 """Those that a workload has."""
+
+_SHARES = np.arange(1, 51) / 50
 
 
 def check_formulas(config: WorkloadConfig, figures: Figures) -> None:
@@ -56,13 +59,22 @@ def with_formulas(config: WorkloadConfig, figures: Figures, tables: Tables, data
 
 
 def with_formulas_alone(
-    config: WorkloadConfig, figures: Figures, tables: Tables, data: object
+    config: WorkloadConfig,
+    figures: Figures,
+    tables: Tables,
+    data: object,
+    asked_x: ArrayLike | None,
 ) -> Tables:
-    """Do the same where nothing was measured. A formula takes the x of the other models."""
+    """Do the same where nothing was measured. A formula takes the x of the other models.
+
+    Only a crawl's figures may have no other model, and their x is a share.
+    """
     made, declared = dict(tables), []
     for place, (name, model) in enumerate(_named(config, figures, tables)):
         if model.figure in tables:
-            x = formulas.x_of_models(tables[model.figure], model.series, model.x)
+            if (table := tables[model.figure]).empty:
+                table = rows(model.series, "model", _SHARES if asked_x is None else asked_x, 0)
+            x = formulas.x_of_models(table, model.series, model.x)
             with _naming(place, model):
                 predicted = rows(name, "model", x, _predict(model, data)(x, np.ones(len(x), bool)))
             made[model.figure] = join(made[model.figure], predicted)

@@ -55,7 +55,7 @@ class Study:
         """The names of its tables."""
         if self.kind == "survey":
             return [*self.figure_names, "workloads", "summary"]
-        answers = ["answers"] if self.subject.tabulation().answers else []
+        others = self.subject.tabulation().other_tables
         of_a_sweep = ["points", "verdicts"] if self.of else []
         formulas = [FORMULAS] if any(each.config.models for each in self.members.values()) else []
-        return [*self.figure_names, *answers, *formulas, *of_a_sweep, "workloads", "summary"]
+        return [*self.figure_names, *others, *formulas, *of_a_sweep, "workloads", "summary"]
