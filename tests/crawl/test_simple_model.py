@@ -92,9 +92,9 @@ def test_what_it_misses_beside_a_giant_hub_is_met_by_drawing_whole_nodes(tmp_pat
     assert np.mean([crawl() for _ in range(300)], axis=0) == pytest.approx(measured, abs=0.01)
 
 
-def test_it_does_not_help_on_a_real_graph_s_own_links(data):
+def test_it_does_not_help_on_a_real_graph_s_own_links(real_data):
     errors = (
-        shufflelab.graph(path=data / "wiki-Vote.txt", simple=True)
+        shufflelab.graph(path=real_data / "wiki-Vote.txt", simple=True)
         .claims(trials=30)
         .set_index("claim")
         .error
