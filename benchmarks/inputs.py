@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from shufflelab.config.laws import Zipf
-from shufflelab.streams.eviction import next_uses
 from shufflelab.streams.generate.sampling import draw
+from shufflelab.streams.simulators.eviction import next_uses
 
 REQUESTS, KEYS, EXPONENT = 20_000_000, 2_000_000, 0.9
 HISTOGRAM_KEYS = (10_000, 2_000_000, 640_000_000)

@@ -12,9 +12,9 @@ from shufflelab.base.histograms import Frequencies
 from shufflelab.base.trials import Trials
 from shufflelab.coded import simulate
 from shufflelab.crawl.config import GraphConfig
-from shufflelab.crawl.crawler import crawl
-from shufflelab.crawl.graphs import Digraph, configuration_model
 from shufflelab.crawl.measure import measure
+from shufflelab.crawl.simulators.crawler import crawl
+from shufflelab.crawl.simulators.graphs import Digraph, configuration_model
 from shufflelab.streams import model
 
 

@@ -17,9 +17,9 @@ from timing import timed
 import shufflelab
 from shufflelab.base.histograms import Frequencies
 from shufflelab.coded import simulate as coded
-from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.generate import simple_graphs
-from shufflelab.crawl.graphs import configuration_model
+from shufflelab.crawl.simulators.crawler import crawl
+from shufflelab.crawl.simulators.graphs import configuration_model
 from shufflelab.readers.graphs import read_graph
 from shufflelab.readers.options import GraphOptions, TraceOptions
 from shufflelab.readers.traces import read_trace

@@ -12,17 +12,17 @@ MODELS = [
     "coded.model",
     "coded.finite",
     "streams.model",
-    "streams.sized_model",
-    "streams.locality",
-    "streams.burst_model",
-    "streams.eviction_model",
+    "streams.other_models.sized_model",
+    "streams.other_models.locality",
+    "streams.other_models.burst_model",
+    "streams.other_models.eviction_model",
     "crawl.model",
     "crawl.simple_model",
 ]
 SIMULATIONS = [
     "coded.measure",
-    "streams.measure_file",
-    "crawl.measure_file",
+    "streams.answers.measure_file",
+    "crawl.answers.measure_file",
     "coded.scheme.exchange",
     "api.mapreduce",
 ]
@@ -47,7 +47,7 @@ def test_a_model_uses_nothing_but_models_and_histograms(model):
 
 
 def test_imports_are_followed_through_other_modules():
-    assert {"streams.distances", "base.intrinsics"} <= used_by("crawl.measure")
+    assert {"streams.simulators.distances", "base.intrinsics"} <= used_by("crawl.measure")
 
 
 def test_compiled_code_is_not_stale_after_an_edit_of_a_function_that_it_calls(tmp_path):

@@ -119,7 +119,7 @@ def python(program, **environment):
 def test_compiled_code_that_was_cut_short_is_compiled_afresh(tmp_path, kind):
     program = """
         import numpy as np
-        from shufflelab.streams.tally import Tally
+        from shufflelab.streams.simulators.tally import Tally
         (tally := Tally()).add(np.array([1, 1], np.uint32))
         print(tally.counts)
     """
@@ -136,7 +136,7 @@ def test_compiling_does_not_keep_a_first_trial_s_arrays(tmp_path):
         import gc, weakref
         import numpy as np
         from shufflelab.base import trials
-        from shufflelab.streams.distances import LruStack
+        from shufflelab.streams.simulators.distances import LruStack
         gc.disable()
         trials._WORTH_COLLECTING, stacks = 0, []
 

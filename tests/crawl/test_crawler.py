@@ -9,16 +9,16 @@ from scipy.stats import chisquare, ttest_ind
 
 from shufflelab.base.histograms import DegreePairs, Frequencies
 from shufflelab.crawl.config import GraphConfig
-from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.generate.degrees import DegreeSequences
 from shufflelab.crawl.generate.unstored import UnstoredCrawl, UnstoredGraph
-from shufflelab.crawl.graphs import Digraph, configuration_model
-from shufflelab.crawl.orders import ORDERS
 from shufflelab.crawl.simulate import observe_crawls
-from shufflelab.streams.distances import LruStack
+from shufflelab.crawl.simulators.crawler import crawl
+from shufflelab.crawl.simulators.graphs import Digraph, configuration_model
+from shufflelab.crawl.simulators.orders import ORDERS
 from shufflelab.streams.generate.permutation import permuted_range
 from shufflelab.streams.generate.shuffles import keyed_shuffle
-from shufflelab.streams.probes import Probes
+from shufflelab.streams.simulators.distances import LruStack
+from shufflelab.streams.simulators.probes import Probes
 
 nodes = st.integers(0, 11)
 link_lists = st.lists(st.tuples(nodes, nodes), min_size=1, max_size=40)

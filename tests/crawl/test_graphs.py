@@ -12,7 +12,7 @@ from shufflelab.base.errors import InputError
 from shufflelab.base.histograms import Frequencies
 from shufflelab.crawl.generate import link_set, simple_graphs
 from shufflelab.crawl.generate.realisable import check_room, has_simple_graph
-from shufflelab.crawl.graphs import configuration_model
+from shufflelab.crawl.simulators.graphs import configuration_model
 
 link_lists = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=1, max_size=30)
 

@@ -104,7 +104,7 @@ def test_new_content_with_an_old_date(project):
 @pytest.mark.parametrize(
     ("edited", "actions", "others"),
     [
-        ("src/shufflelab/streams/distances.py", "simulate tabulate plot", SUMMARIES),
+        ("src/shufflelab/streams/simulators/distances.py", "simulate tabulate plot", SUMMARIES),
         ("src/shufflelab/streams/model.py", "tabulate plot", SUMMARIES),
         ("src/shufflelab/drawing/style.py", "plot", PAGES | {"index all"}),
         (
@@ -116,7 +116,7 @@ def test_new_content_with_an_old_date(project):
         ("src/shufflelab/drawing/painting.py", "plot", PAGES | {"index all"}),
         ("src/shufflelab/results/verdicts.py", "", SUMMARIES),
         ("src/shufflelab/streams/statements.py", "", SUMMARIES),
-        ("src/shufflelab/crawl/orders.py", "", PAGES),
+        ("src/shufflelab/crawl/simulators/orders.py", "", PAGES),
         ("src/shufflelab/crawl/model.py", "", PAGES),
         ("src/shufflelab/cli/diff.py", "", set()),
         ("notebooks/streams.py", "", {"standalone streams", "notebook streams", "manifest all"}),

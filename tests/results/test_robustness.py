@@ -4,7 +4,7 @@ import pytest
 from running import workload_of
 
 from shufflelab.results.verdicts import judge
-from shufflelab.streams import probes
+from shufflelab.streams.simulators import probes
 from shufflelab.workloads.run import run
 
 ZIPF = {"law": "zipf", "exponent": 0.8, "mean": 10}

@@ -8,9 +8,9 @@ from running import Run, workload_of
 
 import shufflelab
 from shufflelab.base.histograms import Frequencies
-from shufflelab.streams.burst_model import Bursts
 from shufflelab.streams.claims import OF_OWN_ORDER
 from shufflelab.streams.generate.bursts import bursts
+from shufflelab.streams.other_models.burst_model import Bursts
 
 ZIPF = {"law": "zipf", "exponent": 0.8, "mean": 10}
 OWN_ORDER = "Theorem 3: miss ratio (recorded order)"

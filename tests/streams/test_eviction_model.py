@@ -7,7 +7,7 @@ from running import Run
 import shufflelab
 from shufflelab.base.histograms import Frequencies
 from shufflelab.results import tables
-from shufflelab.streams import eviction_model
+from shufflelab.streams.other_models import eviction_model
 
 ZIPF = {"law": "zipf", "exponent": 0.8, "mean": 10}
 CLAIMS = {"fifo": "FIFO: miss ratio", "random": "Random eviction: miss ratio"}

@@ -11,8 +11,8 @@ from scipy.stats import chisquare, ttest_ind
 from shufflelab.base.histograms import Frequencies
 from shufflelab.streams.generate.permutation import draw_key, permuted, permuted_range
 from shufflelab.streams.generate.shuffles import keyed_shuffle, shuffled
-from shufflelab.streams.probes import Probes
 from shufflelab.streams.simulate import observe
+from shufflelab.streams.simulators.probes import Probes
 
 
 @given(st.integers(1, 5000), st.integers(0, 99))

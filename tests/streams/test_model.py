@@ -8,7 +8,9 @@ from scipy.optimize import brentq
 from scipy.stats import binom
 
 from shufflelab.base.histograms import Frequencies
-from shufflelab.streams import from_histogram, model, sized_model
+from shufflelab.streams import model
+from shufflelab.streams.answers import from_histogram
+from shufflelab.streams.other_models import sized_model
 
 COUNTS = np.array([40, 9, 9, 3, 2, 1, 1, 1, 0])
 STREAM, T = Frequencies.of(COUNTS), COUNTS.sum()

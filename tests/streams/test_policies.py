@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from running import Run
 
-from shufflelab.streams import policies
+from shufflelab.streams.simulators import policies
 
 traces = st.lists(st.integers(0, 12), min_size=1, max_size=200)
 

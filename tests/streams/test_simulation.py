@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 from shufflelab.base.chunks import Chunk
 from shufflelab.base.histograms import Frequencies
-from shufflelab.streams import locality, sized_lru
-from shufflelab.streams.distances import COLD, LruStack
-from shufflelab.streams.gaps import GapCounter
 from shufflelab.streams.generate.shuffles import shuffled
-from shufflelab.streams.probes import Probes
+from shufflelab.streams.other_models import locality
 from shufflelab.streams.simulate import observe
+from shufflelab.streams.simulators import sized_lru
+from shufflelab.streams.simulators.distances import COLD, LruStack
+from shufflelab.streams.simulators.gaps import GapCounter
+from shufflelab.streams.simulators.probes import Probes
 
 traces = st.lists(st.integers(0, 25), min_size=1, max_size=300)
 chunk_lengths = st.integers(1, 80)

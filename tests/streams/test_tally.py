@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shufflelab.streams import tally
-from shufflelab.streams.tally import Tally
+from shufflelab.streams.simulators import tally
+from shufflelab.streams.simulators.tally import Tally
 
 
 @given(st.lists(st.lists(st.tuples(st.integers(0, 50), st.integers(0, 2**40)))), st.booleans())

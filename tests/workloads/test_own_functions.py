@@ -11,7 +11,7 @@ from running import Run
 
 import shufflelab
 from shufflelab import InputError
-from shufflelab.streams.generate import own_order
+from shufflelab.streams.generate import recorded_order as own_order
 from shufflelab.workloads.load import load
 
 MINE = """\

@@ -17,10 +17,10 @@ from running import Run
 
 import shufflelab
 from shufflelab.base.errors import InputError
-from shufflelab.crawl import orders
 from shufflelab.crawl.generate import networkx_links as generator_links
+from shufflelab.crawl.simulators import orders
 from shufflelab.drawing.style import house_style
-from shufflelab.streams import policies
+from shufflelab.streams.simulators import policies
 
 DOCS = Path(__file__).parents[2] / "docs"
 ZIPF = {"law": "zipf", "exponent": 0.8, "mean": 5}

@@ -14,13 +14,14 @@ from shufflelab.base.errors import InputError
 from shufflelab.base.trials import DEFAULT_SEED
 from shufflelab.base.units import parse_count, parse_share, parse_size
 from shufflelab.config.sizes import CacheSizes, buffer_pairs, parse_amount, parse_merge_factor
-from shufflelab.crawl import from_graph, orders
-from shufflelab.crawl.from_graph import Frontier
+from shufflelab.crawl.answers import from_graph
+from shufflelab.crawl.answers.from_graph import Frontier
+from shufflelab.crawl.simulators import orders
 from shufflelab.readers.graphs.memory import graph_of
 from shufflelab.readers.traces import trace_of
-from shufflelab.streams import from_trace
-from shufflelab.streams.policies import chosen as chosen_policies
-from shufflelab.streams.smallest import BufferForTarget, CacheForTarget
+from shufflelab.streams.answers import from_trace
+from shufflelab.streams.answers.smallest import BufferForTarget, CacheForTarget
+from shufflelab.streams.simulators.policies import chosen as chosen_policies
 
 Sizes = int | str | Iterable[int | str]
 Value = TypeVar("Value")

@@ -50,7 +50,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Print how far the crawl got, and its largest frontier."""
-    from shufflelab.crawl import from_graph, from_histogram, model, notes, orders, reach
+    from shufflelab.crawl import model
+    from shufflelab.crawl.answers import from_graph, from_histogram, notes
+    from shufflelab.crawl.simulators import orders, reach
 
     (order,), done = orders.chosen([options.order]), None
     if options.histogram:

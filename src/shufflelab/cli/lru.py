@@ -90,7 +90,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Print the misses at each size, or the size for each target."""
-    from shufflelab.streams import policies
+    from shufflelab.streams.simulators import policies
 
     others = policies.chosen(options.policies)
     is_random = any(map(policies.may_be_random, others)) and not options.histogram
@@ -130,7 +130,7 @@ def _unit_of_sizes(options: argparse.Namespace, in_bytes: bool) -> str:
 def _from_histogram(
     options: argparse.Namespace, others: Sequence[Function]
 ) -> tuple[Columns, Columns, bool]:
-    from shufflelab.streams import from_histogram
+    from shufflelab.streams.answers import from_histogram
 
     caches = CacheSizes.parse(options.sizes, options.cache_unit, sizes_named=False)
     stream, targets = reading.open_histogram(options), options.target_miss_ratio
@@ -145,8 +145,8 @@ def _from_trace(
 ) -> tuple[Columns, Columns, bool]:
     """Give the table to print, the one to draw, and whether their sizes are bytes."""
     from shufflelab.base.arrays import round_sizes
-    from shufflelab.streams import from_trace
-    from shufflelab.streams.recording import Recording
+    from shufflelab.streams.answers import from_trace
+    from shufflelab.streams.answers.recording import Recording
 
     named = reading.trace_options(options).names_sizes
     caches, warmup = CacheSizes.parse(options.sizes, options.cache_unit, named), options.warmup

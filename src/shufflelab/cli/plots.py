@@ -10,13 +10,13 @@ import numpy as np
 from shufflelab.base.histograms import Degrees
 from shufflelab.crawl import figures as crawl_figures
 from shufflelab.crawl import model
-from shufflelab.crawl.crawler import Crawl
+from shufflelab.crawl.simulators.crawler import Crawl
 from shufflelab.drawing.plot import Plot
 from shufflelab.drawing.style import save
 from shufflelab.results.figures import Drawing
 from shufflelab.results.tables import Source, join, rows
 from shufflelab.streams import figures
-from shufflelab.streams.eviction_model import MISS_RATIOS
+from shufflelab.streams.other_models.eviction_model import MISS_RATIOS
 
 _MODELS = {"model": "", "che": "che", "locality": "locality"}
 _MODELS |= {f"model_{policy}": policy for policy in MISS_RATIOS}

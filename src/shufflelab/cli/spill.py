@@ -98,7 +98,7 @@ def run(options: argparse.Namespace) -> None:
 def _from_histogram(
     options: argparse.Namespace, buffers: list[int], targets: list[int]
 ) -> tuple[Columns, Columns]:
-    from shufflelab.streams import from_histogram
+    from shufflelab.streams.answers import from_histogram
 
     stream, sort = reading.open_histogram(options), (options.pair_bytes, options.merge_factor)
     if not targets:
@@ -112,8 +112,8 @@ def _from_trace(
     options: argparse.Namespace, buffers: list[int], targets: list[int]
 ) -> tuple[Columns, Columns]:
     """Give the table to print, and the one to draw."""
-    from shufflelab.streams import from_trace
-    from shufflelab.streams.recording import Recording
+    from shufflelab.streams.answers import from_trace
+    from shufflelab.streams.answers.recording import Recording
 
     trace, sort = reading.open_trace(options), (options.pair_bytes, options.merge_factor)
     if not targets:

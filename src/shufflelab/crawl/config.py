@@ -22,7 +22,7 @@ from shufflelab.config.reading import GraphReading
 from shufflelab.crawl.generate.networkx_args import as_networkx_takes, check_args
 from shufflelab.crawl.generate.networkx_graphs import generator_named
 from shufflelab.crawl.generate.networkx_links import expected_links
-from shufflelab.streams.questions import StreamLikeConfig
+from shufflelab.streams.answers.questions import StreamLikeConfig
 
 _ORDERS_OF_THE_TALK = ("bfs", "frn")
 _OutDegree = Annotated[
@@ -35,7 +35,7 @@ _JointHistogram = Annotated[
 
 
 def _orders(given: Sequence[object], folder: Path) -> tuple[Function, ...]:
-    from shufflelab.crawl.orders import chosen  # loads the compiler
+    from shufflelab.crawl.simulators.orders import chosen  # loads the compiler
 
     return chosen(given, folder)
 

@@ -11,8 +11,8 @@ from shufflelab.base.trials import section
 from shufflelab.crawl import model
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.data import DIRECTIONS, GraphData
-from shufflelab.crawl.probes import SAMPLED_SHARE, degrees_up_to
 from shufflelab.crawl.simple_model import FluidCrawl
+from shufflelab.crawl.simulators.probes import SAMPLED_SHARE, degrees_up_to
 from shufflelab.drawing.descriptions import with_any_other
 from shufflelab.drawing.plot import Plot, Series
 from shufflelab.results.figures import Curves, FigureSpec, figure

@@ -14,13 +14,13 @@ from shufflelab.crawl.generate.degrees import DegreeSequences
 from shufflelab.crawl.generate.own_links import generated
 from shufflelab.crawl.generate.source import links_of_trial, random_wiring
 from shufflelab.crawl.generate.unstored import UnstoredCrawl, UnstoredGraph
-from shufflelab.crawl.graphs import Digraph
 from shufflelab.crawl.simulate import observe_crawls
-from shufflelab.streams.distances import with_distances
+from shufflelab.crawl.simulators.graphs import Digraph
 from shufflelab.streams.generate.source import shuffles_of
 from shufflelab.streams.measure import meet_targets
-from shufflelab.streams.probes import Probes
 from shufflelab.streams.simulate import Observer
+from shufflelab.streams.simulators.distances import with_distances
+from shufflelab.streams.simulators.probes import Probes
 
 
 def measure(workload: GraphConfig, trials: Trials) -> Measurement:

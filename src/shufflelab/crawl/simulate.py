@@ -8,12 +8,12 @@ import numpy as np
 from shufflelab.base.compiled import compiled
 from shufflelab.base.trials import Measurement, spawned_seed
 from shufflelab.crawl.config import GraphConfig
-from shufflelab.crawl.crawler import crawl
-from shufflelab.crawl.graphs import Digraph
-from shufflelab.crawl.probes import DEGREES, SAMPLED_SHARE
+from shufflelab.crawl.simulators.crawler import crawl
+from shufflelab.crawl.simulators.graphs import Digraph
+from shufflelab.crawl.simulators.probes import DEGREES, SAMPLED_SHARE
 from shufflelab.streams.generate.shuffles import in_chunks
-from shufflelab.streams.probes import BINS, Probes
 from shufflelab.streams.simulate import observe, observe_policies
+from shufflelab.streams.simulators.probes import BINS, Probes
 
 
 def observe_crawls(

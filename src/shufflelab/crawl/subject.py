@@ -31,7 +31,7 @@ def _measure(config: GraphConfig, trials: Trials) -> Measurement:
 
 @deferred
 def _measure_file(config: GraphConfig, trials: Trials, files: Sequence[Path]) -> Measurement:
-    from shufflelab.crawl.measure_file import measure
+    from shufflelab.crawl.answers.measure_file import measure
 
     return measure(config, trials, files)
 

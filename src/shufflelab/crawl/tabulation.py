@@ -11,17 +11,17 @@ from numpy.typing import ArrayLike
 from shufflelab.base.histograms import DegreePairs, Degrees
 from shufflelab.base.trials import Measurement, Trials, section
 from shufflelab.crawl import model
+from shufflelab.crawl.answers.notes import peak_note, spelled, why_no_model
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.data import DIRECTIONS, GraphCounts, GraphData
 from shufflelab.crawl.facts import GraphFacts
 from shufflelab.crawl.figures import FIGURES, PEAKS, simple_series
 from shufflelab.crawl.generate.degrees import DegreeSequences
-from shufflelab.crawl.notes import peak_note, spelled, why_no_model
 from shufflelab.results.figures import Tabulation
 from shufflelab.results.tables import Tables, by_series, join, rows, share_rows
-from shufflelab.streams.answers_table import Answer, answers
+from shufflelab.streams.answers.table import Answer, answers
 from shufflelab.streams.data import checked_x
-from shufflelab.streams.probes import Probes
+from shufflelab.streams.simulators.probes import Probes
 from shufflelab.streams.tabulation import doubts_about_file, shared_facts
 
 if TYPE_CHECKING:

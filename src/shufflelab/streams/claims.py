@@ -11,8 +11,6 @@ from shufflelab.results.figures import FigureSpec
 from shufflelab.results.model_error import Error, Gap, beside_model, curve_gap
 from shufflelab.results.tables import Source, Tables, curve, join
 from shufflelab.results.verdicts import AS_RECORDED, Cause, Claim, Tolerance
-from shufflelab.streams.burst_model import outside_its_range
-from shufflelab.streams.eviction_model import SMALLEST_CACHE
 from shufflelab.streams.facts import StreamFacts, StreamLikeFacts
 from shufflelab.streams.figures import (
     as_disk_bytes,
@@ -23,6 +21,8 @@ from shufflelab.streams.figures import (
     spill,
     uniqueness,
 )
+from shufflelab.streams.other_models.burst_model import outside_its_range
+from shufflelab.streams.other_models.eviction_model import SMALLEST_CACHE
 
 RATE = Tolerance(0.01, "probabilities, and fractions of all keys or nodes")
 DISK = Tolerance(0.03, "spill and disk I/O", is_relative=True)

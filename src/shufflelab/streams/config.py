@@ -14,8 +14,8 @@ from shufflelab.config.laws import Law, population
 from shufflelab.config.reading import TraceReading
 from shufflelab.config.sizes import CacheSizes, Unit
 from shufflelab.readers.options import carries_sizes
+from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.generate.bursts import bursts
-from shufflelab.streams.questions import StreamLikeConfig
 
 
 def _no_generator(name: str) -> Callable[..., Any]:

@@ -12,9 +12,9 @@ from shufflelab.base.histograms import Frequencies, Gaps
 from shufflelab.base.trials import Measurement, section
 from shufflelab.results.spans import Span
 from shufflelab.results.tables import MEASURED, Source
-from shufflelab.streams.burst_model import Bursts
-from shufflelab.streams.probes import Probes
-from shufflelab.streams.questions import StreamLikeConfig
+from shufflelab.streams.answers.questions import StreamLikeConfig
+from shufflelab.streams.other_models.burst_model import Bursts
+from shufflelab.streams.simulators.probes import Probes
 
 USUAL_PAIR_BYTES = 16
 """What `disk_io` takes a key and its value to be, if the workload does not say."""

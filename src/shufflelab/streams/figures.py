@@ -15,11 +15,13 @@ from shufflelab.drawing.descriptions import with_any_other
 from shufflelab.drawing.plot import Plot, Series
 from shufflelab.results.figures import Curves, figure
 from shufflelab.results.tables import MEASURED, mean_rows, rows, share_rows, spanning
-from shufflelab.streams import eviction_model, locality, merging, model, sized_model
+from shufflelab.streams import model
+from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.data import StreamData
 from shufflelab.streams.facts import StreamLikeFacts
-from shufflelab.streams.probes import sizes_to_follow
-from shufflelab.streams.questions import StreamLikeConfig
+from shufflelab.streams.other_models import eviction_model, locality, sized_model
+from shufflelab.streams.simulators import merging
+from shufflelab.streams.simulators.probes import sizes_to_follow
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,16 +9,16 @@ from shufflelab.base.chunks import Chunk
 from shufflelab.base.histograms import Frequencies
 from shufflelab.base.trials import Measurement, Trials, prefixed, spawned_seed, stacked
 from shufflelab.base.units import parse_size
-from shufflelab.streams import smallest
+from shufflelab.streams.answers import smallest
+from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.config import StreamConfig
-from shufflelab.streams.gaps import MeanGaps
-from shufflelab.streams.generate.own_order import own_order
+from shufflelab.streams.generate.recorded_order import own_order
 from shufflelab.streams.generate.sampling import frequencies
 from shufflelab.streams.generate.shuffles import in_chunks
 from shufflelab.streams.generate.source import ORDER, keys_of_trial, shuffles_of
-from shufflelab.streams.probes import Probes
-from shufflelab.streams.questions import StreamLikeConfig
 from shufflelab.streams.simulate import observe, observe_policies
+from shufflelab.streams.simulators.gaps import MeanGaps
+from shufflelab.streams.simulators.probes import Probes
 
 
 def measure(workload: StreamConfig, trials: Trials) -> Measurement:

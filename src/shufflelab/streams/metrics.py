@@ -16,10 +16,10 @@ from shufflelab.results.facts import Facts
 from shufflelab.results.figures import Curves, figure
 from shufflelab.results.formulas import rows_of
 from shufflelab.results.metrics import Members, StudySpec
+from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.facts import StreamFacts, StreamLikeFacts
 from shufflelab.streams.figures import CACHE_SERIES, SPILL_SERIES, lru_bytes, lru_size, spill
-from shufflelab.streams.questions import StreamLikeConfig
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,8 +6,8 @@ from pathlib import Path
 from shufflelab.base.limits import LARGEST_STORED, is_unstored
 from shufflelab.base.needs import IMPORTS_MB, Needs
 from shufflelab.readers.options import files_in
+from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.config import StreamConfig
-from shufflelab.streams.questions import StreamLikeConfig
 
 _COMPRESSED = {".gz", ".xz", ".bz2", ".zst", ".parquet"}
 _UNKNOWN_DOWNLOAD = 1 << 28

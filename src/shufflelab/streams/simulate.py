@@ -8,11 +8,11 @@ from shufflelab.base.chunks import Chunk
 from shufflelab.base.compiled import compiled
 from shufflelab.base.functions import Function
 from shufflelab.base.trials import Measurement, prefixed
-from shufflelab.streams import merging, policies
-from shufflelab.streams.distances import COLD, request_distances, with_distances
-from shufflelab.streams.lru import MissCurve
-from shufflelab.streams.probes import Probes
-from shufflelab.streams.spill import Spill
+from shufflelab.streams.simulators import merging, policies
+from shufflelab.streams.simulators.distances import COLD, request_distances, with_distances
+from shufflelab.streams.simulators.lru import MissCurve
+from shufflelab.streams.simulators.probes import Probes
+from shufflelab.streams.simulators.spill import Spill
 
 
 class Observer:

@@ -30,7 +30,7 @@ def _measure(config: StreamConfig, trials: Trials) -> Measurement:
 
 @deferred
 def _measure_file(config: StreamConfig, trials: Trials, files: Sequence[Path]) -> Measurement:
-    from shufflelab.streams.measure_file import measure
+    from shufflelab.streams.answers.measure_file import measure
 
     return measure(config, trials, files)
 

@@ -10,15 +10,15 @@ from shufflelab.base.named_files import is_pattern
 from shufflelab.base.trials import Measurement, Trials, section
 from shufflelab.base.units import counted
 from shufflelab.results.figures import Tabulation
-from shufflelab.streams.answers_table import answers
-from shufflelab.streams.burst_model import Bursts, outside_its_range
+from shufflelab.streams.answers.table import answers
 from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.data import StreamCounts, StreamData, checked_x
 from shufflelab.streams.facts import StreamFacts
 from shufflelab.streams.figures import FIGURES
-from shufflelab.streams.generate.own_order import own_order
+from shufflelab.streams.generate.recorded_order import own_order
 from shufflelab.streams.generate.sampling import frequencies
-from shufflelab.streams.probes import Probes
+from shufflelab.streams.other_models.burst_model import Bursts, outside_its_range
+from shufflelab.streams.simulators.probes import Probes
 
 NO_MODEL_WITH_FILLS = (
     "Theorem 3 does not model writes (the rows that fill selects), so the cache figures show only "

@@ -8,7 +8,7 @@ from shufflelab.base.import_graph import deferred
 from shufflelab.base.limits import LARGEST_STORED
 from shufflelab.base.trials import Trials
 from shufflelab.crawl.config import GraphConfig
-from shufflelab.crawl.graphs import Digraph
+from shufflelab.crawl.simulators.graphs import Digraph
 
 _GENERATOR = Role(
     "generator(rng, **args)",

@@ -15,7 +15,7 @@ import numpy as np
 from shufflelab.base.compiled import compiled
 from shufflelab.base.intrinsics import prefetch
 from shufflelab.crawl.generate import link_set
-from shufflelab.crawl.graphs import Digraph, offsets_of
+from shufflelab.crawl.simulators.graphs import Digraph, offsets_of
 
 # Sweeps over the links: once for the workload, and then for each trial.
 BURN_IN, PER_TRIAL = 100, 10

@@ -7,17 +7,17 @@ import numpy as np
 
 from shufflelab.base.trials import Trials
 from shufflelab.crawl.config import GraphConfig
-from shufflelab.crawl.crawler import crawl
 from shufflelab.crawl.generate import simple_graphs
 from shufflelab.crawl.generate.degrees import DegreeSequences
 from shufflelab.crawl.generate.own_links import generated
 from shufflelab.crawl.generate.realisable import check_simple
 from shufflelab.crawl.generate.renumber import renumbered
 from shufflelab.crawl.generate.unstored import UnstoredCrawl, UnstoredGraph
-from shufflelab.crawl.graphs import Digraph, configuration_model
-from shufflelab.streams.distances import with_distances
+from shufflelab.crawl.simulators.crawler import crawl
+from shufflelab.crawl.simulators.graphs import Digraph, configuration_model
 from shufflelab.streams.generate.shuffles import in_chunks
 from shufflelab.streams.generate.source import shuffles_of
+from shufflelab.streams.simulators.distances import with_distances
 
 Wiring = Callable[[np.random.Generator], Digraph]
 Pieces = Iterator[tuple[np.ndarray, np.ndarray]]

@@ -10,8 +10,8 @@ from shufflelab.base.compiled import compiled
 from shufflelab.base.histograms import DegreePairs
 from shufflelab.base.intrinsics import prefetch
 from shufflelab.crawl.generate.degrees import DegreeSequences
-from shufflelab.streams.distances import COLD
 from shufflelab.streams.generate.permutation import Key, draw_key, permuted
+from shufflelab.streams.simulators.distances import COLD
 
 
 class UnstoredGraph:

@@ -11,7 +11,7 @@ from shufflelab.base.histograms import Frequencies
 from shufflelab.base.limits import is_unstored
 from shufflelab.base.trials import Trials
 from shufflelab.streams.config import StreamConfig
-from shufflelab.streams.generate.own_order import own_order
+from shufflelab.streams.generate.recorded_order import own_order
 from shufflelab.streams.generate.sampling import frequencies
 from shufflelab.streams.generate.shuffles import in_chunks, shuffled
 

@@ -28,7 +28,9 @@ class Policy(NamedTuple):
 
 
 def _compiled(name: str, *arguments: Any) -> Any:
-    from shufflelab.streams import eviction  # loads the compiler, which checking a name need not
+    from shufflelab.streams.simulators import (
+        eviction,  # loads the compiler, which checking a name need not
+    )
 
     return getattr(eviction, name)(*arguments)
 

@@ -9,14 +9,15 @@ from shufflelab.base.arrays import grid
 from shufflelab.base.chunks import Chunk
 from shufflelab.base.trials import Measurement, Trials, prefixed, stacked
 from shufflelab.readers.traces import read_trace
-from shufflelab.streams import sized_lru, smallest
+from shufflelab.streams.answers import smallest
+from shufflelab.streams.answers.recording import Recording
 from shufflelab.streams.config import StreamConfig
-from shufflelab.streams.gaps import GapCounter
 from shufflelab.streams.generate.source import shuffles_of
 from shufflelab.streams.measure import as_columns, measure_shuffles, meet_targets
-from shufflelab.streams.probes import Probes
-from shufflelab.streams.recording import Recording
 from shufflelab.streams.simulate import observe, observe_policies, observe_with_fills
+from shufflelab.streams.simulators import sized_lru
+from shufflelab.streams.simulators.gaps import GapCounter
+from shufflelab.streams.simulators.probes import Probes
 
 
 def measure(workload: StreamConfig, trials: Trials, files: Sequence[Path]) -> Measurement:

@@ -21,7 +21,7 @@ from shufflelab.config.fields import (
 from shufflelab.config.functions import as_typed, some_functions
 from shufflelab.config.sizes import CacheSizes, buffer_pairs, warmup_requests
 from shufflelab.config.workload import FileConfig
-from shufflelab.streams.policies import chosen
+from shufflelab.streams.simulators.policies import chosen
 
 
 class StreamLikeConfig(FileConfig):

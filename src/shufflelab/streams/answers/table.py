@@ -10,10 +10,10 @@ import pandas as pd
 
 from shufflelab.base.trials import Measurement, section
 from shufflelab.results.tables import Source, Tables, curve, format_number, join
-from shufflelab.streams import merging
+from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.data import StreamData
 from shufflelab.streams.figures import disk_bytes
-from shufflelab.streams.questions import StreamLikeConfig
+from shufflelab.streams.simulators import merging
 
 Answer = tuple[str, float | str, float, str]
 COLUMNS = ["question", "answer", "model", "note"]

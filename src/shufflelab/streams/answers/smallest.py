@@ -12,12 +12,12 @@ from shufflelab.base.chunks import Chunk
 from shufflelab.base.histograms import Frequencies
 from shufflelab.base.spool import Spool
 from shufflelab.config.sizes import warmup_requests, whole_part
-from shufflelab.streams import merging, sized_lru
-from shufflelab.streams.distances import request_distances, with_distances
+from shufflelab.streams.answers.recording import Recording
 from shufflelab.streams.generate.shuffles import CHUNK
-from shufflelab.streams.lru import MissCurve
-from shufflelab.streams.recording import Recording
-from shufflelab.streams.spill import Spill
+from shufflelab.streams.simulators import merging, sized_lru
+from shufflelab.streams.simulators.distances import request_distances, with_distances
+from shufflelab.streams.simulators.lru import MissCurve
+from shufflelab.streams.simulators.spill import Spill
 
 
 class CacheForTarget(NamedTuple):

@@ -8,9 +8,9 @@ import numpy as np
 from shufflelab.base.compiled import compiled
 from shufflelab.base.functions import Function
 from shufflelab.base.intrinsics import prefetch
-from shufflelab.crawl.graphs import Digraph
-from shufflelab.crawl.orders import ORDERS
-from shufflelab.crawl.own_order import crawl_in_own_order
+from shufflelab.crawl.simulators.graphs import Digraph
+from shufflelab.crawl.simulators.orders import ORDERS
+from shufflelab.crawl.simulators.user_order import crawl_in_own_order
 
 
 class Timeline(NamedTuple):

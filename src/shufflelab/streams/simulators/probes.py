@@ -12,7 +12,7 @@ from shufflelab.base.arrays import grid, round_down, thinned
 from shufflelab.base.errors import InputError
 from shufflelab.base.histograms import Frequencies
 from shufflelab.config.sizes import warmup_requests
-from shufflelab.streams.questions import StreamLikeConfig
+from shufflelab.streams.answers.questions import StreamLikeConfig
 
 BINS = 50
 _CACHE_STEPS = (10, 15, 20, 30, 40, 50, 60, 80)

@@ -20,23 +20,17 @@ from shufflelab.base.histograms import Frequencies
 from shufflelab.base.trials import DEFAULT_SEED
 from shufflelab.config.sizes import Amount, CacheSizes, warmup_requests
 from shufflelab.readers.traces import Trace
-from shufflelab.streams import (
-    from_histogram,
-    locality,
-    merging,
-    model,
-    policies,
-    sized_lru,
-    sized_model,
-    smallest,
-)
-from shufflelab.streams.distances import LruStack
-from shufflelab.streams.from_histogram import Columns, at_sizes
-from shufflelab.streams.gaps import GapCounter
-from shufflelab.streams.lru import MissCurve
-from shufflelab.streams.recording import Recording
-from shufflelab.streams.spill import Spill
-from shufflelab.streams.tally import KeyCounts
+from shufflelab.streams import model
+from shufflelab.streams.answers import from_histogram, smallest
+from shufflelab.streams.answers.from_histogram import Columns, at_sizes
+from shufflelab.streams.answers.recording import Recording
+from shufflelab.streams.other_models import locality, sized_model
+from shufflelab.streams.simulators import merging, policies, sized_lru
+from shufflelab.streams.simulators.distances import LruStack
+from shufflelab.streams.simulators.gaps import GapCounter
+from shufflelab.streams.simulators.lru import MissCurve
+from shufflelab.streams.simulators.spill import Spill
+from shufflelab.streams.simulators.tally import KeyCounts
 
 
 def lru(

@@ -25,7 +25,7 @@ def why_no_model(graph: Degrees, order: Function | None = None) -> str:
 
 def peak_note(reached: Degrees, order: Function, seed: int, has_starts: bool) -> str:
     """Say what chance went into a single crawl, and why it has no model if it has none."""
-    from shufflelab.crawl.orders import (
+    from shufflelab.crawl.simulators.orders import (
         may_be_random,
     )  # loads the compiler, which tables seldom need
 

@@ -10,7 +10,7 @@ import numpy as np
 from shufflelab.base.chunks import Chunk
 from shufflelab.base.spool import Spool
 from shufflelab.streams.generate.shuffles import CHUNK
-from shufflelab.streams.tally import KeyCounts, Tally
+from shufflelab.streams.simulators.tally import KeyCounts, Tally
 
 
 class Recording:

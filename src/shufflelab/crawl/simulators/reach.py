@@ -10,8 +10,8 @@ import numpy as np
 from shufflelab.base.compiled import compiled
 from shufflelab.base.functions import Function
 from shufflelab.base.histograms import Degrees
-from shufflelab.crawl.crawler import Crawl, crawl
-from shufflelab.crawl.graphs import Digraph
+from shufflelab.crawl.simulators.crawler import Crawl, crawl
+from shufflelab.crawl.simulators.graphs import Digraph
 
 
 def reach(graph: Digraph, starts: Sequence[int], order: Function, seed: int) -> Crawl:

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shufflelab.base.compiled import compiled
-from shufflelab.streams.distances import COLD
-from shufflelab.streams.tally import Tally
+from shufflelab.streams.simulators.distances import COLD
+from shufflelab.streams.simulators.tally import Tally
 
 # `guide` is a lookup table that says where to start searching the sizes for a distance. Its index,
 # a cell, is the distance's exponent as a float32 and the top 6 bits of its fraction.

@@ -12,7 +12,9 @@ from shufflelab.base.errors import InputError
 from shufflelab.base.functions import Function
 from shufflelab.base.histograms import Frequencies
 from shufflelab.config.sizes import Amount, CacheSizes, warmup_requests
-from shufflelab.streams import eviction_model, merging, model
+from shufflelab.streams import model
+from shufflelab.streams.other_models import eviction_model
+from shufflelab.streams.simulators import merging
 
 Columns = dict[str, Any]
 """A table, as its columns."""

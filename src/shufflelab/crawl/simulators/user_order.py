@@ -9,7 +9,7 @@ import numpy as np
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.functions import Function, Role
-from shufflelab.crawl.graphs import Digraph
+from shufflelab.crawl.simulators.graphs import Digraph
 
 _ORDER = Role("Order(rng, **args)", "a queue with the methods push(source, targets) and pop()")
 

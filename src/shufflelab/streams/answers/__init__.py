@@ -1,0 +1,1 @@
+"""Answers to a user's questions about their own trace or histogram."""

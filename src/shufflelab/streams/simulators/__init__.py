@@ -1,0 +1,1 @@
+"""The mechanisms that a stream is run through: caches, and a merge sort's buffer."""
