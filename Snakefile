@@ -9,6 +9,7 @@ include: "workflow/rules/common.smk"
 
 
 rule all:
+    """Build every table, figure and notebook, and give every claim its verdict."""
     input:
         "figures/manifest.json",
         # By name, since Snakemake does not remake an intermediate file that was deleted.
@@ -25,11 +26,10 @@ if (_workflow_root() / "benchmarks" / "network").is_dir():
 
 
 # A folder's name is a target too, as in `snakemake zipf` or `snakemake figures/zipf`.
-_named_folders = _shufflelab_targets.asked_for()
-for _name, _files in _named_folders.items():
+for _name, _files in _shufflelab_targets.asked_for().items():
 
     rule:
-        """Build one folder of figures."""
+        """Build the tables and figures of the workload, sweep or comparison of this name."""
         name:
             _name
         input:
@@ -37,7 +37,7 @@ for _name, _files in _named_folders.items():
 
 
 # A workflow has one of each of these, and a Snakefile that includes ours may have set its own.
-if not workflow.report_text:
+if not _shufflelab.snakemake.has_report:
 
     report: "workflow/report.rst"
 
@@ -45,7 +45,7 @@ if not workflow.report_text:
 if "onsuccess" not in globals():
 
     onsuccess:
-        _shufflelab_console.succeeded(_named_folders)
+        _shufflelab_console.succeeded()
 
 
 if "onerror" not in globals():

@@ -153,7 +153,7 @@ for job in jobs:
         say(
             f"Going from r = 1 to r = 2 cuts this job's load by **{1 - coded[2] / coded[1]:.1%}**, "
             f"and in the limit by {1 - limit[2] / limit[1]:.1%}. At this N the coded markers lie "
-            f"up to {(coded / limit).max() - 1:.0%} above the line; the next section says why."
+            f"up to {(coded / limit).max() - 1:.0%} above that limit; the next section says why."
         )
 if not jobs:
     say("This config has no `jobs:`, so from here on only the “Try it” cells have figures.")
@@ -182,7 +182,7 @@ show("gains_by_servers", jobs)
 import shufflelab
 
 job = shufflelab.job(servers=6, keys=6, subfiles=600, assigned=3)
-ax = job.plot("tradeoff", series=["coded", "uncoded"], trials=5)
+ax = job.plot("tradeoff", series=["coded", "limit", "uncoded"], trials=5)
 
 # %% [markdown]
 # ## Padding: the price of a race

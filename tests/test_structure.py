@@ -1,5 +1,6 @@
 """The architecture's rules, checked on the imports."""
 
+import re
 import subprocess
 import sys
 
@@ -80,3 +81,15 @@ def test_a_generated_workload_depends_on_no_file_s_reader(module):
 def test_the_tests_fork_their_jobs_only_on_linux(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     assert forked.python.__wrapped__() == sys.executable
+
+
+def test_one_module_reaches_into_snakemake():
+    root = import_graph.PACKAGE.parents[1]
+    sources = [
+        *import_graph.PACKAGE.rglob("*.py"),
+        *root.glob("workflow/rules/*"),
+        root / "Snakefile",
+    ]
+    reaching = re.compile(r"\b_?(workflow|logger|dag)\.[a-z_]+")
+    names = {path.name for path in sources if reaching.search(path.read_text())}
+    assert names == {"snakemake_internals.py"}

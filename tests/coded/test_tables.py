@@ -23,7 +23,7 @@ JOB = {"servers": 6, "keys": 6, "subfiles": 200, "assigned": 4}
 def built(trials, **changes):
     """Before rounding, so that the tables can be held against each other."""
     job = workload_of("jobs", JOB | changes, trials, name="job")
-    return job.tabulate(job.measure())
+    return job.tabulate(job.unpack(job.measure()))
 
 
 @pytest.fixture(scope="module")

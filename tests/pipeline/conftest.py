@@ -62,7 +62,7 @@ class Project:
 
     def would_run(self, *targets):
         """Name the steps that a build would run now, such as `plot mine`."""
-        jobs = re.findall(r"^Job \d+: (\w+ .*)", self.snakemake(*targets, "--dry-run"), re.M)
+        jobs = re.findall(r"^Job \d+: (\w+ .*)", self.snakemake(*targets, "-n", "--verbose"), re.M)
         return {job.replace(wildcard(self.odd_name), self.odd_name) for job in jobs}
 
     def verdicts_only(self, *flags):

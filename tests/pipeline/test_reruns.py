@@ -46,7 +46,8 @@ def test_a_dry_run_leaves_no_trace(project):
     (project / "figures/mine/seen.csv").write_text("edited")
     project.edit("config.yaml", "trials: 3", "trials: 4")
     before = state()
-    assert "Params have changed" in project.snakemake("--dry-run")
+    said = " ".join(project.snakemake("--dry-run").split())
+    assert f"figures/{project.odd_name}/, because the settings, the data or" in said
     assert state() == before
     project.edit("config.yaml", "trials: 4", "trials: 3")
     (project / "figures/mine/seen.csv").write_text(table)
@@ -60,9 +61,8 @@ def test_one_figure_runs_its_own_jobs_alone(project):
 
 def test_a_deleted_picture_is_named_as_the_reason(project):
     (project / "figures/mine/seen.png").unlink()
-    assert "plot mine\nReason: Missing output files: figures/mine/seen.png" in project.snakemake(
-        "-n"
-    )
+    assert "- figures/mine/, because some files are missing" in project.snakemake("-n")
+    assert "Missing output files: figures/mine/seen.png" in project.snakemake("-n", "--verbose")
 
 
 def test_a_failed_job_leaves_no_figure_passing_for_current(project):

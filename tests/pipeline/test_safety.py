@@ -16,6 +16,7 @@ import pytest
 from shufflelab.base import files
 from shufflelab.pipeline.console import Console
 from shufflelab.pipeline.layout import wildcard
+from shufflelab.pipeline.snakemake_internals import Message
 
 pytestmark = pytest.mark.slow
 
@@ -159,15 +160,15 @@ def test_a_killed_step_names_the_likely_cause(long_job):
 def test_a_cluster_s_job_that_never_started_gets_no_guess(tmp_path, capsys, log):
     if log is not None:
         (tmp_path / "mine.log").write_text(log)
-    shown = SimpleNamespace(dryrun=False, verbose=False, printshellcmds=False)
-    workflow = SimpleNamespace(output_settings=shown, is_main_process=True, dag=[1])
-    console = Console(workflow, logging.Logger("quiet"), SimpleNamespace(simulations={}))
+    snakemake = SimpleNamespace(is_dry=False, is_main_process=False, count_jobs=lambda: 1)
+    console = Console(SimpleNamespace(snakemake=snakemake, simulations={}))
     error = {
         "shellcmd": "-m shufflelab.pipeline.run",
         "log": [tmp_path / "mine.log", "slurm/7.log"],
     }
     for event in "run_info", "job_error":
-        console.filter(logging.makeLogRecord({"event": event, "levelno": logging.ERROR, **error}))
+        record = logging.makeLogRecord({"event": event, "levelno": logging.ERROR, **error})
+        console.accept(Message.of(record))
     said = capsys.readouterr().err
     assert "mine: it failed before it started\nThe cluster's own log is slurm/7.log" in said
     assert "memory" not in said

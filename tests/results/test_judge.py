@@ -34,7 +34,7 @@ def false_failures(kind, settings, sizes, pool=1000):
 
     def tabulated(start, count):
         some = {k: v[start : start + count] for k, v in found.items() if k.startswith("simulated")}
-        return replace(workload, trials=count).tabulate(found | some)
+        return replace(workload, trials=count).tabulate(workload.unpack(found | some))
 
     truth = {
         name: table.query("source == 'simulated'").assign(source="model")

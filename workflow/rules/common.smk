@@ -11,7 +11,8 @@ from shufflelab.pipeline.console import Console as _Console
 from shufflelab.pipeline.layout import workflow_root as _workflow_root
 from shufflelab.pipeline.named_targets import NamedTargets as _NamedTargets
 from shufflelab.pipeline.rules import Rules as _Rules
+from shufflelab.pipeline.snakemake_internals import Snakemake as _Snakemake
 
-_shufflelab = _Rules(workflow, is_included=len(workflow.included_stack) > 2)
-_shufflelab_console = _Console(workflow, logger, _shufflelab)
-_shufflelab_targets = _NamedTargets(workflow, logger, _shufflelab)
+_shufflelab = _Rules(_Snakemake(workflow, logger))
+_shufflelab_console = _Console(_shufflelab)
+_shufflelab_targets = _NamedTargets(_shufflelab)

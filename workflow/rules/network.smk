@@ -7,7 +7,7 @@ _NETWORK_CODE = _workflow_root() / "benchmarks" / "network"
 
 
 rule measure_network:
-    """Sort on each test network by each scheme."""
+    """Time a sort by each MapReduce scheme on emulated networks. It needs root."""
     output:
         runs="results/.network/runs.csv",
         machine="results/.network/machine.csv",
@@ -25,7 +25,7 @@ rule measure_network:
 
 
 rule publish_network:
-    """Hold the runs against the theory and the plan, and draw them."""
+    """Compare the measured runs with the formulas and the planner, and draw them."""
     input:
         runs=rules.measure_network.output.runs,
         machine=rules.measure_network.output.machine,
@@ -53,7 +53,7 @@ rule publish_network:
 
 
 rule network:
-    """Measure afresh, though the results of an earlier run are committed."""
+    """Run the network benchmark again, and replace its stored results. It needs root."""
     input:
         rules.measure_network.output,
         rules.publish_network.output,

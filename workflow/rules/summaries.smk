@@ -5,7 +5,7 @@ Their long lists of inputs have no names, since Snakemake takes quadratic time o
 
 
 rule judge:
-    """Give every claim its verdict and every statement its status, from the tables alone."""
+    """Compare each formula with its measurements, and write claims.csv and findings.csv."""
     input:
         _shufflelab.evidence(),  # figures/*/*.csv
     output:
@@ -28,7 +28,7 @@ rule judge:
 
 
 rule standalone:
-    """Run a notebook's cells that depend on code alone, so that new tables do not rerun them."""
+    """Run the cells of a notebook that read no tables, such as its “Try it” cells."""
     input:
         _shufflelab.recheck,
         source=ancient(_shufflelab.notebook_source),
@@ -51,7 +51,7 @@ rule standalone:
 
 
 rule notebook:
-    """Run a notebook's other cells, over the tables that it shows."""
+    """Run the rest of a notebook on this build's tables, and save it as .ipynb and .html."""
     input:
         ancient(_shufflelab.notebook_source),  # notebooks/{name}.py
         _shufflelab.notebook_cells,  # what the rule standalone made of it
@@ -77,7 +77,7 @@ rule notebook:
 
 
 rule index:
-    """Show the talks' figures in order, and say what each folder is."""
+    """Write figures/README.md, which lists the talks' figures and every folder."""
     input:
         _shufflelab.index_inputs,  # the verdicts, and each folder's summary.csv
     output:
@@ -97,7 +97,7 @@ rule index:
 
 
 rule manifest:
-    """Tie each artifact to what it was made from."""
+    """Write figures/manifest.json, with each file's checksum and the settings behind it."""
     input:
         _shufflelab.artifacts,  # every table, picture and page
     output:

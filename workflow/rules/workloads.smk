@@ -1,16 +1,16 @@
 """From a workload to its folder of figures: simulate, tabulate, plot.
 
-`_shufflelab.recheck` and `claim_generated` add no file. They guard the outputs: see pipeline/build.py.
+`_shufflelab.recheck` and `reserve_generated` add no file. They guard the outputs: see pipeline/build.py.
 """
 
 
 rule download:
-    """Fetch a workload's `url`. A cluster's nodes may have no way out, so this runs here."""
+    """Download the file that a workload's `url` names, and verify its checksum."""
     output:
         "results/shufflelab/downloads/{sha256}/{file}",
     log:
         "results/shufflelab/download/{sha256}.{file}.log",
-    localrule: True
+    localrule: True  # a cluster's nodes may have no internet access
     params:
         settings='"{sha256}"',
     message:
@@ -20,7 +20,7 @@ rule download:
 
 
 rule simulate:
-    """Run a workload's trials."""
+    """Simulate one workload, and store the measurements of its random trials."""
     input:
         _shufflelab.recheck,
         data=_shufflelab.data_files,  # the workload's trace or graph, if it has one
@@ -29,8 +29,7 @@ rule simulate:
         "results/shufflelab/simulate/{name}.npz",
     log:
         "results/shufflelab/simulate/{name}.log",
-    # The longest jobs go first, so that drawing fills the cores to the end.
-    priority: 1
+    priority: _shufflelab.simulating_priority
     threads: _shufflelab.simulating_threads
     resources:
         mem_mb=_shufflelab.simulating_mb,
@@ -45,9 +44,9 @@ rule simulate:
 
 
 rule generate:
-    """Write the very stream or graph of a workload's first trial, in the extension's format."""
+    """Save the exact stream or graph of a workload's first trial, as results/generated/NAME.EXT."""
     input:
-        _shufflelab.claim_generated,
+        _shufflelab.reserve_generated,
         _shufflelab.recheck,
         own_files=_shufflelab.own_files,
     output:
@@ -73,7 +72,7 @@ rule generate:
 for _group in _shufflelab.folder_groups():
 
     rule:
-        """Set the models beside a folder's measurements."""
+        """Evaluate the formulas, and write them with the measurements as figures/NAME/*.csv."""
         name:
             f"tabulate_{_group.kind}"
         input:
@@ -98,7 +97,7 @@ for _group in _shufflelab.folder_groups():
             _shufflelab.command("tabulate", "{wildcards.name:q}", reads="{input.measurements:q}")
 
     rule:
-        """Draw a folder's figures, from its tables alone."""
+        """Draw the pictures in figures/NAME/ from the CSV tables beside them."""
         name:
             f"plot_{_group.kind}"
         input:

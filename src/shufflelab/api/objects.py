@@ -32,7 +32,7 @@ from shufflelab.results.verdicts import Tolerance
 from shufflelab.streams import subject as streams
 from shufflelab.streams.generate.source import keys_of_trial
 from shufflelab.subject import Subject
-from shufflelab.workloads.drawings import with_remark
+from shufflelab.workloads.drawings import with_facts
 from shufflelab.workloads.evaluation import evaluate
 from shufflelab.workloads.formulas import with_formulas_alone
 from shufflelab.workloads.judging import judge_workload
@@ -186,7 +186,7 @@ class InteractiveWorkload:
 
         spec = self._figure(figure)
         tables = self._models(figure) if trials == 0 else self._run(trials).tables
-        drawing = spec.drawing if trials == 0 else with_remark(spec, Facts.read(tables))
+        drawing = spec.drawing if trials == 0 else with_facts(spec, Facts.read(tables))
         table = marked(tables[figure], figure, tables.get(FORMULAS))
         return draw_on(drawing, table, self.name, ax, series)
 
@@ -334,8 +334,8 @@ class InteractiveWorkload:
         data = tabulation.unmeasured(config, workload.seeded(_threads()), x)
         tables: Tables = {figure: tabulation.table(spec, data)}
         if config.models:
-            given = tabulation.for_formulas(config, data)
-            tables = with_formulas_alone(config, workload.figures, tables, given, x)
+            for_formulas = tabulation.for_formulas(config, data)
+            tables = with_formulas_alone(config, workload.figures, tables, for_formulas, x)
         return {**tables, figure: as_stored(figure, tables[figure])} if x is None else tables
 
     def _models_of_a_file(self, figure: str, x: ArrayLike | None) -> Tables:

@@ -56,9 +56,9 @@ class Runs:
         if trials not in measured:
             measured[trials] = workload.measure(threads)
         if trials not in runs:
-            data = tabulation.measured(config, measured[trials])
+            data = workload.unpack(measured[trials])
             for note in tabulation.cautions(config, data):
                 warnings.warn(f"{workload.name}: {note}", stacklevel=_USERS_FRAME)
-            tables = stored_tables(workload, measured[trials])
+            tables = stored_tables(workload, data)
             runs[trials] = Run(tables, tabulation.for_formulas(config, data))
         return runs[trials]

@@ -55,15 +55,21 @@ class JobFacts(Facts):
             return min(trials, self.most_convergence_trials or self.convergence_trials)
         return limits.packed_trials(trials) if series == "packed" else trials
 
+    def settings(self, symbols: str = "KQNp") -> list[str]:
+        """List these of its sizes, in the talk's symbols, and any unequal speeds."""
+        sizes = {"K": self.servers, "Q": self.keys, "N": self.subfiles, "p": self.assigned}
+        speeds = ["unequal speeds"] if self.speed_ratio else []
+        return [*(f"{symbol} = {sizes[symbol]:,}" for symbol in symbols), *speeds]
+
     def describe(self) -> str:
-        """Give its sizes."""
+        """Return its sizes."""
         speeds = f", speeds up to {self.speed_ratio:.3g} times apart" if self.speed_ratio else ""
         subfiles = counted(self.subfiles, "subfile")
         return f"{subfiles}, each assigned to {self.assigned} of {self.servers} servers{speeds}"
 
 
 def unequal_shares_note(job: JobFacts | JobConfig) -> str:
-    """Tell of keys that the servers cannot share equally, with the cure; or give ""."""
+    """Tell of keys that the servers cannot share equally, with the cure; or return ""."""
     if not (left_over := job.keys % job.servers):
         return ""
     more_keys = job.keys - left_over + job.servers

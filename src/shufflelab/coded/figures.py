@@ -17,6 +17,7 @@ from shufflelab.base.import_graph import deferred
 from shufflelab.coded import limits
 from shufflelab.coded.config import JobConfig
 from shufflelab.coded.data import R_AXIS, JobData, figure_of_loads, model_rows, time_rows
+from shufflelab.coded.facts import JobFacts
 from shufflelab.coded.finite import FiniteShuffle
 from shufflelab.coded.loads import Loads
 from shufflelab.coded.model import GAP_CEILING, MapPhase, Shuffle, coding_gain, repetition_gain
@@ -25,6 +26,7 @@ from shufflelab.coded.plan.tables import run_time_table
 from shufflelab.coded.quantiles import exceeded
 from shufflelab.coded.series import (
     BALANCED,
+    CODED,
     CONVENTIONAL,
     CUT_SET,
     EQUAL,
@@ -43,6 +45,7 @@ if TYPE_CHECKING:
 
 _LOAD = "communication load (values sent)"
 _GAIN = "gain (factor by which load falls)"
+_IN_THE_LIMIT = "limit in N (theorem)"
 _CODED = ("coded", "balanced", "random", "no_race", "packed")
 _GAINS = ("repetition", "coding", "overall")
 _TIMED = ("time", "load", "conventional_time", "conventional_load")
@@ -104,25 +107,25 @@ def _three_loads() -> Drawing:
     from shufflelab.coded.gains_marked import GainsMarked
 
     unasked = {
-        "coded_finite": Series("equal split, at this N", 9),
+        "coded_finite": Series("equal split, at this N", 0),
         "balanced": BALANCED,
         "random": RANDOM,
         "cut_set": CUT_SET,
-        "limit": LIMIT,
         "no_race": NO_RACE,
         "packed": PACKED,
     }
     return GainsMarked(
         "Main result: communication against computation",
         "The number of values sent in the shuffle phase when every piece of the input (a subfile) "
-        "is mapped r times. The coded line is the talk's theorem, a limit for very many subfiles. "
-        "The simulated markers lie above it when coded packets must be padded.",
+        "is mapped r times. The talk's theorem is the coded load's limit for very many subfiles. "
+        "At the job's own size the load lies above it, when coded packets must be padded.",
         R_AXIS,
         _LOAD,
         {
             "conventional": CONVENTIONAL,
             "uncoded": UNCODED,
-            "coded": replace(EQUAL, label="coded", line=None),
+            "coded": CODED,
+            "limit": LIMIT,
             **{name: replace(words, is_usual=False) for name, words in unasked.items()},
         },
         whole_x=True,
@@ -185,7 +188,7 @@ def padding(data: JobData) -> Curves:
 
 @figure_of_loads(
     Plot(
-        "The gains, with their limits dotted",
+        "The repetition gain and the coding gain",
         "The factors by which the traffic falls when each subfile is mapped r times (the "
         "repetition gain) and when packets are also coded (the coding gain). They are shown at the "
         "job's own size, and in the talk's limit of very many subfiles.",
@@ -196,8 +199,8 @@ def padding(data: JobData) -> Curves:
             "coding": Series("coding gain", line="coding_finite"),
             "repetition": Series("repetition gain"),
             "coding_large_n": Series("coding gain, at a large N"),
-            "overall_limit": Series("both, limit", line="overall", like="overall"),
-            "coding_limit": Series("coding, limit", line="coding", like="coding"),
+            "overall_limit": Series(_IN_THE_LIMIT, line="overall", like="overall"),
+            "coding_limit": Series(_IN_THE_LIMIT, line="coding", like="coding"),
         },
         log_y=True,
         whole_x=True,
@@ -242,6 +245,7 @@ def gains(data: JobData) -> Curves:
         whole_x=True,
     ),
     measures=_if_simulated(*_GAINS),
+    settings=lambda _job: ["Q = K", "p = r = 2"],
 )
 def gains_by_servers(data: JobData) -> Curves:
     """The gains at r = 2, against the number of servers."""
@@ -260,6 +264,10 @@ def _against_time(title: str, caption: str, x_label: str) -> Drawing:
     from shufflelab.coded.load_against_time import LoadAgainstTime
 
     return LoadAgainstTime(title, f"{caption} {_ASSUMED}", x_label, _LOAD)
+
+
+def _with_map_times(job: JobFacts) -> list[str]:
+    return [*job.settings(), f"μ = {job.map_rate:,g}", f"Map times assumed {job.map_time}"]
 
 
 def _times_and_loads(data: JobData, predict: Callable[[MapPhase, int], float], time: str) -> Curves:
@@ -281,12 +289,13 @@ def _times_and_loads(data: JobData, predict: Callable[[MapPhase, int], float], t
 @figure_of_loads(
     partial(
         _against_time,
-        "Fig 5: load against the time to map one subfile",
+        "Our version of Fig 5: load against the time to map one subfile",
         "Our version of the talk's Fig 5: waiting for more servers (r) to map a subfile takes "
         "longer, but reduces the number of values sent.",
-        "mean time to map one subfile at r servers (seconds)",
+        "mean time to map one subfile at r servers (seconds, assumed)",
     ),
     measures=_if_simulated(*_TIMED),
+    settings=_with_map_times,
 )
 def subfile_time(data: JobData) -> Curves:
     """The load, and the time until a subfile is mapped at r servers."""
@@ -296,12 +305,13 @@ def subfile_time(data: JobData) -> Curves:
 @figure_of_loads(
     partial(
         _against_time,
-        "Fig 6: load against the overall Map time",
+        "Our version of Fig 6: load against the overall Map time",
         "Our version of the talk's Fig 6: waiting for more servers (r) to map each subfile "
         "lengthens the whole Map phase, but reduces the number of values sent.",
-        "mean overall Map time (seconds)",
+        "mean overall Map time (seconds, assumed)",
     ),
     measures=_if_simulated(*_TIMED),
+    settings=_with_map_times,
 )
 def map_time(data: JobData) -> Curves:
     """The load, and the time until every subfile is mapped at r servers."""
@@ -315,7 +325,7 @@ def _some_repeats(table: pd.DataFrame) -> dict[str, Series]:
     series = {}
     for name, r in labels.items():
         series[name] = Series(r.replace("=", " = "), line=f"coded_finite {r}")
-        series[f"limit {r}"] = Series("limit", line=name, like=name)
+        series[f"limit {r}"] = Series(_IN_THE_LIMIT, line=name, like=name)
     for name, r in reversed(labels.items()):
         # Random assignment differs most from batches at the largest r.
         label = f"random, {r.replace('=', ' = ')}"
@@ -325,7 +335,7 @@ def _some_repeats(table: pd.DataFrame) -> dict[str, Series]:
 
 @figure_of_loads(
     Plot(
-        "The coded load as N grows, with its limit dotted",
+        "The coded load as N grows",
         "The fraction of all intermediate values that the talk's coded scheme sends, when each "
         "subfile is mapped r times. It falls to the theorem's limit (dotted) as the number of "
         "subfiles N grows. The lines through the markers are our formula for a finite N.",
@@ -335,6 +345,7 @@ def _some_repeats(table: pd.DataFrame) -> dict[str, Series]:
         log_x=True,
     ),
     measures=_growing,
+    settings=partial(JobFacts.settings, symbols="KQp"),
 )
 def convergence(data: JobData) -> Curves:
     """The loads as the number of subfiles grows: as fractions of QN, so that one axis serves."""
@@ -412,7 +423,7 @@ def _stacked_times() -> Drawing:
     return RUN_TIME
 
 
-@figure(_stacked_times, measures=())
+@figure(_stacked_times, measures=(), settings=lambda job: [f"K = {job.servers:,}"])
 def run_time(data: JobData) -> Curves:
     """The predicted seconds of a whole run on the job's cluster, part by part."""
     table = run_time_table(data.job.servers, data.job.cluster)

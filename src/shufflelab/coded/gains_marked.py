@@ -13,13 +13,14 @@ from shufflelab.drawing.sheet import Key
 from shufflelab.results.tables import curve
 
 _LOADS = ("conventional", "uncoded", "coded")
+_USUAL = (*_LOADS, "limit")
 _GAINS = ("repetition gain", "coding gain,\nin the limit")
 _NARROWEST = 26
 """The width of a figure that just holds the gains' names, in multiples of their font size."""
 
 
 class GainsMarked(Plot):
-    """If the three loads are drawn, and no others, an arrow leads from each to the next."""
+    """If just the usual curves are drawn, an arrow leads from each of the talk's to the next."""
 
     def paint(
         self, axes: Axes, table: pd.DataFrame, series: Sequence[str], first: int | None
@@ -28,13 +29,11 @@ class GainsMarked(Plot):
         key = super().paint(axes, table, series, first)
         servers = int(table.x.max())
         has_room = 72 * axes.figure.bbox.width / axes.figure.dpi > _NARROWEST * _points()
-        if set(series or _LOADS) == set(_LOADS) and not first and servers > 2 and has_room:
+        if set(series or _USUAL) == set(_USUAL) and not first and servers > 2 and has_room:
             r = max(round(servers / 3), 2)
             loads = [curve(table, name, "model").value[r] for name in _LOADS]
             for gain, high, low in zip(_GAINS, loads, loads[1:], strict=False):
                 _mark(axes, r, high, low, f"{gain}: {high / low:.3g}×")
-        if "coded" in (series or _LOADS) and (table.source == "simulated").any():
-            return key._replace(heading=f"{key.heading} Coded markers include padding.")
         return key
 
 

@@ -8,14 +8,14 @@ import pandas as pd
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 
-from shufflelab.coded.series import CONVENTIONAL, EQUAL, LIMIT
+from shufflelab.coded.series import CODED, CONVENTIONAL, LIMIT
 from shufflelab.drawing.descriptions import formulas_in
 from shufflelab.drawing.painting import pens_of
 from shufflelab.drawing.plot import Chart, Plot, Series
 from shufflelab.drawing.sheet import Key
 
 _SERIES = {
-    "coded": replace(EQUAL, label="coded"),
+    "coded": CODED,
     "conventional": CONVENTIONAL,
     "limit": LIMIT,
 }
@@ -59,6 +59,9 @@ class LoadAgainstTime(Chart):
         """Draw those schemes, or both."""
         plot, curves = self.as_curves(table)
         plot = replace(plot, series={**plot.known(curves), **_SERIES})
+        # A level line, as in `tradeoff`: a lone point's short dash would look like an error bar.
+        start = curves.query("series == 'conventional' and source == 'model'")
+        curves = pd.concat([curves, start.assign(x=curves.x.max())], ignore_index=True)
         key = plot.paint(axes, curves, series, first)
         for name, pen in pens_of(plot, curves, series, first).items():
             timed = curves[curves.series == name].dropna(subset="x_low")

@@ -139,7 +139,7 @@ STATEMENTS = [
         ),
         measured=_saving,
         figure=figures.tradeoff,
-        passage=_MAIN._replace(series=["coded", "conventional"]),
+        passage=_MAIN._replace(series=["coded", "limit", "conventional"]),
     ),
     _Statement(
         id="random_assignment",

@@ -54,7 +54,7 @@ class GraphData(StreamData):
 
     def bins(self) -> tuple[np.ndarray, np.ndarray]:
         """Return x, and each bin's two ends on that axis. A given x has a very narrow bin."""
-        x, _ = self.moments()
+        x, _ = self.times()
         if self.x is None:
             return self.probes.middles, np.column_stack([x[:-1], x[1:]])
         return x, np.add.outer(x, [-_HALF_AN_INSTANT, _HALF_AN_INSTANT]).clip(0, 1)

@@ -19,6 +19,8 @@ class GraphFacts(StreamLikeFacts):
     kind: Literal["graph"] = "graph"
     origin: str
     nodes: int
+    out_degrees: str | None = None
+    """A generated graph's, in a few words: "shuffled"."""
     account: FileAccount | None = None
     loops: int | None = None
     """The links of a file that lead back to their own node."""
@@ -38,6 +40,13 @@ class GraphFacts(StreamLikeFacts):
     def population(self) -> int:
         """n, the number of nodes."""
         return self.nodes
+
+    def settings(self) -> list[str]:
+        """List its size, its degrees, and whether it is simple."""
+        sizes = f"n = {self.nodes:,}", f"mean degree {round(self.items / self.nodes, 2):,g}"
+        out_degrees = self.out_degrees and f"out-degrees {self.out_degrees}"
+        parts = *sizes, self.distribution, out_degrees, "simple graph" if self.simple else None
+        return list(filter(None, parts))
 
     @property
     def untested(self) -> str:

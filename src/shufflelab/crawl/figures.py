@@ -78,7 +78,7 @@ def _new_nodes(data: GraphData, crawl: FluidCrawl) -> tuple[np.ndarray, np.ndarr
 
 
 def _seen_nodes(data: GraphData, crawl: FluidCrawl) -> tuple[np.ndarray, np.ndarray]:
-    x, t = data.moments()
+    x, t = data.times()
     return x, crawl.seen(t) / data.stream.population
 
 
@@ -107,7 +107,7 @@ def _seen_nodes(data: GraphData, crawl: FluidCrawl) -> tuple[np.ndarray, np.ndar
 )
 def frontier(data: GraphData) -> Curves:
     """The share of the nodes that wait in the frontier, in every order that was crawled."""
-    x, t = data.moments()
+    x, t = data.times()
     models = model.FRONTIERS | {READ_LITERALLY: model.frn_frontier_as_transcribed}
     predicted = {series: predict(data.graph, t) for series, predict in models.items()}
     for order, crawl in data.simple_crawls.items():
@@ -137,7 +137,7 @@ def frontier(data: GraphData) -> Curves:
 )
 def seen_degree(data: GraphData) -> Curves:
     """The seen set's mean degrees, over the graph's mean degree."""
-    x, t = data.moments()
+    x, t = data.times()
     predicted = model.seen_degrees(data.graph, t[t > 0]) / data.mean_degree
     for index, series in enumerate(DIRECTIONS):
         yield rows(series, "model", x[t > 0], predicted[index])
@@ -211,7 +211,7 @@ def destination_mean(data: GraphData) -> Curves:
 
 def _predicted_for_unseen(data: GraphData) -> np.ndarray:
     if data.x is not None:
-        return model.unseen_destination_degrees_at(data.graph, data.moments()[1])
+        return model.unseen_destination_degrees_at(data.graph, data.times()[1])
     predicted = model.unseen_destination_degrees(data.graph, data.probes.times)
     starts, middles = data.stretches()
     times = data.probes.times[[*starts, -1]]

@@ -22,11 +22,12 @@ from shufflelab.results.tables import Tables, by_series, join, rows, share_rows
 from shufflelab.streams.answers.table import Answer, answers
 from shufflelab.streams.data import checked_x
 from shufflelab.streams.simulators.probes import Probes
-from shufflelab.streams.tabulation import doubts_about_file, shared_facts
+from shufflelab.streams.tabulation import doubts_about_file, shape_of, shared_facts
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_OUT_DEGREES = {"same": "= in-degrees", "shuffled": "shuffled"}
 _ONLY_BFS = "The graph is too large to store, so only BFS is simulated."
 
 
@@ -51,9 +52,9 @@ def _unmeasured(workload: GraphConfig, trials: Trials, x: ArrayLike | None) -> G
             made = generated(workload, trials, trial)
             return DegreePairs.of(made.in_degree(), made.out_degree())
 
-        each = trials.each(pairs_of)
-        pairs, first = DegreePairs.mean(each), Degrees.of(*each[0])
-        graph = Degrees.mean([Degrees.of(*of_one) for of_one in each])
+        histograms = trials.each(pairs_of)
+        pairs, first = DegreePairs.mean(histograms), Degrees.of(*histograms[0])
+        graph = Degrees.mean([Degrees.of(*of_one) for of_one in histograms])
     else:
         pairs = _drawn_pairs(workload, trials)
         graph = first = Degrees.of(*pairs)
@@ -78,10 +79,12 @@ def _drawn_pairs(workload: GraphConfig, trials: Trials) -> DegreePairs:
 
 
 def _facts(workload: GraphConfig, data: GraphData, trials: int) -> GraphFacts:
-    repeats = section("repeats", data.measurements)
+    repeats, out = section("repeats", data.measurements), workload.out_degree
     return GraphFacts(
         origin=_origin(workload),
         nodes=data.stream.population,
+        distribution=shape_of(workload.in_degree),
+        out_degrees=_OUT_DEGREES[out] if isinstance(out, str) else shape_of(out),
         simple=workload.simple,
         link_repeats=float(repeats["link"]) if repeats else None,
         hub_repeats=float(repeats["hub"]) if repeats else None,

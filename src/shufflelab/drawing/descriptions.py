@@ -21,7 +21,7 @@ class Series:
     line: str | None = None
     """The table's series whose model is drawn with these markers, if not their own."""
     like: str | None = None
-    """The series that this one only accompanies: in its colour, dotted, and with no entry."""
+    """The series that this one only accompanies: in its colour, and dotted."""
     predicts: str | None = None
     """The series whose measured curve this model is of. In a panel of its own, it has that too."""
     against: Sequence[str] = ("recorded",)
@@ -117,6 +117,10 @@ class TrendDescription:
     """Whether the values are errors, which have no model, and of which the largest matter."""
     remark: str = ""
     """What a reader must know to read the curves."""
+    settings: tuple[str, ...] = ()
+    """Those that all the sweep's points share, which stand under the title."""
+    most_errors: int = 3
+    """How many errors to draw, besides those of the user's formulas."""
     series: Mapping[str, Series] = field(default_factory=dict)
     """What to call the series, if the table has several."""
     labels: Sequence[str] = ()

@@ -44,7 +44,9 @@ def draw_on(
     for _ in key.entries[1:]:
         _next_colour(ax)
     name = workload.replace("$", r"\$") if rcParams["text.parse_math"] else workload
-    _join(ax, key, f"{' ' * name.startswith('_')}{name}: " if name else "")
+    if name.startswith("_"):  # matplotlib would hide such a label
+        name = f" {name}"
+    _join(ax, key, f"{name}: " if name else "")
     ax.set(xlabel=drawing.x_label, ylabel=drawing.y_label)
     if key.entries:
         ax.legend(title=key.heading, title_fontsize=rcParams["legend.fontsize"])
@@ -65,8 +67,12 @@ def _on_new_axes(chart: Chart, table: pd.DataFrame, workload: str, series: Seque
         used = {to_hex(line.get_color()) for line in ax.lines}
         ax.set_prop_cycle(color=sorted(COLOURS, key=lambda colour: to_hex(colour) in used))
         _join(ax, key, "")
-        title = titled(chart.title_of(table), workload)
-        figure.suptitle(wrapped(title, width, rcParams["figure.titlesize"]))
+        title = titled(chart.title_of(table), workload, chart.settings)
+        figure.suptitle(wrapped(title.text, width, rcParams["figure.titlesize"]))
+        size = rcParams["legend.fontsize"]
+        ax.set_title(
+            wrapped(title.settings, 0.85 * width, size), loc="center", size=size, alpha=0.7
+        )
         if key.entries:
             below = offset_copy(ax.transAxes, figure, y=-3.4 * inches(rcParams["font.size"]))
             place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}

@@ -12,7 +12,7 @@ from shufflelab.drawing.descriptions import CurvesDescription, Series, formulas_
 from shufflelab.drawing.marks import Pen, how_to_read, own_data
 from shufflelab.drawing.scales import scale_x, scale_y
 from shufflelab.drawing.sheet import Key
-from shufflelab.drawing.style import COLOURS
+from shufflelab.drawing.style import COLOURS, GREY
 
 
 def paint_curves(
@@ -28,10 +28,11 @@ def paint_curves(
     shown = pd.concat([table[:0], *curves.values()])
     pens = pens_of(plot, table, series, first)
     alone = not first and shown[shown.source != "model"].series.nunique() == 1
-    entries = []
+    entries, dotted = [], {}
     for name, words in chosen.items():
         if words.like in pens:
             pens[words.like]._replace(dashes=":", weight=0.6).draw(axes, curves[name])
+            dotted[words.label] = Pen(GREY, ":", weight=0.6).entry(words.label, ["model"])
             continue
         rows, pen = curves[name], pens[name]
         parts = [(pen, rows, words.named(set(rows.source)))]
@@ -52,7 +53,7 @@ def paint_curves(
                 pen.draw(axes, rows)
                 entries.append(pen.entry(label, set(rows.source)))
     scale(plot, axes, shown)
-    return Key(entries, how_to_read(set(shown.source), plot.randomised))
+    return Key([*entries, *dotted.values()], how_to_read(set(shown.source), plot.randomised))
 
 
 def pens_of(

@@ -31,6 +31,8 @@ class Chart:
     y_label: str
     remark: str = field(default="", kw_only=True)
     """What a reader must know to read the curves."""
+    settings: tuple[str, ...] = field(default=(), kw_only=True)
+    """Those of its workload, which stand under the title."""
 
     def title_of(self, table: pd.DataFrame) -> str:
         """Give the title that suits this table."""
@@ -57,7 +59,9 @@ class Chart:
 
         sheet = Sheet()
         key = self.paint(sheet.panels[0], table, series, None)._replace(notes=[self.remark])
-        return sheet.finish(titled(self.title_of(table), workload), self.x_label, self.y_label, key)
+        return sheet.finish(
+            titled(self.title_of(table), workload, self.settings), self.x_label, self.y_label, key
+        )
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,8 @@ def only(drawing: Drawing, table: pd.DataFrame, series: Sequence[str]) -> tuple[
         present = drawing.names(table)
         chosen = [name for name in series if name in present]
         return SimpleNamespace(draw=partial(drawing.draw, series=chosen)), table
+    if isinstance(drawing, Trend):
+        drawing = replace(drawing, most_errors=max(len(series), drawing.most_errors))
     for column in _naming_columns(table):
         is_chosen = table[column].astype(str).isin(series)
         table = table[is_chosen] if is_chosen.any() else table

@@ -44,9 +44,16 @@ class Key(NamedTuple):
         return "\n".join(filter(None, [self.heading, notes, of_entries]))
 
 
-def titled(title: str, workload: str) -> str:
+class Title(NamedTuple):
+    """A figure's title, and the line of settings under it."""
+
+    text: str
+    settings: str = ""
+
+
+def titled(title: str, workload: str, settings: Sequence[str]) -> Title:
     """Name the workload in a title."""
-    return f"{title} ({workload})" if workload else title
+    return Title(f"{title} ({workload})" if workload else title, ", ".join(settings))
 
 
 def inches(size: float | str) -> float:
@@ -63,8 +70,8 @@ def text_width(text: str, size: float | str, **font: Any) -> float:
     return max(measure(line, properties, ismath=has_math)[0] for line, has_math in lines) / dpi
 
 
-def wrapped(text: str, width: float, size: float | str, **font: Any) -> str:
-    """Break a text into lines of at most so many inches.
+def wrapped(text: str, width: float, size: float | str, between: str = " ", **font: Any) -> str:
+    """Break a text into lines of at most so many inches, at the spaces that `between` matches.
 
     matplotlib's own wrapping reads $…$ in a name as a formula, and leaves no room for its lines.
     """
@@ -79,7 +86,7 @@ def wrapped(text: str, width: float, size: float | str, **font: Any) -> str:
     if "\n" in text:
         return "\n".join(wrapped(line, width, size, **font) for line in text.split("\n"))
     lines: list[str] = []
-    for word in text.split(" "):
+    for word in re.split(between, text):
         if lines and fits(f"{lines[-1]} {word}"):
             lines[-1] += f" {word}"
         elif fits(word) or FENCE in word:
@@ -97,16 +104,24 @@ def wrapped(text: str, width: float, size: float | str, **font: Any) -> str:
 class Frame:
     """The title above a figure's panels and the legend below them, which set its height."""
 
-    def __init__(self, figure: Figure, title: str, key: Key) -> None:
+    def __init__(self, figure: Figure, title: Title | str, key: Key) -> None:
         self._figure, width = figure, figure.get_figwidth()
         self.left, self.above, self.below = 0.0, 0.0, _add_key(figure, key)
         """The inches taken on each side."""
-        if title and LOOK.get().titles:
-            size, weight = rcParams["figure.titlesize"], rcParams["figure.titleweight"]
-            text = wrapped(title, width - 2 * _EDGE, size, weight=weight)
-            corner = offset_copy(figure.transFigure, figure, _EDGE, -_EDGE)
-            figure.suptitle(text, x=0, y=1, ha="left", transform=corner)
-            self.above = _height(text, size) + _EDGE
+        if not (LOOK.get().titles and title):
+            return
+        text, settings = Title(title) if isinstance(title, str) else title
+        size, weight = rcParams["figure.titlesize"], rcParams["figure.titleweight"]
+        text = wrapped(text, width - 2 * _EDGE, size, weight=weight)
+        corner = offset_copy(figure.transFigure, figure, _EDGE, -_EDGE)
+        figure.suptitle(text, x=0, y=1, ha="left", transform=corner)
+        self.above = _height(text, size) + _EDGE
+        if settings:
+            size = rcParams["legend.fontsize"]
+            settings = wrapped(settings, width - 2 * _EDGE, size, between=r"(?<=,) ")
+            corner = offset_copy(figure.transFigure, figure, _EDGE, -self.above - _EDGE / 2)
+            figure.text(0, 1, settings, size=size, va="top", alpha=0.7, transform=corner)
+            self.above += _height(settings, size) + _EDGE
 
     def enclose(self, inside: float) -> None:
         """Make the figure so tall that the panels and their labels have so many inches."""
@@ -183,10 +198,10 @@ class Sheet:
         tallest = max((text_width if upright else _height)(label, size) for label in labels)
         self._more_below = tallest - self._em
         for axes in self.panels:
-            axes.set_xticks(range(len(names)), labels, size=size, rotation=90 * upright)
+            axes.set_xticks(range(len(names)), labels, size=size, rotation=90 if upright else 0)
             axes.set_xlim(-0.5, len(names) - 0.5)
 
-    def finish(self, title: str, x_label: str, y_label: str, key: Key) -> Figure:
+    def finish(self, title: Title | str, x_label: str, y_label: str, key: Key) -> Figure:
         """Add the words, and make the figure as tall as they need."""
         size, em, figure = rcParams["axes.labelsize"], self._em, self.figure
         frame = Frame(figure, title, key)

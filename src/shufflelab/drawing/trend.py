@@ -68,7 +68,7 @@ def draw_trend(trend: TrendDescription, table: pd.DataFrame, study: str) -> Figu
         sheet.name_places(steps)
     how = "Bars: 95% intervals." if trend.of_errors else how_to_read(set(shown.source), "simulated")
     key = Key(entries, how, [hint, trend.remark], *second_label)
-    return sheet.finish(titled(trend.title, study), x_label, trend.y_label, key)
+    return sheet.finish(titled(trend.title, study, trend.settings), x_label, trend.y_label, key)
 
 
 def _draw_lines(
@@ -136,7 +136,12 @@ def _choose(trend: TrendDescription, table: pd.DataFrame, most: int) -> tuple[li
         others = table[table.whose != "user"]
         # Beside the user's formulas, errors that are only noise would hide theirs.
         others = others[others.low > others.tolerance] if own else others[others.value > 0]
-        largest = others.groupby("at").value.max().nlargest(_BESIDE_OWN if own else most).index
+        largest = (
+            others.groupby("at")
+            .value.max()
+            .nlargest(_BESIDE_OWN if own else trend.most_errors)
+            .index
+        )
         chosen = [*own, *(at for at in every if at in largest)]
         which = _MORE if own else f"Shown: the {len(chosen)} largest of {len(every)} errors."
         return chosen, which if len(chosen) < len(every) else ""

@@ -14,6 +14,7 @@ from shufflelab.base.errors import InputError
 from shufflelab.pipeline import layout, one_version, ownership, targets
 from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS, RESULTS, path_for_snakemake, path_on_disk
 from shufflelab.pipeline.notebooks import find_notebooks
+from shufflelab.pipeline.snakemake_internals import Snakemake
 from shufflelab.workloads.load import load
 from shufflelab.workloads.settings import Settings
 
@@ -33,9 +34,10 @@ def refusing() -> Iterator[None]:
 class Build:
     """Folders, simulations and notebooks, each by its wildcard; and lists of their files."""
 
-    def __init__(self, workflow: Any, is_included: bool) -> None:
-        self._workflow = workflow
-        self._is_dry = workflow.output_settings.dryrun
+    def __init__(self, snakemake: Snakemake) -> None:
+        self.snakemake = snakemake
+        self.named_folders: dict[str, list[str]] = {}
+        """The files of each folder that the command names, by the word that names it."""
         self._unchecked: dict[Path, str] = {}
         self._readers: dict[Path, set[str]] = defaultdict(set)
         self.kept_before = set(layout.KEPT.rglob("*"))
@@ -43,27 +45,30 @@ class Build:
         """The files that were copied before their jobs began."""
         with refusing():
             layout.ignore_scratch()  # the log of a refusal holds the user's paths too
-            self._read_config(is_included)
-            if workflow.is_main_process:
+            self._read_config()
+            if snakemake.is_main_process:
                 self._prepare()
 
-    def _read_config(self, is_included: bool) -> None:
-        # Read by us, alone: Snakemake would merge it into the defaults, and turn 007 into 7.
-        self.config, *more = map(Path, self._workflow.overwrite_configfiles or ["config.yaml"])
+    def _read_config(self) -> None:
+        self.config, *more = self.snakemake.config_files or [Path("config.yaml")]
         if more:
             raise InputError("--configfile takes one file here, since configs are not merged")
-        overrides = self._workflow.config_settings.config
-        if is_included:  # the other keys are for the user's own rules
+        overrides = self.snakemake.config_overrides
+        if self.snakemake.is_included:  # the other keys are for the user's own rules
             overrides = {key: overrides[key] for key in overrides.keys() & Settings.model_fields}
         self.settings = load(self.config, overrides, must_exist=False)
         plans = targets.folders(self.settings)
         self.simulations = {s.key: s for folder in plans for s in folder.simulations}
+        self.folders_made_from: dict[str, list[str]] = defaultdict(list)
+        for plan in plans:
+            for simulation in plan.simulations:
+                self.folders_made_from[simulation.key].append(plan.name)
         # A cluster's job reads the config again, but Snakemake records what was read at the start.
         members = (member for plan in plans for member in plan.members)
-        own = (each for one in members for each in (one.simulation.own_files, one.formulas))
-        code = [sha for each in own for sha in each.code.values()]
+        users_files = (each for one in members for each in (one.simulation.own_files, one.formulas))
+        code = [sha for each in users_files for sha in each.code.values()]
         digest = hashlib.sha256(f"{self.settings.model_dump_json()}{code}".encode()).hexdigest()
-        if self._workflow.is_main_process:
+        if self.snakemake.is_main_process:
             os.environ["SHUFFLELAB_SETTINGS"] = digest
         elif os.environ.get("SHUFFLELAB_SETTINGS", digest) != digest:
             changed = f"{self.config}, or a function that it names," if code else self.config
@@ -90,7 +95,7 @@ class Build:
             self.artifacts.append(str(layout.INDEX))
 
     def _prepare(self) -> None:
-        if not self._is_dry:
+        if not self.snakemake.is_dry:
             try:  # Snakemake's own lock outlives a kill, and this does not.
                 _UNTIL_EXIT.enter_context(files.locked(RESULTS / "lock", wait=False))
             except BlockingIOError:
@@ -101,12 +106,12 @@ class Build:
         self._unchecked = {
             path_on_disk(path): path for path in [*self.artifacts, str(layout.MANIFEST)]
         }
-        self.claim(self._unchecked)
-        if not self._is_dry:
+        self.reserve_outputs(self._unchecked)
+        if not self.snakemake.is_dry:
             ownership.remember_committed()
             one_version.unpin_all()
 
-    def claim(self, outputs: Iterable[Path]) -> None:
+    def reserve_outputs(self, outputs: Iterable[Path]) -> None:
         """Before any job, stop at a stranger's file among these, and copy any that was edited."""
         with refusing():
             ownership.refuse_foreign(outputs)
@@ -117,7 +122,9 @@ class Build:
 
         It is a param with no value, since Snakemake works those out again at that very moment.
         """
-        for kept in () if self._is_dry else ownership.keep_edits(map(path_on_disk, output)):
+        for kept in (
+            () if self.snakemake.is_dry else ownership.keep_edits(map(path_on_disk, output))
+        ):
             if kept not in self.kept:
                 self.kept.add(kept)
                 print(f"shufflelab: {kept}", file=sys.stderr)
@@ -125,7 +132,7 @@ class Build:
 
     def will_read(self, simulation: str, data: Iterable[Path]) -> None:
         """Pin the files that another simulation reads too. One that is read once may be growing."""
-        for path in data if self._workflow.is_main_process and not self._is_dry else ():
+        for path in data if self.snakemake.is_main_process and not self.snakemake.is_dry else ():
             readers = self._readers[path.resolve()]
             readers.add(simulation)
             if len(readers) == 2:
@@ -148,18 +155,18 @@ class Build:
         It is an input function with no inputs, since only then does the DAG exist; and the jobs
         do not become targets, as they would by --forcerun.
         """
-        if self._workflow.touch:  # which is known only now, too
+        if self.snakemake.only_touches:  # which is known only now, too
             with refusing():
                 raise InputError(
                     "--touch would mark old results as up to date, even if the settings have "
                     "changed; build without it"
                 )
         if outputs := self._unchecked:
-            dag, self._unchecked = self._workflow.dag, {}
+            self._unchecked = {}
             # The rule `all` asks for deleted files by name, which gives a plainer reason.
-            named = "all" in (rule.name for rule in dag.targetrules)
-            found = (path for path in ownership.altered(outputs) if path.exists() or not named)
-            dag.forcefiles.update(outputs.get(path, str(path)) for path in found)
-            own = (name for name, notebook in self.notebooks.items() if not notebook.is_ours)
-            dag.forcefiles.update(f"{NOTEBOOKS / name}.html" for name in own)
+            is_whole = "all" in self.snakemake.target_rules
+            altered = (path for path in ownership.altered(outputs) if path.exists() or not is_whole)
+            self.snakemake.force(outputs.get(path, str(path)) for path in altered)
+            of_user = (name for name, notebook in self.notebooks.items() if not notebook.is_ours)
+            self.snakemake.force(f"{NOTEBOOKS / name}.html" for name in of_user)
         return []

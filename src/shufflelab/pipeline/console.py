@@ -1,17 +1,20 @@
-"""What a build says: a progress bar, the cause of a failure, and a few lines at the end."""
+"""What a build says: its progress, the cause of a failure, and a few lines at the end."""
 
-import logging
+import atexit
 import os
+import signal
 import sys
-from collections.abc import Container
+import time
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from tqdm import tqdm
 
 from shufflelab.base import files
-from shufflelab.base.units import first_few
+from shufflelab.base.units import counted, first_few
 from shufflelab.pipeline.build import Build
+from shufflelab.pipeline.dry_run import dry_run_summary
 from shufflelab.pipeline.layout import (
     CLAIMS,
     FIGURES,
@@ -24,10 +27,11 @@ from shufflelab.pipeline.layout import (
 )
 from shufflelab.pipeline.outcome import outcome, stored_failures
 from shufflelab.pipeline.run import STARTED
+from shufflelab.pipeline.snakemake_internals import Message
 from shufflelab.results import tables
 
 _OURS = "shufflelab.pipeline.run"
-_PREAMBLE = ("Workflow has", "host:", "Using ", "Assuming ", "Building DAG", "Provided", "Rules cl")
+_REPEAT_SECONDS = 2
 _TO_OPEN = Path("notebooks/overview.html"), INDEX
 _KILLED = (
     "it was killed, most likely because it ran out of memory or, on a cluster, of time; "
@@ -35,75 +39,106 @@ _KILLED = (
 )
 
 
-class Console(logging.Filter):
+class Console:
     """Stands between Snakemake and the terminal. Its log file, and --verbose, keep everything."""
 
-    def __init__(self, workflow: Any, logger: logging.Logger, build: Build) -> None:
-        self._workflow, self._build = workflow, build
-        self._refused, self._stopping = False, False
+    def __init__(self, build: Build) -> None:
+        self._build, self._snakemake = build, build.snakemake
+        self._refused, self._stopped_at = False, 0.0
         self._bar: tqdm | None = None
-        self._failed_before = stored_failures()
-        shown = workflow.output_settings
-        if workflow.is_main_process and not (shown.dryrun or shown.verbose or shown.printshellcmds):
-            for handler in logger.handlers:
-                if handler.name == "DefaultStreamHandler":
-                    handler.filters.insert(0, self)
+        self._jobs: dict[int | None, Message] = {}
+        self._ended = 0
+        self._failed_before = [] if self._snakemake.is_dry else stored_failures()
+        if self._snakemake.is_main_process and not self._snakemake.is_verbose:
+            self._snakemake.filter_terminal(self.accept)
+            if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+                with suppress(ValueError):  # only the main thread may set a handler
+                    signal.signal(signal.SIGINT, self._interrupt)
 
-    def filter(self, record: Any) -> bool:
+    def accept(self, message: Message) -> bool:
         """Let through warnings, and errors other than our own jobs'."""
-        event, text = getattr(record, "event", None), str(record.msg)
         is_marked = STOP_MARK in os.environ and Path(os.environ[STOP_MARK]).exists()
-        self._stopping |= is_marked or text.startswith("Terminating processes")
-        if event == "run_info" and self._bar is None:
-            self._bar = tqdm(total=len(self._workflow.dag), unit="job", leave=False, disable=None)
+        if self._stopped_at or is_marked or message.stage == "stopping":
+            return False
+        if message.stage == "planned" and self._bar is None:
+            is_hidden = self._snakemake.is_dry or not sys.stderr.isatty()
+            self._bar = tqdm(
+                total=self._snakemake.count_jobs(), unit="job", leave=False, disable=is_hidden
+            )
         if self._bar is None:
-            return not text.startswith(_PREAMBLE)
-        if event == "job_info":
-            self._bar.set_postfix_str(record.rule_msg or record.rule_name)
-        self._bar.update(event == "job_finished")
-        if event == "progress" and record.done == record.total:
-            self._bar.close()
-        if event == "job_error" and _OURS in (record.shellcmd or "") and not self._stopping:
-            log, *of_the_cluster = map(Path, record.log)
+            return message.stage not in ("preamble", "planning")
+        self._follow(message, self._bar)
+        if message.stage == "job fails" and _OURS in message.command:
+            log, *of_the_cluster = message.logs
             if not (log.exists() or of_the_cluster):
                 return True  # it never started, and Snakemake knows why
             cause = self._cause(log, of_the_cluster)
-            tqdm.write(f"shufflelab: {log.parent.name} {self._label(log)}: {cause}", sys.stderr)
-        ours = _OURS in f"{text} {getattr(record, 'shellcmd', '')}"
-        return record.levelno > logging.INFO and not (ours or self._stopping)
+            tqdm.write(f"shufflelab: {self._named(log.parent.name, log.stem)}: {cause}", sys.stderr)
+        return message.is_a_warning and _OURS not in message.text + message.command
 
-    def _label(self, log: Path) -> str:
-        """Name a job as the config does. Its log is named by a hash if it is a sweep's point."""
-        simulation = self._build.simulations.get(log.stem)
-        return simulation.label if simulation else log.stem
+    def _follow(self, message: Message, bar: tqdm) -> None:
+        """Show progress: as a bar on a terminal, and otherwise as a line for each job."""
+        if message.stage == "job starts":
+            self._jobs[message.job] = message
+            bar.set_postfix_str(message.job_name)
+        elif message.stage == "job ends":
+            self._ended += 1
+            bar.update()
+            if not sys.stderr.isatty() and message.job in self._jobs:
+                step, _, name = self._jobs[message.job].job_name.partition(" ")
+                self._say(f"[{self._ended}/{bar.total}] {self._named(step, name)}")
+        elif message.stage == "all jobs ended":
+            bar.close()
+        elif message.stage == "dry run ends":
+            print(dry_run_summary(self._build, list(self._jobs.values())))
+
+    def _interrupt(self, _number: int, _frame: object) -> None:
+        """Take one Ctrl-C once, though both the terminal and `shufflelab build` pass it on."""
+        if not self._stopped_at:
+            self._stopped_at = time.monotonic()
+            atexit.register(tqdm.write, "Stopped. Build again to finish what is left.", sys.stderr)
+        elif time.monotonic() < self._stopped_at + _REPEAT_SECONDS:
+            return
+        raise KeyboardInterrupt
+
+    def _say(self, text: str) -> None:
+        if not self._snakemake.is_quiet:
+            tqdm.write(text, sys.stderr)
+
+    def _named(self, step: str, name: str) -> str:
+        """Name a job as the config does. Snakemake's name has a hash, if it is a sweep's point."""
+        simulation = self._build.simulations.get(name)
+        return f"{step} {simulation.label if simulation else name}".strip()
 
     def _cause(self, log: Path, of_the_cluster: list[Path]) -> str:
         text = log.read_text(errors="replace") if log.exists() else ""
-        said = text.replace(STARTED, "", 1).strip()
-        if "shufflelab: " in said:
+        stderr = text.replace(STARTED, "", 1).strip()
+        if "shufflelab: " in stderr:
             self._refused = True
-            return said.partition("shufflelab: ")[2]
-        if "Traceback" in said:
-            return said
+            return stderr.partition("shufflelab: ")[2]
+        if "Traceback" in stderr:
+            return stderr
         cause = files.full_disk() or (_KILLED if STARTED in text else "it failed before it started")
         logs = (f"The cluster's own log is {path}" for path in of_the_cluster)
-        return "\n".join(filter(None, [cause, said, *logs]))
+        return "\n".join(filter(None, [cause, stderr, *logs]))
 
     def failed(self) -> None:
         """End with status 2 if the input was at fault, as every command does."""
         if self._refused:
             raise SystemExit(2)
 
-    def succeeded(self, named_folders: Container[str]) -> None:
+    def succeeded(self) -> None:
         """Say what was remade, how the verdicts stand, and what to open."""
-        dag, build = self._workflow.dag, self._build
-        made = [path_on_disk(path) for job in dag.finished_jobs for path in job.output]
+        snakemake, build = self._snakemake, self._build
+        made = list(map(path_on_disk, snakemake.outputs()))
         folders = sorted({f"{p.parent}/" for p in made if not p.is_relative_to(RESULTS)})
-        lines = [f"Remade {len(made)} files in {first_few(folders, 6) or f'{RESULTS}/'}"]
+        lines = [f"Remade {counted(len(made), 'file')} in {first_few(folders, 6) or f'{RESULTS}/'}"]
+        if not made:
+            lines = ["Nothing was remade. To remake a workload that is up to date, use -F, not -f."]
         for summary in (path for path in made if path.match(f"{FIGURES}/*/summary.csv")):
             if note := tables.summary_text({"summary": tables.read(summary)}).get("note"):
                 lines += [f"Note on {summary.parent.name}: {note}"]
-        if str(CLAIMS) in (path for job in dag.jobs for path in job.output):
+        if str(CLAIMS) in snakemake.outputs(of_all_jobs=True):
             lines += outcome(self._failed_before)
         if MANIFEST in made and not build.has_index:
             lines += [f"{INDEX} is your own, so it was left alone, and the figures have no index."]
@@ -115,9 +150,13 @@ class Console(logging.Filter):
             lines += [
                 f"Kept copies of files that you may have edited: {first_few(sorted(unrecorded), 3)}"
             ]
-        named = (rule.input[0] for rule in dag.targetrules if rule.name in named_folders)
-        wanted = sorted([*dag.targetfiles, *(str(path_on_disk(file).parent) for file in named)])
-        wanted = wanted or [str(page) for page in _TO_OPEN if page in made]
-        lines += [f"Open {Path(path).absolute()}" for path in wanted]
-        if not self._workflow.output_settings.quiet:
-            tqdm.write("\n".join(lines), sys.stderr)
+        to_open = sorted(self._asked_for()) or [page for page in _TO_OPEN if page in made]
+        self._say("\n".join([*lines, *(f"Open {path.absolute()}" for path in to_open)]))
+
+    def _asked_for(self) -> Iterator[Path]:
+        """Yield the files and folders that the command names."""
+        for target in self._snakemake.targets:
+            if files_of_folder := self._build.named_folders.get(target):
+                yield path_on_disk(files_of_folder[0]).parent
+            elif not self._snakemake.has_rule(target):
+                yield Path(target)

@@ -28,7 +28,7 @@ def outcome(failed_before: Sequence[tuple[str, str]]) -> Iterator[str]:
         yield f"The talks' statements: {', '.join(f'{n} {status}' for status, n in counts.items())}"
     claims = tables.read(CLAIMS)
     for whose, rows in claims.groupby("whose", sort=False):
-        tally = (f"{(rows.verdict == v).sum()} {said}" for v, said in _VERDICTS.items())
+        tally = (f"{(rows.verdict == v).sum()} {word}" for v, word in _VERDICTS.items())
         yield f"Verdicts on {_WHOSE[str(whose)]}: {', '.join(tally)}"
     yield from _failures(stored_failures(), set(failed_before))
     undecided = claims[claims.verdict == "inconclusive"]
@@ -40,10 +40,12 @@ def outcome(failed_before: Sequence[tuple[str, str]]) -> Iterator[str]:
         yield f"These are results, not errors. For the reasons, see the column `why` of {CLAIMS}."
 
 
-def _failures(failures: list[tuple[str, str]], known: set[tuple[str, str]]) -> Iterator[str]:
+def _failures(
+    failures: list[tuple[str, str]], failed_before: set[tuple[str, str]]
+) -> Iterator[str]:
     by_workload: dict[str, list[str]] = {}
     for workload, claim in failures:
-        if (workload, claim) not in known:
+        if (workload, claim) not in failed_before:
             by_workload.setdefault(workload, []).append(f"“{claim}”")
     workloads = list(by_workload)
     for workload in workloads[:_MOST_NAMED]:

@@ -85,7 +85,7 @@ class OwnFiles:
 def as_planned(
     settings: dict[str, Any], called: Callable[[WorkloadConfig], Sequence[Function]]
 ) -> Iterator[Workload[Any]]:
-    """Lend a job its workload. Refuse the job if its files are not those of the plan throughout.
+    """Yield a job's workload. Refuse the job if its files differ from the plan at any time.
 
     Those are the files of the functions that are `called` by the job. The code is read here, once,
     so only the files that `args` name can change meanwhile.

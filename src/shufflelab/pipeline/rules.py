@@ -18,6 +18,7 @@ from snakemake.io import ancient
 
 from shufflelab.base import files
 from shufflelab.base.errors import InputError
+from shufflelab.base.limits import MOST_WORK
 from shufflelab.base.needs import IMPORTS_MB
 from shufflelab.base.shipped import REAL_TRACES, TALK_SCALE, workflow_root
 from shufflelab.config.workload import TypedPath, no_such_file
@@ -37,6 +38,7 @@ from shufflelab.pipeline.layout import (
 )
 from shufflelab.pipeline.notebooks import OUR_PAGES
 from shufflelab.pipeline.own_files import OwnFiles
+from shufflelab.pipeline.snakemake_internals import Snakemake
 from shufflelab.pipeline.targets import FolderPlan, Member, Simulation
 from shufflelab.readers.options import files_in
 from shufflelab.workloads.drawings import captions_of
@@ -62,12 +64,13 @@ class Rules(Build):
 
     imports_mb = IMPORTS_MB
 
-    def __init__(self, workflow: Any, is_included: bool) -> None:
-        super().__init__(workflow, is_included)
+    def __init__(self, snakemake: Snakemake) -> None:
+        super().__init__(snakemake)
         os.environ["SHUFFLELAB_PYTHON"] = sys.executable  # as a param, --report would show it
         workloads = self.settings.workloads.values()
         self.generated = one_of(wildcard(each.name) for each in workloads if each.is_generated)
         self.notebook_names = one_of(self.notebooks)
+        self._long_work: dict[int, int] = {}
 
     @staticmethod
     def command(action: str, name: str, reads: str = "") -> str:
@@ -82,9 +85,21 @@ class Rules(Build):
             " <<< {params.settings:q} 2> {log:q}"
         )
 
+    def simulating_priority(self, wildcards: Any) -> float:
+        """Start simulations before other jobs, the longest first, so that no core idles later."""
+        return 1 + self.simulations[wildcards.name].needs.work / MOST_WORK
+
     def simulating_threads(self, wildcards: Any) -> int:
-        """Estimate the threads that a simulation can use."""
-        return self.simulations[wildcards.name].needs.threads
+        """Share the cores, by their work, among the long simulations that this build runs."""
+        needs, cores = self.simulations[wildcards.name].needs, self.snakemake.cores
+        if needs.threads == 1 or not cores:
+            return needs.threads
+        if (jobs := self.snakemake.count_jobs()) not in self._long_work:  # the plan has changed
+            outputs = set(self.snakemake.outputs())
+            to_run = (s.needs for s in self.simulations.values() if _measurements(s) in outputs)
+            self._long_work[jobs] = sum(each.work for each in to_run if each.threads > 1)
+        share = needs.work / max(self._long_work[jobs], needs.work)
+        return min(max(round(share * cores), 1), needs.threads)
 
     def simulating_mb(self, wildcards: Any) -> int:
         """Estimate a simulation's memory."""
@@ -114,7 +129,7 @@ class Rules(Build):
             if Path(typed).is_relative_to(GENERATED):
                 spellings.insert(0, Path(typed))
             for spelling in spellings:
-                if any(rule.is_producer(str(spelling)) for rule in self._workflow.rules):
+                if self.snakemake.makes(spelling):
                     made[typed] = spelling
                     break
         return made
@@ -167,10 +182,10 @@ class Rules(Build):
         checksums = simulation.own_files.checksums(self.made_by_rules(*simulation.own_files.texts))
         return json.dumps(simulation.settings | {"checksums": checksums})
 
-    def claim_generated(self, wildcards: Any) -> list[str]:
+    def reserve_generated(self, wildcards: Any) -> list[str]:
         """Treat a generated file as any artifact, once it is asked for. It has no inputs."""
-        if self._workflow.is_main_process:
-            self.claim([GENERATED / f"{wildcards.name}.{wildcards.extension}"])
+        if self.snakemake.is_main_process:
+            self.reserve_outputs([GENERATED / f"{wildcards.name}.{wildcards.extension}"])
         return []
 
     def folder_groups(self) -> list[Group]:
@@ -261,8 +276,10 @@ class Rules(Build):
     def notebook_results(self, wildcards: Any) -> list[str]:
         """List what a notebook reads. One of the user's may show the stored pictures too."""
         notebook = self.notebooks[wildcards.name]
-        if notebook.name not in self.pages and self._workflow.is_main_process:  # asked for by name
-            self.claim([NOTEBOOKS / f"{notebook.name}.{form}" for form in ("ipynb", "html")])
+        if notebook.name not in self.pages and self.snakemake.is_main_process:  # asked for by name
+            self.reserve_outputs(
+                [NOTEBOOKS / f"{notebook.name}.{form}" for form in ("ipynb", "html")]
+            )
         shown = notebook.shown(list(self.folders.values()))
         tables = [table for folder in shown for table in self.tables_of[folder.name]]
         if notebook.subject:
@@ -283,6 +300,7 @@ class Rules(Build):
             "has_cells": notebook.has_standalone_cells,
             "absent": [name for name in self.notebooks if name not in self.pages],
             "only": _names_of(shown) if notebook.subject else None,
+            "is_in_report": notebook.name in OUR_PAGES,
             "footer": self._footer if notebook.name in OUR_PAGES else "",
         }
         return json.dumps(settings)
@@ -375,7 +393,7 @@ class Rules(Build):
     def _captions(self, kind: str, folder: FolderPlan) -> dict[str, str]:
         """Give each figure's caption as a file, which is how --report takes it."""
         paths = {name: RESULTS / "captions" / f"{kind}.{name}.rst" for name in folder.figures}
-        if self._workflow.is_main_process and not self._is_dry:
+        if self.snakemake.is_main_process and not self.snakemake.is_dry:
             captions = captions_of(folder.subject)
             for name, path in paths.items():
                 files.write_if_changed(path, f"{captions[name]}\n")

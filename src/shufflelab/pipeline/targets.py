@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -13,6 +14,7 @@ from shufflelab.base.needs import Needs
 from shufflelab.config.workload import FileConfig, WorkloadConfig
 from shufflelab.pipeline import code, manifest, ownership
 from shufflelab.pipeline.actions.tabulate import make_study
+from shufflelab.pipeline.code import Code
 from shufflelab.pipeline.layout import DOWNLOADS, safe_name, wildcard
 from shufflelab.pipeline.own_files import OwnFiles
 from shufflelab.readers.options import files_in
@@ -38,7 +40,7 @@ class Simulation:
 
     def __init__(self, workload: Workload[Any]) -> None:
         self.workload, self.key = _as_a_param(workload.without_formulas), wildcard(workload.name)
-        config, subject, folder = self.workload.config, workload.subject, self.workload.folder
+        config, folder = self.workload.config, self.workload.folder
         self.label = workload.name
         """What a message calls it."""
         self.settings = self.workload.to_json()
@@ -48,8 +50,13 @@ class Simulation:
         self._download: dict[str, Any] = {}
         if isinstance(config, FileConfig) and config.url and config.sha256:
             self._plan_download(config.url, config.sha256, config.file_label)
+
+    @cached_property
+    def code(self) -> Code:
+        """The code that its measurements depend on."""
+        config, subject = self.workload.config, self.workload.subject
         measure = subject.measure_file if config.is_file else subject.measure
-        self.code = code.of_calls("simulate", subject, config.functions, measure)
+        return code.of_calls("simulate", subject, config.functions, measure)
 
     def _plan_download(self, url: str, sha256: str, file: str) -> None:
         self._download = {"name": file, "sha256": sha256}
@@ -187,7 +194,7 @@ class FolderPlan:
         return f"{self.subject.kind}_{self.study.kind}" if self.study else self.subject.kind
 
     @property
-    def tabulating_code(self) -> code.Code:
+    def tabulating_code(self) -> Code:
         """The code that its tables depend on."""
         subject = self.subject
         of_a_study = (make_study, subject.claims, subject.studies) if self.study else ()
@@ -197,7 +204,7 @@ class FolderPlan:
         )
 
     @property
-    def plotting_code(self) -> code.Code:
+    def plotting_code(self) -> Code:
         """The code that its pictures depend on."""
         subject = self.subject
         return code.of_plots(subject, subject.tabulation, subject.studies if self.study else None)

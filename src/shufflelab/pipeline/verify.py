@@ -19,12 +19,15 @@ class Verification:
         self._stored, self._fresh = stored, fresh
         self._old, self._new = (manifest.read(folder / MANIFEST) for folder in (stored, fresh))
         self.paths = list(self._new["artifacts"])
-        if str(INDEX) not in self._old.get("artifacts", {}):  # a README there is the user's
-            self.paths.remove(str(INDEX))
         self.tables = [path for path in self.paths if path.endswith(".csv")]
         self.same_bytes_expected = self._old.get("environment") == self._new["environment"]
-        found = (p.relative_to(stored) for p in (stored / FIGURES).rglob("[!.]*") if p.is_file())
-        self.others = sorted(set(found) - {MANIFEST, *map(Path, self.paths)})
+        self._should_repeat = set(self.paths if self.same_bytes_expected else ())
+        if str(INDEX) not in self._old.get("artifacts", {}):  # a README there is the user's
+            self.paths.remove(str(INDEX))
+        elif any(Path(path).is_relative_to(FIGURES) for path in self._old.get("left_over", {})):
+            self._should_repeat.discard(str(INDEX))  # it lists folders that a fresh build lacks
+        present = (p.relative_to(stored) for p in (stored / FIGURES).rglob("[!.]*") if p.is_file())
+        self.others = sorted(set(present) - {MANIFEST, *map(Path, self.paths)})
         """The files in figures/ that this config does not make."""
 
     def differences(self) -> Iterator[str]:
@@ -40,21 +43,15 @@ class Verification:
                 yield from (f"{path}: {difference}" for difference in lines)
             elif recorded.get(path) != now:
                 yield f"{path}: not the file that the manifest lists"
-            elif self._should_repeat(path) and not identical:
+            elif path in self._should_repeat and not identical:
                 yield f"{path}: differs from a fresh one"
         yield from (f"{p}: in the manifest, but not made" for p in recorded if p not in self.paths)
         for key in sorted({*self._old, *self._new} - _COMPARED_APART):
             if (self._old.get(key) or 0) != (self._new.get(key) or 0):
                 yield f"{MANIFEST}: `{key}` is not what the config gives"
-        known = {Path(path).parent for path in [*self.paths, *self._old.get("left_over", {})]}
-        for folder in sorted({FIGURES / p.parts[1] for p in self.others if p.parts[2:]} - known):
+        built = {Path(path).parent for path in [*self.paths, *self._old.get("left_over", {})]}
+        for folder in sorted({FIGURES / p.parts[1] for p in self.others if p.parts[2:]} - built):
             yield f"{folder}/: no build made this folder; move it out of {FIGURES}/"
-
-    def _should_repeat(self, path: str) -> bool:
-        """The index also lists the folders of earlier builds, which a fresh build lacks."""
-        left_over = map(Path, self._old.get("left_over", {}))
-        lists_more = path == str(INDEX) and any(p.is_relative_to(FIGURES) for p in left_over)
-        return self.same_bytes_expected and not lists_more
 
     def unrepeated(self, workloads: Iterable[str]) -> Iterator[str]:
         """Pick the workloads whose numbers changed, though nothing that is recorded did."""

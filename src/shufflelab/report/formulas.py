@@ -23,7 +23,7 @@ def show_formulas(results: Results, kind: str) -> None:
     """Draw each formula for one kind of workload beside its curve, and its error in each sweep."""
     for workload in results.of_kind(kind):
         for formula, verdicts in _judged(workload):
-            show(formula.figure, [workload], _with_its_curve(workload, formula), claims="^$")
+            show(formula.figure, [workload], _with_its_curve(workload, formula), verdicts=False)
             show_html(verdicts, "verdicts")
     for sweep in results.sweeps(kind):
         if len(_swept(sweep)):

@@ -100,7 +100,7 @@ def what_was_read(workload: Folder) -> str:
 def two_questions(workload: Folder) -> str:
     """Tell "the theorems hold on this data, shuffled" from "they hold in its own order"."""
     claims = _of_the_theorems(workload.claims)
-    recorded = claims.claim.str.endswith(AS_RECORDED)
+    recorded = claims.source == "recorded"
     return (
         f"- *Do the theorems hold on this data once it is shuffled?* {_answer(claims[~recorded])}\n"
         f"- *Do they hold on this data in its own order?* {_answer(claims[recorded])}"

@@ -57,8 +57,14 @@ def _display(
     show_html(words, "table-link", **place)
 
 
-def show(figure: str, views: Iterable[View], series: Sequence[str] = (), claims: str = "") -> None:
-    """Show a figure of each view that has it, and under it the verdicts that it gave.
+def show(
+    figure: str,
+    views: Iterable[View],
+    series: Sequence[str] = (),
+    claims: str = "",
+    verdicts: bool = True,
+) -> None:
+    """Show a figure of each view that has it, and under it the `verdicts` that it gave.
 
     `claims` is a regular expression, to pick some of those by name.
     """
@@ -68,5 +74,5 @@ def show(figure: str, views: Iterable[View], series: Sequence[str] = (), claims:
             is_diagram = isinstance(view.drawing(figure), Diagram)
             look, width = (_DIAGRAM, _DIAGRAM_PIXELS) if is_diagram else (_PLOT, _PLOT_PIXELS)
             _display(view, figure, series, look, width)
-            own = view.claims[view.claims.figure == figure]
-            show_verdicts(own[own.claim.str.contains(claims)] if len(own) else own, causes)
+            if verdicts and len(rows := view.claims[view.claims.figure == figure]):
+                show_verdicts(rows[rows.claim.str.contains(claims)], causes)

@@ -34,12 +34,17 @@ def run(source: Path, folder: Path, standalone: Outputs, may_write: bool) -> Not
 
 
 def render(
-    notebook: NotebookNode, name: str, signature: str, absent: Sequence[str], footer: str
+    notebook: NotebookNode,
+    name: str,
+    signature: str,
+    absent: Sequence[str],
+    footer: str,
+    is_in_report: bool,
 ) -> dict[str, str]:
     """Return a notebook that has been run as `ipynb` and as `html`, both signed.
 
-    `absent` names the notebooks that this build does not make, to which no link may lead. Only the
-    report's own pages have a `footer`, and their notebooks are laid out for reading.
+    `absent` names the notebooks that this build does not make, to which no link may lead. A
+    notebook that `is_in_report` is one of our four, and is laid out for reading.
     """
     notebook.cells = without_empty_sections(notebook.cells)
     if footer:
@@ -63,7 +68,7 @@ def render(
     )
     title = [*re.findall(r"^#+ +(.+)", texts, re.M), name][0]
     page = offline_page(notebook, title)
-    if footer:
+    if is_in_report:
         _drop_links_to_headings(notebook)
         _collapse_plumbing(notebook)
     return {"ipynb": nbformat.writes(notebook) + "\n", "html": page}

@@ -1,6 +1,7 @@
 """A build's tables, as a notebook reads them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -16,7 +17,7 @@ from shufflelab.results.facts import Facts, StudyFacts, facts_of_members
 from shufflelab.results.figures import Drawing
 from shufflelab.results.formulas import COLUMNS, marked
 from shufflelab.results.labels import FORMULAS
-from shufflelab.workloads.drawings import drawings_of
+from shufflelab.workloads.drawings import drawings_of, shared_settings
 
 _MOST_TOGETHER = 6
 
@@ -94,6 +95,10 @@ class StudyFolder(Folder):
         """Each member's facts, by its label."""
         return facts_of_members({"workloads": self.table("workloads")}, self.facts.of_kind)
 
+    def drawing(self, figure: str) -> Drawing:
+        """Return what draws a figure."""
+        return drawings_of(self.facts, list(self.members.values()))[figure]
+
 
 class Together:
     """Several workloads on the same axes, as a comparison draws them."""
@@ -117,9 +122,10 @@ class Together:
 
     def drawing(self, figure: str) -> Drawing:
         """Give what draws a figure."""
-        chart = self.folders_with(figure)[0].drawing(figure)
-        assert isinstance(chart, Chart)
-        return Overlay(chart)
+        drawings = (member.drawing(figure) for member in self.folders_with(figure))
+        charts = [drawing for drawing in drawings if isinstance(drawing, Chart)]
+        settings = shared_settings(chart.settings for chart in charts)
+        return Overlay(replace(charts[0], settings=settings))
 
 
 class View(Protocol):

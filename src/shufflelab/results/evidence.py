@@ -9,7 +9,7 @@ import pandas as pd
 from shufflelab.base.units import counted
 from shufflelab.results.facts import Facts, StudyFacts, facts_of_members
 from shufflelab.results.tables import Tables, join
-from shufflelab.results.verdicts import AS_RECORDED, UNEXPLAINED
+from shufflelab.results.verdicts import UNEXPLAINED
 
 Status = Literal["replicated", "conditional", "not replicated", "undecided", "not checkable"]
 
@@ -62,7 +62,7 @@ def where_it_fails(rows: pd.DataFrame, evidence: Evidence) -> str:
     failing = rows[rows.verdict == "fails"]
     holding = rows[~rows.workload.isin(rows.workload[rows.verdict != "holds"])]
     holds = f"holds on {evidence.named(holding)}, but " if len(holding) else ""
-    how = ", in its own order" if failing.claim.str.endswith(AS_RECORDED).all() else ""
+    how = ", in its own order" if (failing.source == "recorded").all() else ""
     cause = worst(failing[failing.why == UNEXPLAINED], failing).why
     return f"It {holds}fails on {evidence.named(failing)}{how}. {cause}"
 
@@ -70,7 +70,9 @@ def where_it_fails(rows: pd.DataFrame, evidence: Evidence) -> str:
 def where_it_is_open(rows: pd.DataFrame, evidence: Evidence) -> str:
     """Say on which workloads a claim is inconclusive, if any."""
     unsure = rows[rows.verdict == "inconclusive"]
-    if len(of_trials := unsure[~unsure.claim.str.endswith(AS_RECORDED)]):
+    files = [name for name, facts in evidence.facts.items() if facts.is_file]
+    is_one_sample = (unsure.source == "recorded") & unsure.workload.isin(files)
+    if len(of_trials := unsure[~is_one_sample]):
         return f"It would take more trials to decide on {evidence.named(of_trials)}."
     if len(unsure):
         return (

@@ -66,6 +66,10 @@ class Facts(BaseModel):
         """Say in a few words what the workload is."""
         return self.kind
 
+    def settings(self) -> list[str]:
+        """List what a figure says of the workload under its title, such as "n = 10,000"."""
+        return []
+
     def trials_of(self, figure: str, series: str, trials: int) -> int:
         """Tell how many trials a measured series would get, if the config asked for so many."""
         return trials

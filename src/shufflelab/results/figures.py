@@ -50,6 +50,7 @@ class FigureSpec(Generic[Data_contra]):
     is_heavy_tailed: bool
     remark: Callable[[Any], str]
     measures: Measures
+    settings: Callable[[Any], Sequence[str]]
 
     @property
     def drawing(self) -> Drawing:
@@ -63,6 +64,7 @@ def figure(
     applies: Callable[[Any], bool] = lambda _config: True,
     measures: Measures | Sequence[str] = lambda _config: None,
     remark: Callable[[Any], str] = lambda _facts: "",
+    settings: Callable[[Any], Sequence[str]] = lambda facts: facts.settings(),
     is_share: bool = False,
     one_event: Callable[[Any, int], float] | None = None,
     is_heavy_tailed: bool = False,
@@ -73,6 +75,7 @@ def figure(
     - `applies` tells from a workload's config whether it has this figure.
     - `measures` lists its measured series, so that a user's formula for another is refused at once.
     - `remark` gives, from a workload's facts, a warning that its picture must carry.
+    - `settings` lists, from those facts, what stands under its title, if not the usual.
     - `is_share` says that the values lie between 0 and 1, and so do their intervals.
 
     The other two tell how far a user's file may stray by chance alone:
@@ -81,7 +84,7 @@ def figure(
     - `is_heavy_tailed` says that a point is a mean, which a single large sample can sway.
     """
     listed = measures if callable(measures) else lambda _config: measures
-    how = applies, is_share, one_event, is_heavy_tailed, remark, listed
+    how = applies, is_share, one_event, is_heavy_tailed, remark, listed, settings
     return lambda curves: FigureSpec(curves.__name__, curves, drawn_as, *how)
 
 

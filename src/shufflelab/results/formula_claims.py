@@ -18,7 +18,7 @@ def formula_claim(
     check = partial(_gap, figure=figure, source=source, series=[series], model=name)
     statement = f"Your formula predicts the {source} series {series}."
     suffix = AS_RECORDED if source == "recorded" else ""
-    return Claim(name + suffix, statement, figure, tolerance, check, whose="user")
+    return Claim(name + suffix, statement, figure, tolerance, check, whose="user", source=source)
 
 
 def _gap(tables: Tables, **which: Any) -> Gap:

@@ -11,7 +11,7 @@ from shufflelab.results import single_shuffle
 from shufflelab.results.facts import Facts
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.model_error import Error, Gap
-from shufflelab.results.tables import Tables
+from shufflelab.results.tables import Source, Tables
 
 _TYPES = {
     **dict.fromkeys(["claim", "workload", "verdict"], str),
@@ -19,11 +19,12 @@ _TYPES = {
     **dict.fromkeys(["figure", "whose"], str),
     "trials_needed": float,
     "why": str,
+    "source": str,
 }
 COLUMNS = list(_TYPES)
 UNEXPLAINED = "We know of no cause."
 AS_RECORDED = " (recorded order)"
-"""Ends the name of a claim about a file's own order, and not about its shuffles."""
+"""Tells apart, by name, a claim about a file's own order from the same one about its shuffles."""
 
 
 class Tolerance(NamedTuple):
@@ -62,16 +63,18 @@ class Claim:
     """Tells whether a workload is of the kind that the talk assumes. If not, its row is ours."""
     leaves_out: str = ""
     """What the figure shows and the error does not count, if anything."""
+    source: Source = "simulated"
+    """Whether it is tested on random trials, or on data in its own order."""
 
     def error(self, tables: Tables) -> Error | None:
         """Measure how far it is from a workload's tables, in the unit of its tolerance."""
-        found = self.check(tables)
-        if not isinstance(found, Gap):
-            return found
+        gap = self.check(tables)
+        if not isinstance(gap, Gap):
+            return gap
         value, _, is_relative = self.tolerance
         # If both curves are smaller than the tolerance, even a formula of 0 would hold.
-        is_small = not is_relative and found.points[["value", "model"]].abs().max().max() < value
-        return None if is_small and self.whose != "user" else found.error(is_relative)
+        is_small = not is_relative and gap.points[["value", "model"]].abs().max().max() < value
+        return None if is_small and self.whose != "user" else gap.error(is_relative)
 
 
 def judge(claims: Iterable[Claim], workload: str, tables: Tables) -> pd.DataFrame:
@@ -85,7 +88,7 @@ def judge(claims: Iterable[Claim], workload: str, tables: Tables) -> pd.DataFram
 
 
 def verdict(error: Error, tolerance: float) -> str:
-    """Hold the error's whole interval against the tolerance.
+    """Compare the error's whole interval with the tolerance.
 
     >>> [verdict(Error(0.02, low, high), 0.03) for low, high in [(0, 0.03), (0, 0.04)]]
     ['holds', 'inconclusive']
@@ -116,4 +119,4 @@ def _row(claim: Claim, workload: str, error: Error, tables: Tables, facts: Facts
     numbers = error.value, tolerance, error.low, np.nan_to_num(error.high, posinf=np.nan)
     is_assumed = facts is None or claim.is_assumed(facts)
     about = claim.figure.name, claim.whose if is_assumed else "ours"
-    return claim.name, workload, outcome, *numbers, error.at, *about, needed, why
+    return claim.name, workload, outcome, *numbers, error.at, *about, needed, why, claim.source

@@ -69,6 +69,7 @@ def theorem(
         shuffled,
         name=name + AS_RECORDED,
         check=partial(check, source="recorded"),
+        source="recorded",
         causes=[_own_order],
         is_assumed=lambda facts: facts.is_file,  # a generator is free to break the assumption
     )
@@ -245,7 +246,8 @@ def _of_own_order(
         # The model is of this very order, so what a shuffle may do is no excuse for it.
         return gap._replace(points=gap.points.drop(columns="strays", errors="ignore"))
 
-    return Claim(name, statement, figure, tolerance, if_a_key_repeats(check), "ours", [cause])
+    checked = if_a_key_repeats(check)
+    return Claim(name, statement, figure, tolerance, checked, "ours", [cause], source="recorded")
 
 
 def _few_bursts(tables: Tables, _error: Error) -> str:

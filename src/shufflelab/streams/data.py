@@ -37,7 +37,7 @@ class StreamData:
     has_fills: bool = False
     """No model or shuffle has a place for fills, so a cache then has its recorded curve alone."""
     bursts: Bursts | None = None
-    each: Sequence[Frequencies] = ()
+    trial_histograms: Sequence[Frequencies] = ()
     """Every trial's frequencies, if they may differ. `stream` is then their mean."""
 
     def mean(
@@ -47,9 +47,9 @@ class StreamData:
 
         Past `most` trials, those of the nearest lengths are pooled.
         """
-        if not self.each:
+        if not self.trial_histograms:
             return np.asarray(predict(self))
-        by_length = sorted(self.each, key=lambda stream: stream.items)
+        by_length = sorted(self.trial_histograms, key=lambda stream: stream.items)
         pools = np.array_split(np.arange(len(by_length)), min(most, len(by_length)))
         streams = (Frequencies.mean(by_length[pool[0] : pool[-1] + 1]) for pool in pools)
         parts = (replace(self, stream=s, probes=self.probes.stretched(s.items)) for s in streams)
@@ -81,7 +81,7 @@ class StreamData:
         """Yield those of them that a cache's figure shows."""
         return (each for each in self.sources() if each[0] == "recorded" or not self.has_fills)
 
-    def moments(self) -> tuple[np.ndarray, np.ndarray]:
+    def times(self) -> tuple[np.ndarray, np.ndarray]:
         """Return x, as fractions of the stream, and the times that it stands for."""
         if self.x is None:
             return self.probes.edges, self.probes.times

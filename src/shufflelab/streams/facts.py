@@ -27,6 +27,8 @@ class StreamLikeFacts(Facts):
 
     origin: str
     """Its law or generator, or its files' names."""
+    distribution: str | None = None
+    """The shape of a generated one's frequencies or in-degrees, in a few words: "Zipf 0.8"."""
     account: FileAccount | None = None
     items: int
     """T, the length of the stream."""
@@ -91,6 +93,12 @@ class StreamFacts(StreamLikeFacts):
     def population(self) -> int:
         """n: the keys, with those that never occur."""
         return self.keys
+
+    def settings(self) -> list[str]:
+        """List its sizes, its distribution and any bursts."""
+        bursts = f"bursts with w = {self.window:g}" if self.window else None
+        parts = f"n = {self.keys:,}", f"T = {self.items:,}", self.distribution, bursts
+        return list(filter(None, parts))
 
     @property
     def has_one_order(self) -> bool:

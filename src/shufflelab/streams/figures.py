@@ -79,7 +79,7 @@ def _one_in_the_run(facts: StreamLikeFacts, _sizes: int) -> float:
 
 def rates(data: StreamData, so_far: model.Curve, slope: model.Curve) -> np.ndarray:
     """Give the mean slope of a running count in each bin; or its slope at each x that was asked."""
-    t = data.moments()[1]
+    t = data.times()[1]
     return np.diff(so_far(t)) / np.diff(t) if data.x is None else slope(t)
 
 
@@ -147,7 +147,7 @@ def uniqueness(data: StreamData) -> Curves:
 )
 def seen(data: StreamData) -> Curves:
     """The share of the keys seen so far."""
-    x, t = data.moments()
+    x, t = data.times()
     yield rows("seen", "model", x, data.mean(_seen_share))
     if data.bursts:
         yield rows("bursts", "model", x, data.bursts.seen(t) / data.stream.population)
@@ -161,7 +161,7 @@ def seen(data: StreamData) -> Curves:
 
 
 def _seen_share(data: StreamData) -> np.ndarray:
-    return model.seen(data.stream, data.moments()[1]) / data.stream.population
+    return model.seen(data.stream, data.times()[1]) / data.stream.population
 
 
 def _followed_caches(config: StreamLikeConfig) -> list[str] | None:

@@ -20,7 +20,7 @@ def needs(config: StreamConfig, trials: int, files: Sequence[Path]) -> Needs:
     """Estimate a stream's needs."""
     keys, items = expected_size(config, files)
     if not config.is_file and is_unstored(keys, items):
-        return of_unstored(keys, bytes_a_key=6)
+        return of_unstored(keys, items * trials, bytes_a_key=6)
     shared_bytes = 80 * keys if config.is_file else 0
     thread_bytes = 4 * min(items, LARGEST_STORED) + 32 * keys + policy_bytes(config, items)
     if config.trial_generator:
@@ -30,9 +30,9 @@ def needs(config: StreamConfig, trials: int, files: Sequence[Path]) -> Needs:
     return estimate._replace(tabulating_mb=estimate.mem_mb) if config.has_sizes else estimate
 
 
-def of_unstored(keys: int, bytes_a_key: int) -> Needs:
+def of_unstored(keys: int, work: int, bytes_a_key: int) -> Needs:
     """Estimate a workload too large to store: one trial at a time, its stages side by side."""
-    return Needs(2, IMPORTS_MB + bytes_a_key * keys // 2**20)
+    return Needs(2, IMPORTS_MB + bytes_a_key * keys // 2**20, work=work)
 
 
 def policy_bytes(config: StreamLikeConfig, items: int) -> int:

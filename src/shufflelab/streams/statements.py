@@ -6,8 +6,7 @@ import pandas as pd
 from shufflelab.results.evidence import Evidence, worst
 from shufflelab.results.facts import Facts
 from shufflelab.results.statements import Passage, Statement
-from shufflelab.results.tables import curve
-from shufflelab.results.verdicts import AS_RECORDED
+from shufflelab.results.tables import MEASURED, curve
 from shufflelab.streams import claims, figures
 from shufflelab.streams.facts import StreamFacts
 from shufflelab.streams.topic import TOPIC
@@ -61,7 +60,7 @@ def _how_alike(rows: pd.DataFrame, evidence: Evidence) -> str:
 
 def _largest_miss(rows: pd.DataFrame, _evidence: Evidence) -> str:
     """Give the worst errors of the miss ratio, shuffled and as recorded."""
-    shuffled, recorded = (of for _, of in rows.groupby(rows.claim.str.endswith(AS_RECORDED)))
+    shuffled, recorded = (rows[rows.source == source] for source in MEASURED)
     return (
         f"The predicted miss ratio is off by at most {shuffled.error.max():.2g} when the traces "
         f"are shuffled, and by up to {recorded.error.max():.2g} as recorded (on "

@@ -9,6 +9,7 @@ from shufflelab.base.histograms import Frequencies
 from shufflelab.base.named_files import is_pattern
 from shufflelab.base.trials import Measurement, Trials, section
 from shufflelab.base.units import counted
+from shufflelab.config.laws import Law, Pareto, Zipf
 from shufflelab.results.figures import Tabulation
 from shufflelab.streams.answers.table import answers
 from shufflelab.streams.config import StreamConfig
@@ -43,6 +44,13 @@ def shared_facts(data: StreamData, trials: int, *notes: str) -> dict[str, Any]:
     }
 
 
+def shape_of(law: Law | None) -> str | None:
+    """Name a distribution without its mean, which a figure gives apart."""
+    if isinstance(law, Zipf | Pareto):
+        return f"{law.law.capitalize()} {law.exponent:g}"
+    return law.describe().partition(" (mean")[0] if law else None
+
+
 def doubts_about_file(data: StreamData) -> list[str]:
     """Return what a file's reader was unsure of, if anything."""
     cautions = data.measurements.get("reading.cautions")
@@ -50,10 +58,8 @@ def doubts_about_file(data: StreamData) -> list[str]:
 
 
 def _measured(config: StreamConfig, measurements: Measurement) -> StreamData:
-    stream, each = (
-        Frequencies(**section("frequencies", measurements)),
-        section("each", measurements),
-    )
+    stream = Frequencies(**section("frequencies", measurements))
+    packed = section("each", measurements)
     return StreamData(
         config=config,
         stream=stream,
@@ -61,7 +67,7 @@ def _measured(config: StreamConfig, measurements: Measurement) -> StreamData:
         measurements=measurements,
         has_fills=bool(config.fill),
         bursts=_bursts(config, stream),
-        each=Frequencies.unpacked(**each) if each else (),
+        trial_histograms=Frequencies.unpacked(**packed) if packed else (),
     )
 
 
@@ -69,10 +75,10 @@ def _unmeasured(config: StreamConfig, trials: Trials, x: ArrayLike | None) -> St
     """A generator's frequencies are those of its trials, whose streams must be made."""
     if config.generator:
         keys_of = own_order(config, trials)
-        each = trials.each(lambda trial: Frequencies.of(np.bincount(keys_of(trial))))
-        first, stream = each[0], Frequencies.mean(each)
+        histograms = trials.each(lambda trial: Frequencies.of(np.bincount(keys_of(trial))))
+        first, stream = histograms[0], Frequencies.mean(histograms)
     else:
-        each = []
+        histograms = []
         first = stream = frequencies(config, trials)
     return StreamData(
         config=config,
@@ -80,7 +86,7 @@ def _unmeasured(config: StreamConfig, trials: Trials, x: ArrayLike | None) -> St
         probes=Probes.of(config, first).stretched(stream.items),
         x=checked_x(x),
         bursts=_bursts(config, stream),
-        each=each,
+        trial_histograms=histograms,
     )
 
 
@@ -102,6 +108,7 @@ def _facts(config: StreamConfig, data: StreamData, trials: int) -> StreamFacts:
     return StreamFacts(
         keys=stream.population,
         origin=_origin(config),
+        distribution=shape_of(config.frequency),
         own_order="bursts" if config.locality else "generator" if config.generator else None,
         window=config.locality.window if config.locality else None,
         recorded_trials="exact" if config.is_file else None,

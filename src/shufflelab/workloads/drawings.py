@@ -1,6 +1,6 @@
 """Find the drawings of any folder of a build, from its facts alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -33,39 +33,45 @@ def captions_of(subject: Subject[Any]) -> dict[str, str]:
     return {spec.name: spec.drawing.caption for spec in specs} | {MODEL_ERROR: _ERRORS.caption}
 
 
-def drawings_of(facts: Facts) -> dict[str, Drawing]:
-    """Return the drawing of each figure that the build drew for a workload or a study."""
+def drawings_of(facts: Facts, members: Sequence[Facts] = ()) -> dict[str, Drawing]:
+    """Return the drawing of each figure that the build drew for a workload, or for a study."""
     if isinstance(facts, StudyFacts):
-        drawings = dict(_of_study(facts))
+        drawings = dict(_of_study(facts, members))
     else:
         specs = BY_KIND[facts.kind].tabulation().figures
-        drawings = {spec.name: with_remark(spec, facts) for spec in specs}
+        drawings = {spec.name: with_facts(spec, facts) for spec in specs}
     return {name: drawings[name] for name in facts.figures.split()}
 
 
-def with_remark(spec: FigureSpec[Any], facts: Facts) -> Drawing:
-    """Return a figure's drawing, with anything that it must say of this workload."""
-    drawing, remark = spec.drawing, spec.remark(facts).replace("`", "")  # it has one typeface
-    return replace(drawing, remark=remark) if isinstance(drawing, Chart) else drawing
+def with_facts(spec: FigureSpec[Any], facts: Facts) -> Drawing:
+    """Return a figure's drawing, with this workload's settings and anything else it must say."""
+    if not isinstance(drawing := spec.drawing, Chart):
+        return drawing
+    remark = spec.remark(facts).replace("`", "")  # it has one typeface
+    return replace(drawing, remark=remark, settings=tuple(spec.settings(facts)))
 
 
-def _of_study(facts: StudyFacts) -> Iterator[tuple[str, Drawing]]:
+def shared_settings(of_members: Iterable[Sequence[str]]) -> tuple[str, ...]:
+    """Keep the settings that every member has, and so leave out those that a sweep varies."""
+    first, *others = list(of_members) or [()]
+    return tuple(setting for setting in first if all(setting in other for other in others))
+
+
+def _of_study(facts: StudyFacts, members: Sequence[Facts]) -> Iterator[tuple[str, Drawing]]:
     from shufflelab.drawing.overlay import Overlay  # it loads matplotlib, which planning does not
 
     subject = BY_KIND[facts.of_kind]
     study = subject.studies()
-    for spec in (*study.metrics, *subject.tabulation().figures):
+    for spec in (*study.metrics, *study.surveyed, *subject.tabulation().figures):
         drawing, remark = spec.drawing, (facts.note or "") if spec in study.noted_on else ""
-        if isinstance(drawing, Chart):
-            drawing = Overlay(drawing, facts.varied, remark, facts.labels)
-        elif isinstance(drawing, Trend):
+        if isinstance(drawing, Chart | Trend):
+            drawing = replace(drawing, settings=shared_settings(map(spec.settings, members)))
+        if isinstance(drawing, Trend):
             has_unit = drawing.is_at_cache_sizes and facts.cache_unit
-            drawing = replace(
-                drawing,
-                remark=remark,
-                unit=f" {facts.cache_unit}" if has_unit else "",
-                labels=facts.labels,
-            )
+            unit = f" {facts.cache_unit}" if has_unit else ""
+            drawing = replace(drawing, remark=remark, unit=unit, labels=facts.labels)
+        elif isinstance(drawing, Chart) and spec not in study.surveyed:
+            drawing = Overlay(drawing, facts.varied, remark, facts.labels)
         yield spec.name, drawing
-    yield from ((spec.name, spec.drawing) for spec in study.surveyed)
-    yield MODEL_ERROR, replace(_ERRORS, labels=facts.labels)
+    settings = shared_settings(member.settings() for member in members)
+    yield MODEL_ERROR, replace(_ERRORS, labels=facts.labels, settings=settings)

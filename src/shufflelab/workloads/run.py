@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from shufflelab.base.trials import Measurement
 from shufflelab.results.tables import Tables, as_stored
 from shufflelab.workloads.workload import Workload
 
 
 def run(workload: Workload[Any], threads: int = 1) -> Tables:
     """Return a workload's tables, as a build would store them."""
-    return stored_tables(workload, workload.measure(threads))
+    return stored_tables(workload, workload.unpack(workload.measure(threads)))
 
 
-def stored_tables(workload: Workload[Any], measurements: Measurement) -> Tables:
+def stored_tables(workload: Workload[Any], data: Any) -> Tables:
     """Tabulate, and round each table to the digits that are stored."""
-    tables = workload.tabulate(measurements)
+    tables = workload.tabulate(data)
     return {name: as_stored(name, table) for name, table in tables.items()}

@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from shufflelab.results.facts import StudyFacts
 from shufflelab.results.labels import MODEL_ERROR
 from shufflelab.results.metrics import Member, Members
 from shufflelab.results.tables import Tables, join, summary, summary_text
-from shufflelab.results.verdicts import AS_RECORDED
 from shufflelab.workloads.judging import judge_workload
 from shufflelab.workloads.study import Study
 
@@ -83,6 +81,5 @@ def _across_points(study: Study, members: Members[Any]) -> dict[str, pd.DataFram
 
 
 def _errors(verdicts: pd.DataFrame) -> pd.DataFrame:
-    source = np.where(verdicts.claim.str.endswith(AS_RECORDED), "recorded", "simulated")
     low = verdicts.low.where(verdicts.high.notna())  # with one trial there is no interval
-    return verdicts.assign(at=verdicts.claim, source=source, value=verdicts.error, low=low)
+    return verdicts.assign(at=verdicts.claim, value=verdicts.error, low=low)

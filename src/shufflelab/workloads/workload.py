@@ -89,18 +89,21 @@ class Workload(Generic[Config]):
         files = files or self.config.local_files(self.folder)
         return self.subject.measure_file(self.config, self.seeded(threads), files)
 
+    def unpack(self, measurements: Measurement) -> Any:
+        """Turn what `measure` gave into the data that the subject's figures take."""
+        return self.subject.tabulation().measured(self.config, measurements)
+
     @deferred
-    def tabulate(self, measurements: Measurement) -> Tables:
-        """Set the models, and the user's formulas, beside what `measure` gave."""
+    def tabulate(self, data: Any) -> Tables:
+        """Set the models, and the user's formulas, beside the measurements in that data."""
         from shufflelab.workloads.formulas import with_formulas
 
         tabulation = self.subject.tabulation()
-        data = tabulation.measured(self.config, measurements)
         tables = tabulation.tables(self.config, data, self.trials)
         if not self.config.models:
             return tables
-        given = tabulation.for_formulas(self.config, data)
-        return with_formulas(self.config, self.figures, tables, given)
+        for_formulas = tabulation.for_formulas(self.config, data)
+        return with_formulas(self.config, self.figures, tables, for_formulas)
 
     def save(self, trial: int, path: Path, inputs: Sequence[Path] = ()) -> None:
         """Write one trial's exact data, and never onto one of the config's `inputs`."""

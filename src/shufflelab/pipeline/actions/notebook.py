@@ -27,13 +27,14 @@ def make(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
                 raise
             cure = f"To leave {source} out of builds, start its name with _, as in _{source.name}."
             raise InputError(f"{error}\n{cure}") from None
-    forms = render(notebook, job.name, SIGNATURE, settings["absent"], settings["footer"])
+    page = {name: settings[name] for name in ("absent", "footer", "is_in_report")}
+    forms = render(notebook, job.name, SIGNATURE, **page)
     return {f"{job.name}.{extension}": text.encode() for extension, text in forms.items()}
 
 
 @contextmanager
 def _build_of(stored: list[Path], names: dict[str, list[str]]) -> Iterator[Path]:
-    """Lend the notebooks/ of a build that has these tables alone, with their own verdicts.
+    """Yield the notebooks/ of a build that has these tables alone, with their own verdicts.
 
     A subject's page runs there, so it can read nothing that would not rerun it.
     """

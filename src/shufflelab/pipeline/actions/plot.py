@@ -12,7 +12,7 @@ from shufflelab.config.messages import suggest
 from shufflelab.drawing.selection import only, possible_series
 from shufflelab.drawing.style import render
 from shufflelab.results import tables
-from shufflelab.results.facts import Facts
+from shufflelab.results.facts import Facts, StudyFacts, facts_of_members
 from shufflelab.results.formulas import marked
 from shufflelab.results.labels import FORMULAS
 from shufflelab.workloads.drawings import drawings_of
@@ -28,7 +28,10 @@ def make(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
 
 
 def _draw(settings: dict[str, Any], stored: dict[str, Path], figure: str) -> dict[str, bytes]:
-    drawing = drawings_of(Facts.read({"summary": tables.read(stored["summary"])}))[figure]
+    about = {name: tables.read(stored[name]) for name in stored.keys() & {"summary", "workloads"}}
+    facts = Facts.read(about)
+    members = facts_of_members(about, facts.of_kind) if isinstance(facts, StudyFacts) else {}
+    drawing = drawings_of(facts, list(members.values()))[figure]
     look, name = Figures.model_validate(settings["figures"]), settings["name"]
     declared = tables.read(stored[FORMULAS]) if FORMULAS in stored else None
     table = marked(tables.read(stored[figure]), figure, declared)

@@ -18,7 +18,7 @@ def make(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
         return make_study(settings, job)
     measurements = dict(np.load(job.input[0])) if job.input else {}
     with as_planned(settings, _formulas) as workload:
-        return to_files(workload.tabulate(measurements))
+        return to_files(workload.tabulate(workload.unpack(measurements)))
 
 
 def _formulas(config: WorkloadConfig) -> list[Function]:
@@ -35,7 +35,8 @@ def make_study(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
     members, stored = {}, {}
     for (label, each), path in zip(settings["members"].items(), job.input, strict=True):
         with as_planned(each, _formulas) as member:
-            members[label], stored[label] = member, stored_tables(member, dict(np.load(path)))
+            members[label] = member
+            stored[label] = stored_tables(member, member.unpack(dict(np.load(path))))
     sweep = settings["of"], tuple(settings["varied"]), settings["points"], settings["label"]
     study = Study(settings["kind"], members, *sweep)
     return to_files(tabulate_study(study, stored))
