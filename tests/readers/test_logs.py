@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from log_lines import alb, entry, haproxy
 
+from shufflelab.readers.tables.selection import matches
 from shufflelab.readers.values.columns import Texts
-from shufflelab.readers.values.patterns import matches
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,9 @@ from shufflelab.readers.traces.checks import ColumnChecks
 from shufflelab.readers.traces.doubts import note_order_of_files, note_unused_columns
 from shufflelab.readers.traces.repeats import Repeats
 from shufflelab.readers.traces.rows import Rows
-from shufflelab.readers.values.amounts import BAD, LARGEST
-from shufflelab.readers.values.columns import Column, equal, joined_text_at, spread, text_at
-from shufflelab.readers.values.interning import KeyInterner
-from shufflelab.readers.values.statuses import NO_RESPONSE, statuses
+from shufflelab.readers.values.amounts import BAD, LARGEST, amounts
+from shufflelab.readers.values.columns import Column, Texts, equal, joined_text_at, spread, text_at
+from shufflelab.readers.values.interning import KeyInterner, spellings
 from shufflelab.readers.values.times import NO_TIME, times
 
 _METHOD = re.compile(r"((cs|http|request)[-_.]?)*method")
@@ -28,6 +27,10 @@ Roles = dict[str, Sequence[str]]
 """The columns that play each role, as they were typed."""
 Places = dict[str, list[int]]
 """Where each role's columns stand in a batch."""
+NO_RESPONSE = 0
+_NO_RESPONSE_MARKS = ("", "-", "-1", "000")
+_STATUS_WORDS = re.compile(r"^[A-Z_]+/| [A-Za-z].*")
+"""Squid's result before a status, or the reason after it."""
 
 
 class RowReader:
@@ -198,3 +201,17 @@ def _only_key(table: Table) -> str:
     if table.key or len(table.names) == 1 or (len(named) == 1 and len(table.names) == 2):
         return table.key or str(1 + (named or [0])[0])
     raise table.choose(f"has {len(table.names)} columns, and nothing says which is the key")
+
+
+def statuses(column: Column) -> np.ndarray:
+    """Return each HTTP status; NO_RESPONSE where a log marks that there was none; or else BAD.
+
+    >>> statuses(Texts.of(["200", "TCP_IMS_HIT/304", "404 Not Found", "000", "-", "5000"])).tolist()
+    [200, 304, 404, 0, 0, -1]
+    """
+    typed, spelling_of_row = spellings([column])
+    texts = [_STATUS_WORDS.sub("", text.strip()) for text in typed]
+    codes = amounts(Texts.of(texts))
+    codes[(codes < 100) | (codes >= 600)] = BAD
+    codes[np.isin(texts, _NO_RESPONSE_MARKS)] = NO_RESPONSE
+    return codes[spelling_of_row]

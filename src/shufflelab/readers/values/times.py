@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from shufflelab.readers.values.clocks import without_clocks
+from shufflelab.base.compiled import compiled
 from shufflelab.readers.values.columns import Column, Texts
 from shufflelab.readers.values.interning import spellings
 
@@ -17,6 +17,9 @@ _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]*)?([eE][+-]?[0-9]{1,2})?")
 _OF_A_LOG = re.compile(r"(\d\d)/(\w{3})/(\d{4}):(.*)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_ZERO, _NINE, _POINT, _COLON, _SPACE, _T = b"09.: T"
+_CLOCK = len("23:59:59")
+_MOST_DIGITS = len(str(2**63))
 
 
 def times(columns: Sequence[Column]) -> np.ndarray:
@@ -60,3 +63,92 @@ def _parse(text: str) -> tuple[int, int]:
         return 0, NO_TIME
     since = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - _EPOCH
     return since.days * 86_400 + since.seconds, since.microseconds * 1000
+
+
+def without_clocks(column: Texts, may_be_numbers: bool) -> tuple[Texts, np.ndarray]:
+    """Take out of each time the part that changes from row to row: its clock, or a number's digits.
+
+    Returns each time with that part set to 0, and the part's seconds and billionths. What is left
+    is a time in the same format that stays the same all day, and so is parsed seldom.
+
+    >>> from shufflelab.readers.values.columns import text_at
+    >>> days, clocks = without_clocks(Texts.of(["2026-03-01T01:00:02.5Z", "17.25"]), True)
+    >>> text_at(days, 0), text_at(days, 1), clocks.tolist()
+    ('2026-03-01T00:00:00.0Z', '00.00', [[3602, 500000000], [17, 250000000]])
+    """
+    zeroed, clocks = column.data.copy(), np.zeros((len(column), 2), np.int64)
+    _take_out(column.data, column.starts, column.ends, may_be_numbers, zeroed, clocks)
+    zeroed.flags.writeable = False  # as in every other Texts, so that one compiled loop serves all
+    return Texts(zeroed, column.starts, column.ends), clocks
+
+
+@compiled
+def _take_out(
+    data: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    may_be_numbers: bool,
+    zeroed: np.ndarray,
+    clocks: np.ndarray,
+) -> None:
+    for row in range(len(starts)):
+        start, end = starts[row], ends[row]
+        point = _end_of_digits(data, start, end)
+        has_fraction = data[point] == _POINT and _end_of_digits(data, point + 1, end) == end
+        digits = point - start
+        fits = 0 < digits < _MOST_DIGITS or (digits == _MOST_DIGITS and data[start] < _NINE)
+        if may_be_numbers and fits and (point == end or has_fraction):
+            clocks[row, 0] = _taken(data, start, point, zeroed)
+        else:
+            at = _start_of_clock(data, start, end)
+            point = at + _CLOCK
+            if point > end:
+                continue
+            hour = _two_digits(data[at], data[at + 1])
+            minute = _two_digits(data[at + 3], data[at + 4])
+            second = _two_digits(data[at + 6], data[at + 7])
+            if hour >= 24 or minute >= 60 or second >= 60:
+                continue
+            clocks[row, 0] = 3600 * hour + 60 * minute + second
+            for tens in range(at, point, 3):
+                zeroed[tens] = zeroed[tens + 1] = _ZERO
+        if point < end and data[point] == _POINT:
+            places = min(_end_of_digits(data, point + 1, end) - point - 1, 9)
+            clocks[row, 1] = _taken(data, point + 1, point + 1 + places, zeroed) * 10 ** (
+                9 - places
+            )
+
+
+@compiled
+def _start_of_clock(data: np.ndarray, start: int, end: int) -> int:
+    """Find hh:mm:ss. What stands before it tells it from a web log's year, and from a zone."""
+    for at in range(start, end - _CLOCK + 1):
+        has_colons = data[np.uint64(at + 2)] == _COLON and data[np.uint64(at + 5)] == _COLON
+        if has_colons and (at == start or data[at - 1] in (_COLON, _SPACE, _T)):
+            return at
+    return end
+
+
+@compiled
+def _end_of_digits(data: np.ndarray, at: int, end: int) -> int:
+    while at < end and _ZERO <= data[at] <= _NINE:
+        at += 1
+    return at
+
+
+@compiled
+def _taken(data: np.ndarray, start: int, end: int, zeroed: np.ndarray) -> int:
+    """Read digits as a number, and write zeros for them."""
+    number = 0
+    for at in range(start, end):
+        number = 10 * number + data[at] - _ZERO
+        zeroed[at] = _ZERO
+    return number
+
+
+@compiled
+def _two_digits(tens: int, ones: int) -> int:
+    """Read two bytes as a number. Give 100 if either is no digit."""
+    if _ZERO <= tens <= _NINE and _ZERO <= ones <= _NINE:
+        return 10 * (tens - _ZERO) + ones - _ZERO
+    return 100
