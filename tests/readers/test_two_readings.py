@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 import shufflelab
 from shufflelab import InputError
 from shufflelab.base import units
-from shufflelab.readers.graphs import graph_of, read_graph
+from shufflelab.readers.graphs import read_graph
+from shufflelab.readers.graphs.memory import graph_of
 from shufflelab.readers.options import GraphOptions
 
 BLOCKS = "--offset-column lba --size-column size --block-size 4KiB --sizes 10"

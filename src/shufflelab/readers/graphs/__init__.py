@@ -1,4 +1,4 @@
-"""Turn a file, a networkx graph or pairs of nodes into an edge list."""
+"""Turn a file into an edge list. memory.py takes a networkx graph or pairs of nodes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,19 +8,16 @@ from pathlib import Path
 from shufflelab.base.errors import InputError
 from shufflelab.readers.account import Account
 from shufflelab.readers.files.opening import Input, each_opened, files_of, name_of
-from shufflelab.readers.graphs import adjacency, edges, gml, graphml, libraries, matrix_market
+from shufflelab.readers.graphs import adjacency, edges, graphml, libraries
 from shufflelab.readers.graphs.links import EdgeList
-from shufflelab.readers.graphs.memory import graph_of
 from shufflelab.readers.options import GraphOptions
-
-__all__ = ["EdgeList", "graph_of", "read_graph"]
 
 _DOCUMENTS: dict[str, Callable[[Input], EdgeList]] = {
     "adjlist": adjacency.read,
-    "mtx": matrix_market.read,
+    "mtx": libraries.matrix_market,
     "graphml": graphml.read,
     "gexf": libraries.gexf,
-    "gml": gml.read,
+    "gml": libraries.gml,
     "pajek": libraries.pajek,
 }
 """The formats that are not tables of links."""

@@ -1,23 +1,30 @@
-"""GEXF and Pajek, each parsed by a library."""
+"""GEXF, Pajek, GML and Matrix Market, each parsed by a library."""
 
+import html
 import io
 import re
+import warnings
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
 
+from shufflelab.base.errors import InputError
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.files.text import blocks_of
-from shufflelab.readers.graphs.gml import by_igraph, names_in
 from shufflelab.readers.graphs.links import EdgeList, by_name, by_number, check_declared
 from shufflelab.readers.graphs.memory import of_networkx
 from shufflelab.readers.options import setting
+from shufflelab.readers.values.numbering import Numbering
 
 _GEXF = "{http://www.gexf.net/1.2draft}"
 _GEXF_DIRECTIONS = {"graph": "defaultedgetype", "edge": "type"}
 _PAJEK_LINKS = (b"arcs", b"edges", b"arcslist", b"edgeslist", b"matrix")
 _PAJEK_ATTRIBUTES = (b"partition", b"vector", b"permutation", b"cluster")
+# Strings and comments are matched only so that nothing inside them is.
+_GML_ID = re.compile(rb'"[^"]*"|\n#.*|\b((?:id|source|target)\s+)("[^"]*"|[^\s\[\]]+)')
 
 
 def gexf(source: Input) -> EdgeList:
@@ -82,13 +89,13 @@ def pajek(source: Input) -> EdgeList:
     # igraph gives every link the direction of the last section, so each is read alone.
     nodes, *sections = re.split(rb"(?im)^(?=[ \t]*\*(?:arcs|edges|matrix))", text)
     parts = [
-        by_igraph(source, igraph.Graph.Read_Pajek, "Pajek", nodes + s) for s in sections or [b""]
+        _by_igraph(source, igraph.Graph.Read_Pajek, "Pajek", nodes + s) for s in sections or [b""]
     ]
     (graph, first), links = parts[0], [links for _, links in parts]
     sources, targets = (
         np.concatenate([getattr(part, end) for part in links]) for end in ("sources", "targets")
     )
-    names = names_in(graph, "name") or names_in(graph, "id")
+    names = _names_in(graph, "name") or _names_in(graph, "id")
     lookup = by_name(source, by_number, [names])
     whole = EdgeList(first.nodes, sources, targets, lookup)
     whole = whole.stated([part.direction == "undirected" for part in links if len(part.sources)])
@@ -113,3 +120,90 @@ def _only_network(source: Input, text: bytes) -> bytes:
             )
         has_nodes |= name == b"vertices"
     return text[:end]
+
+
+def gml(source: Input) -> EdgeList:
+    """Read GML. The graph is undirected unless it says `directed 1`.
+
+    This uses igraph, which unlike networkx takes repeated edges and nodes with no label.
+    """
+    import igraph
+
+    # igraph takes no id but an integer, and rounds those past 2^53, so it is given stand-ins.
+    stand_ins = Numbering()
+
+    def renumbered(match: re.Match[bytes]) -> bytes:
+        return b"%b%d" % (match[1], stand_ins[match[2].strip(b'"')]) if match[1] else match[0]
+
+    text = _GML_ID.sub(renumbered, b"".join(block.data for block in blocks_of(source)))
+    graph, links = _by_igraph(source, igraph.Graph.Read_GML, "GML", text)
+    typed = [text.decode() for text in stand_ins]
+    ids = [text and typed[int(text)] for text in _names_in(graph, "id")]
+    # networkx and Gephi write a node's name as its label, and igraph as its name.
+    names = [_names_in(graph, attribute) for attribute in ("label", "name")]
+    lookup = by_name(source, lambda node: ids.index(node) if node and node in ids else None, names)
+    return replace(links, lookup=lookup).noted(source, names[0] or names[1] or ids)
+
+
+def _by_igraph(source: Input, parse: Callable, name: str, text: bytes) -> tuple[Any, EdgeList]:
+    """Run one of igraph's readers, which take files only."""
+    import igraph
+
+    try:
+        # The warnings are about attributes, such as a node's graphics, that a crawl does not use.
+        with warnings.catch_warnings(action="ignore"):
+            graph = parse(str(source.scratch_file([text])))
+    except igraph.InternalError as error:
+        cause = str(error).split(": ", 1)[-1].split(" -- ")[0].rstrip(". ")
+        raise source.error(f"is not valid {name} ({cause}); fix it, or copy it again") from None
+    pairs = np.array(graph.get_edgelist(), np.uint32).reshape(-1, 2)
+    links = EdgeList(graph.vcount(), pairs[:, 0].copy(), pairs[:, 1].copy())
+    return graph, links.stated() if graph.is_directed() else links.both_ways()
+
+
+def _names_in(graph: Any, attribute: str) -> list[str]:
+    """List an attribute of the nodes as text. igraph gives NaN for none, and leaves &#233; be."""
+    values = graph.vs[attribute] if attribute in graph.vertex_attributes() else []
+    return [_as_text(value) for value in values]
+
+
+def _as_text(value: str | float) -> str:
+    if isinstance(value, str):
+        return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), value)
+    return "" if np.isnan(value) else f"{value:.17g}"
+
+
+def matrix_market(source: Input) -> EdgeList:
+    """Read a square matrix with SciPy. The entry in row i and column j is a link from i to j.
+
+    Any symmetry means links in both directions.
+    """
+    import scipy.io
+
+    path = source.scratch_file(block.data for block in blocks_of(source))
+    try:
+        rows, columns, entries, storage, _, symmetry = scipy.io.mminfo(path)
+        if rows != columns:
+            raise ValueError(f"it is {rows} by {columns}, but a graph's matrix is square")
+        # SciPy sets memory aside for whatever the size line promises. A dense triangle holds
+        # fewer than half of the entries, at two bytes each.
+        if entries > 2 * path.stat().st_size:
+            raise ValueError(f"it is too short for {entries:,} entries")
+        check_declared(source, rows, entries)
+        matrix: Any = scipy.io.mmread(path, spmatrix=False)
+    except InputError:
+        raise
+    except (ValueError, OverflowError) as error:
+        raise source.error(
+            f"is not the Matrix Market file of a graph ({str(error).rstrip('.')}); "
+            "fix it, or copy it again"
+        ) from None
+    # SciPy puts the mirrored entries after the file's own.
+    ends = (
+        np.nonzero(matrix) if storage == "array" else (matrix.row[:entries], matrix.col[:entries])
+    )
+    links = EdgeList(rows, ends[0].astype(np.uint32), ends[1].astype(np.uint32), by_number)
+    links = links.noted(source, range(1, rows + 1))
+    if storage == "array" or symmetry == "general":
+        return links.stated(is_undirected=symmetry != "general")
+    return links.both_ways()
