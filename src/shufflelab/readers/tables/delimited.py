@@ -1,7 +1,7 @@
 """Read a text table as it is laid out: every line is a row, or is skipped for a reason."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import partial
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -21,7 +21,7 @@ from shufflelab.readers.tables.table import (
     quoted,
     separator_name,
 )
-from shufflelab.readers.values.columns import Column, Texts
+from shufflelab.readers.values.columns import Texts
 from shufflelab.readers.values.interning import fingerprints
 
 OTHER_HEADER = (
@@ -81,11 +81,15 @@ def table_of(
         needed = max(set(chosen).difference(optional), default=0) + 1
         for lines in lines_of(text, layout):
             check(lines)
-            rows = lines.rows
-            columns: list[Column] = [rows.column(index) for index in chosen]
-            yield Batch(text.source, columns, lines.batch.place, short=rows.counts < needed)
+            columns = [lines.rows.column(index) for index in chosen]
+            yield replace(lines.batch, columns=columns, short=lines.rows.counts < needed)
 
-    example = partial(example_row, text, layout)
+    def example() -> str:
+        """Show the first row of the usual width, with its fields numbered."""
+        rows = (row for row in sample_rows(text, layout.dialect) if row.line > layout.skip_lines)
+        cells = next((row.cells for row in rows if len(row.cells) == layout.width), None)
+        return numbered(cells, layout.dialect.delimiter) if cells else ""
+
     return Table(text.source, described(name, layout), layout.names, read, example=example)
 
 
@@ -93,13 +97,6 @@ def described(name: str, layout: Layout) -> str:
     """Say how a format's table is laid out."""
     header = f"header on line {layout.header.line}" if layout.header else "no header"
     return f"{name}, separated by {separator_name(layout.dialect.delimiter)}, {header}"
-
-
-def example_row(text: Text, layout: Layout) -> str:
-    """Show the first row of the usual width, with its fields numbered."""
-    rows = (row for row in sample_rows(text, layout.dialect) if row.line > layout.skip_lines)
-    cells = next((row.cells for row in rows if len(row.cells) == layout.width), None)
-    return numbered(cells, layout.dialect.delimiter) if cells else ""
 
 
 def lines_of(

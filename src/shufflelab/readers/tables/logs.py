@@ -3,25 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from shufflelab.readers.files.text import Text
 from shufflelab.readers.options import SPACES, setting
 from shufflelab.readers.tables import access, http
-from shufflelab.readers.tables.delimited import (
-    OTHER_HEADER,
-    Lines,
-    described,
-    example_row,
-    lines_of,
-)
+from shufflelab.readers.tables.delimited import OTHER_HEADER, Lines, described, lines_of, table_of
 from shufflelab.readers.tables.headers import is_header
 from shufflelab.readers.tables.layout import Layout, Row, dialect_of, sample_rows, usual_width
 from shufflelab.readers.tables.splitting import NOTE, TAG, Dialect
 from shufflelab.readers.tables.table import Batch, Table, plain_name
-from shufflelab.readers.values.columns import Column, missing
+from shufflelab.readers.values.columns import missing
 
 _COMMON = re.compile(r'\S \[\d\d/\w+/\d{4}(:\d\d){3} [+-]\d{4}\] "')
 # A field between blanks, and not one of a table whose separators are padded.
@@ -92,15 +85,13 @@ def _common(text: Text) -> Table:
             short = rows.counts <= np.maximum(dates + after_the_date, last_numbered)
             yield Batch(text.source, columns, lines.batch.place, short=short)
 
-    return Table(
-        text.source,
-        described("an access log", layout),
-        names,
-        read,
+    return replace(
+        table_of(text, layout, "an access log"),
+        names=names,
+        read=read,
         key="path",
         status=("status",),
         time=("time",),
-        example=partial(example_row, text, layout),
         numbered=width,
         has_dashes=True,
     )
@@ -126,14 +117,12 @@ def _with_requests(text: Text) -> Table:
         for lines in lines_of(text, layout):
             rows = lines.rows
             request = http.parts_of(http.requests_in(rows))
-            columns: list[Column] = [
-                rows.column(i) if i < width else request[names[i]] for i in chosen
-            ]
+            columns = [rows.column(i) if i < width else request[names[i]] for i in chosen]
             short = (rows.counts <= last_numbered) & ~missing(request["path"])
             yield Batch(text.source, columns, lines.batch.place, short=short)
 
-    found, example = described("a log of requests", layout), partial(example_row, text, layout)
-    return Table(text.source, found, names, read, key="path", example=example, numbered=width)
+    table = table_of(text, layout, "a log of requests")
+    return replace(table, names=names, read=read, key="path", numbered=width)
 
 
 def w3c(text: Text) -> Table:

@@ -78,10 +78,8 @@ class Batch:
         if not marked.any():
             return self
         kept = np.flatnonzero(~marked)
-        columns, short = (
-            [c[kept] for c in self.columns],
-            None if self.short is None else self.short[kept],
-        )
+        columns = [column[kept] for column in self.columns]
+        short = None if self.short is None else self.short[kept]
         return Batch(self.source, columns, lambda row: self.place(kept[row]), self.unit, short)
 
 
