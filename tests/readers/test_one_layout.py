@@ -34,7 +34,7 @@ def outcome(path, options):
     """Give what was read, in terms that do not depend on the rows' order, and the account."""
     if isinstance(options, GraphOptions):
         links = read_graph(path, options)
-        return (links.nodes, len(links.sources), links.loops), links.lines
+        return (links.nodes, len(links.sources), links.facts()["loops"]), links.lines
     trace = read_trace([path], options)
     ids = [key for chunk in trace for key in chunk.ids.tolist()]
     return sorted(map(ids.count, set(ids))), trace.lines

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
-from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
+from importlib.machinery import FileFinder, ModuleSpec, PathFinder
 from importlib.util import module_from_spec, spec_from_file_location
 from itertools import islice, takewhile
 from pathlib import Path
@@ -133,6 +133,7 @@ class _Modules:
 
     def __init__(self, code: OwnCode) -> None:
         self._code, self._folder = code, code.file.parent
+        self._loader: Any = partial(AsRead, sources=code.sources)  # a finder only calls it
         self._imported: dict[str, ModuleType] = {}
         self._path_before: list[str] = []
         self._put_first: list[str] = []
@@ -201,15 +202,11 @@ class _Modules:
         if other and other.origin and Path(other.origin).resolve() not in self._code.sources:
             return None
         folder = self._folder.joinpath(*name.split(".")[:-1])
-        loader: Any = self._loader  # a finder only calls it
-        return FileFinder(str(folder), (loader, [".py"])).find_spec(name)
+        return FileFinder(str(folder), (self._loader, [".py"])).find_spec(name)
 
     def _inserted(self) -> list[str]:
         """List the folders that the code put first on sys.path, where they are while it runs."""
         return list(takewhile(lambda entry: entry not in self._path_before, sys.path))
-
-    def _loader(self, name: str, path: str) -> SourceFileLoader:
-        return AsRead(name, path, self._code.sources)
 
 
 _modules_of = lru_cache(maxsize=32)(_Modules)

@@ -13,6 +13,7 @@ from shufflelab.base.errors import InputError
 from shufflelab.base.units import parse_count, split_commas
 from shufflelab.cli.common import argument
 
+Columns = dict[str, Any]
 _THOUSANDS = r"0\d+\D*|\d{3}(\.\d+)? ?[kmgtp]i?b?"
 _MANY_BYTES = r"[\d.]+ ?[mgtp]i?b"
 
@@ -69,9 +70,16 @@ def add_plot_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def as_columns(rows: Sequence[Any]) -> dict[str, Any]:
+def as_columns(rows: Sequence[Any]) -> Columns:
     """Turn named tuples into a table."""
     return dict(zip(rows[0]._fields, zip(*rows, strict=True), strict=True))
+
+
+def sizes_through(answers: Sequence[int | None], largest: int) -> list[int]:
+    """Return the sizes at which to draw a whole curve, so that it passes through the answers."""
+    from shufflelab.base.arrays import round_sizes
+
+    return [*round_sizes(largest).tolist(), *filter(None, answers)]
 
 
 def _picture(text: str) -> Path:

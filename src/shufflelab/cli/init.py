@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from shufflelab.base.errors import InputError
+from shufflelab.base.shipped import workflow_root
 from shufflelab.cli.common import report
 from shufflelab.pipeline.layout import GENERATED, KEPT, SCRATCH
 
@@ -31,8 +32,6 @@ def add_arguments(_parser: argparse.ArgumentParser) -> None:
 
 def run(_options: argparse.Namespace) -> None:
     """Write the shipped config here, with a schema for editors and settings for git."""
-    from shufflelab.base.shipped import workflow_root
-
     config, schema = Path("config.yaml"), Path("config.schema.json")
     text = (
         (workflow_root() / config).read_bytes().replace(b"workflow/config.schema", b"config.schema")

@@ -5,19 +5,18 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.units import format_bytes, parse_share
 from shufflelab.cli import answering, reading
+from shufflelab.cli.answering import Columns
 from shufflelab.cli.common import argument, each, print_table, report, with_unreachable
 from shufflelab.config.sizes import CacheSizes, is_bytes, parse_amount, parse_cache_size
 from shufflelab.readers.options import carries_sizes
 
 if TYPE_CHECKING:
     from shufflelab.base.functions import Function
-
-Columns = dict[str, Any]
 
 DESCRIPTION = """\
 Count how often an LRU cache misses on a trace, exactly, at each cache size.
@@ -144,7 +143,6 @@ def _from_trace(
     options: argparse.Namespace, others: Sequence[Function], seed: int
 ) -> tuple[Columns, Columns, bool]:
     """Give the table to print, the one to draw, and whether their sizes are bytes."""
-    from shufflelab.base.arrays import round_sizes
     from shufflelab.streams.answers import from_trace
     from shufflelab.streams.answers.recording import Recording
 
@@ -168,8 +166,8 @@ def _from_trace(
             answer = curve = answering.as_columns(found)
             if isinstance(requests, Recording):  # draw the whole curve, through the sizes found
                 whole = requests.object_bytes.sum() if caches.in_bytes else len(requests.counts)
-                sizes = [*round_sizes(max(whole, 1)).tolist(), *filter(None, answer["size"])]
-                curve = from_trace.lru(requests, caches._replace(sizes=sizes), warmup)
+                sizes = answering.sizes_through(answer["size"], max(whole, 1))
+                curve = from_trace.lru(requests, caches._replace(sizes=[*sizes]), warmup)
         if not caches.in_bytes:
             del answer["safe_size"]  # a cache of more objects never misses more
     report(trace.account())

@@ -1,15 +1,13 @@
 """`shufflelab spill`."""
 
 import argparse
-from typing import Any
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.units import parse_size
 from shufflelab.cli import answering, reading
+from shufflelab.cli.answering import Columns
 from shufflelab.cli.common import argument, print_table, report, with_unreachable
 from shufflelab.config.sizes import buffer_pairs, parse_buffer_size, parse_merge_factor
-
-Columns = dict[str, Any]
 
 DESCRIPTION = """\
 Count how much a merge sort writes to disk, at each size of its buffer.
@@ -105,7 +103,8 @@ def _from_histogram(
         answer = from_histogram.spill(stream, buffers, *sort)
         return answer, answer
     answer = from_histogram.smallest_buffers(stream, targets, *sort)
-    return answer, from_histogram.spill(stream, _through(answer["model_buffer"], stream.items))
+    buffers = answering.sizes_through(answer["model_buffer"], stream.items)
+    return answer, from_histogram.spill(stream, buffers)
 
 
 def _from_trace(
@@ -123,14 +122,7 @@ def _from_trace(
             found = from_trace.smallest_buffers(recording, targets, *sort)
             answer = curve = answering.as_columns(found)
             if options.plot:
-                buffers = _through(answer["buffer"], recording.frequencies.items)
+                buffers = answering.sizes_through(answer["buffer"], recording.frequencies.items)
                 curve = from_trace.spill(recording, buffers)
     report(trace.account())
     return answer, curve
-
-
-def _through(found: list[int | None], items: int) -> list[int]:
-    """Give the buffers of a whole curve that passes through those found."""
-    from shufflelab.base.arrays import round_sizes
-
-    return [*round_sizes(items).tolist(), *filter(None, found)]

@@ -90,25 +90,23 @@ class Figures(Section):
         return _checked(given) if given and isinstance(given, dict) else given
 
 
-class _Refusing(logging.Filter):
+def _refuse_warnings(record: logging.LogRecord) -> bool:
     """matplotlib logs a bad line of a style, and goes on without it."""
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        if record.levelno >= logging.WARNING:
-            raise ValueError(record.getMessage().strip().splitlines()[0])
-        return True
+    if record.levelno >= logging.WARNING:
+        raise ValueError(record.getMessage().strip().splitlines()[0])
+    return True
 
 
 def _style_named(name: str, path: Path) -> dict[str, Any]:
     import matplotlib.style
 
     if path.is_file():
-        logger, refusing = logging.getLogger("matplotlib"), _Refusing()
-        logger.addFilter(refusing)
+        logger = logging.getLogger("matplotlib")
+        logger.addFilter(_refuse_warnings)
         try:
             found = matplotlib.rc_params_from_file(path, use_default_template=False)
         finally:
-            logger.removeFilter(refusing)
+            logger.removeFilter(_refuse_warnings)
     elif name in matplotlib.style.library:
         found = matplotlib.style.library[name]
     else:

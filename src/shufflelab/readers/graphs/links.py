@@ -39,11 +39,6 @@ class EdgeList:
     direction: Direction | None = None
     """What the file or the user said of the links, if anything."""
 
-    @property
-    def loops(self) -> int:
-        """How many links lead from a node to itself."""
-        return int(np.count_nonzero(self.sources == self.targets))
-
     def account(self) -> str:
         """Say how the graph was read."""
         return self.lines.told(
@@ -51,8 +46,8 @@ class EdgeList:
         )
 
     def facts(self) -> dict[str, int | str]:
-        """Say the same for summary.csv."""
-        return self.lines.facts() | {"loops": self.loops}
+        """Return the same facts for summary.csv, and how many links lead from a node to itself."""
+        return self.lines.facts() | {"loops": int(np.count_nonzero(self.sources == self.targets))}
 
     def noted(self, source: Input, names: Sequence[Any]) -> "EdgeList":
         """Enter in the account a file that is parsed whole. By default, a row is a link."""

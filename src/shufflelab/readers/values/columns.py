@@ -64,11 +64,9 @@ class Lists:
     def of(elements: Column, lengths: np.ndarray) -> "Lists | Texts":
         """Cut the elements into rows. With no element, every row is a missing value."""
         ends = lengths.cumsum()
-        return (
-            Lists(elements, ends - lengths, ends)
-            if len(elements)
-            else Texts.within(b"", ends, ends)
-        )
+        if not len(elements):
+            return Texts.within(b"", ends, ends)
+        return Lists(elements, ends - lengths, ends)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -134,8 +132,7 @@ def from_numpy(values: np.ndarray) -> Column:
     """Convert a flat array. NaN is a missing value, and 7.0 is 7."""
     kind = values.dtype.kind
     if kind == "u" or (kind == "i" and values.min(initial=0) >= 0):
-        wide = np.ascontiguousarray(values, f"{kind}8")
-        return wide.view(np.uint64)
+        return np.ascontiguousarray(values, f"{kind}8").view(np.uint64)
     if kind == "f":
         return _from_floats(values)
     if kind == "S":

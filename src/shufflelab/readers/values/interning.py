@@ -90,9 +90,6 @@ class KeyInterner:
     def __init__(self, width: int) -> None:
         self._interners = [Interner() for _ in range(2 * width - 1)]
 
-    def __len__(self) -> int:
-        return len(self._interners[-1])
-
     def ids(self, columns: Sequence[Column]) -> np.ndarray:
         """Give each row's id, as uint32."""
         interners = iter(self._interners)
