@@ -42,7 +42,7 @@ _IN_A_FILE = re.compile(r"(.+\.py):(\w+)")
 _NAME = re.compile(r"[^\W_][\w .,=+()%-]{0,59}")
 """A series' name stands in tables, figures and pages, and must be plain text in all of them."""
 ENTRY_KEYS = ("function", "args", "name")
-_OWN = "name your own as FILE.py:function, with no space"
+_HOW_TO_NAME = "name your own as FILE.py:function, with no space"
 
 
 class Role(NamedTuple):
@@ -62,7 +62,7 @@ class Function:
     """What its series is called."""
     typed: str
     """How a config names it."""
-    given: Callable[..., Any] | None = None
+    target: Callable[..., Any] | None = None
     """None for one in a file, which is run only when it is called."""
     code: OwnCode | None = None
     """That file."""
@@ -72,22 +72,22 @@ class Function:
     args: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     @classmethod
-    def of(cls, given: object, folder: Path, ours: Ours) -> "Function":
+    def of(cls, value: object, folder: Path, ours: Ours) -> "Function":
         """Find a function, and run nothing of the user's. A file's path starts at the folder."""
-        if callable(given):
-            named = getattr(given, "func", given)  # through functools.partial
+        if callable(value):
+            named = getattr(value, "func", value)  # through functools.partial
             name = getattr(named, "__name__", type(named).__name__).strip("<>")
-            return cls(name, name, given, folder=folder.resolve())
-        if not isinstance(given, str):
+            return cls(name, name, value, folder=folder.resolve())
+        if not isinstance(value, str):
             raise InputError(
-                f"{given!r:.60} is not a name; {_OWN}. From Python, pass the function or the "
+                f"{value!r:.60} is not a name; {_HOW_TO_NAME}. From Python, pass the function or the "
                 "class itself, without calling it"
             )
-        if not (parts := _IN_A_FILE.fullmatch(given)):
+        if not (parts := _IN_A_FILE.fullmatch(value)):
             try:
-                return cls(given.lower(), given.lower(), ours(given.lower()), is_ours=True)
+                return cls(value.lower(), value.lower(), ours(value.lower()), is_ours=True)
             except InputError as error:
-                raise InputError(f"{error}; or {_OWN}") from None
+                raise InputError(f"{error}; or {_HOW_TO_NAME}") from None
         file, name = folder / Path(parts[1]).expanduser(), parts[2]
         if not file.is_file():
             raise InputError(f"there is no file {parts[1]!r} in {folder.absolute()}")
@@ -95,7 +95,7 @@ class Function:
             raise InputError(
                 f"{file.name} defines no function or class {name!r}; check the spelling"
             )
-        return cls(name, given, code=code, folder=folder.resolve())
+        return cls(name, value, code=code, folder=folder.resolve())
 
     @classmethod
     def listed(cls, entry: object, folder: Path, ours: Ours) -> "Function":
@@ -156,8 +156,8 @@ class Function:
         kwargs |= {
             k: deepcopy(v) if isinstance(v, list | dict) else v for k, v in self.args.items()
         }
-        if self.is_ours and self.given:
-            return read(self.given(*args, **kwargs))
+        if self.is_ours and self.target:
+            return read(self.target(*args, **kwargs))
         has_returned = False
         try:
             with self._running() as function:
@@ -167,8 +167,8 @@ class Function:
         except (MemoryError, TooLargeError):
             raise
         except (Exception, SystemExit) as error:
-            if own_lines := _own_lines(error):
-                raise InputError(f"{self} failed at\n{own_lines}") from error
+            if user_lines := _user_lines(error):
+                raise InputError(f"{self} failed at\n{user_lines}") from error
             if has_returned:
                 raise InputError(f"{self} must give {role.gives}, but {error}") from None
             raise InputError(
@@ -185,18 +185,18 @@ class Function:
     def _running(self) -> Iterator[Any]:
         with chdir(self.folder):
             if self.code is None:
-                yield self.given
+                yield self.target
             else:
                 with self.code.running() as module:
                     yield getattr(module, self.typed.rpartition(":")[2])
 
 
 def several(
-    given: Iterable[object], folder: Path, ours: Ours, reserved: Collection[str]
+    entries: Iterable[object], folder: Path, ours: Ours, reserved: Collection[str]
 ) -> tuple[Function, ...]:
     """Find a list's entries, each once. One of the user's whose name is taken gets a number."""
     functions: list[Function] = []
-    for entry in given:
+    for entry in entries:
         function = Function.listed(entry, folder, ours)
         if not any(_is_same(function, other) for other in functions):
             functions.append(function)
@@ -215,7 +215,7 @@ def free_name(name: str, taken: Collection[str]) -> str:
     ('fifo_3', 'mine')
     """
     numbered = (f"{name}_{number}" for number in count(2))
-    return next(each for each in chain([name], numbered) if each not in taken)
+    return next(candidate for candidate in chain([name], numbered) if candidate not in taken)
 
 
 def _is_same(one: Function, other: Function) -> bool:
@@ -223,7 +223,7 @@ def _is_same(one: Function, other: Function) -> bool:
     return not (one.args or other.args) and one == other
 
 
-def _own_lines(error: BaseException | None) -> str:
+def _user_lines(error: BaseException | None) -> str:
     """Show where in the user's own code an error arose, even if a reader has since reworded it."""
     while error:
         frames = [

@@ -69,8 +69,12 @@ class Imported:
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         """Find a module as Python would."""
-        others = (each for each in sys.meta_path if each is not self and hasattr(each, "find_spec"))
-        spec = next(filter(None, (each.find_spec(name, path, target) for each in others)), None)
+        others = (
+            finder
+            for finder in sys.meta_path
+            if finder is not self and hasattr(finder, "find_spec")
+        )
+        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
         if spec and spec.origin and Path(spec.origin).is_file() and not is_installed(spec.origin):
             source = self._note(name, file := Path(spec.origin))
             if type(spec.loader) is SourceFileLoader:
@@ -84,7 +88,7 @@ class Imported:
             loader = vars(module).get("__loader__")
             if type(loader) is SourceFileLoader and not is_installed(loader.path):
                 file = Path(loader.path).resolve()
-                if file.is_file() and file not in (each.path for each in self.current):
+                if file.is_file() and file not in (noted.path for noted in self.current):
                     self._note(module.__name__, file)
 
     def _note(self, name: str, file: Path) -> bytes:

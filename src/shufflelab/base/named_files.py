@@ -51,8 +51,8 @@ def path_of(text: str, folder: Path) -> Path | None:
     path = os.path.join(folder, os.path.expanduser(text))
     if not (text.strip("/") and (os.path.isfile(path) or os.path.isdir(path))):
         return None
-    found = Path(path).resolve() if Path(path).is_dir() else Path(path)
-    return None if found in _folders_of_builds(folder) else found.parent.resolve() / found.name
+    target = Path(path).resolve() if Path(path).is_dir() else Path(path)
+    return None if target in _folders_of_builds(folder) else target.parent.resolve() / target.name
 
 
 def is_pattern(text: str) -> bool:
@@ -71,22 +71,22 @@ def matches(pattern: str, folder: Path, with_hidden: bool = False) -> list[str]:
     start = (folder / os.path.dirname(_WILDCARD.split(expanded)[0])).resolve()
     left_out = tuple(f"{f}/" for f in _folders_of_builds(folder) if not start.is_relative_to(f))
     # Path.glob would always take hidden files, and no absolute pattern.
-    found = glob.glob(expanded, root_dir=folder, recursive=True, include_hidden=with_hidden)
+    names = glob.glob(expanded, root_dir=folder, recursive=True, include_hidden=with_hidden)
 
     def is_left_out(path: Path) -> bool:  # a build's folder may be a link, and it contains links
         return any(
-            f"{each}/".startswith(left_out) for each in (os.path.normpath(path), path.resolve())
+            f"{form}/".startswith(left_out) for form in (os.path.normpath(path), path.resolve())
         )
 
-    return [name for name in found if not is_left_out(folder / name)]
+    return [name for name in names if not is_left_out(folder / name)]
 
 
 def files_matching(text: str, folder: Path) -> list[str]:
     """List the files and folders that a text in args matches. "/*" is a route, and no pattern."""
     if "\0" in text or re.match(r"/+[*?[]", text):
         return []
-    found = matches(text, folder, with_hidden=True)
-    named = (name for name in found if not _is_in_a_tool_s_folder(name, folder))
+    names = matches(text, folder, with_hidden=True)
+    named = (name for name in names if not _is_in_a_tool_s_folder(name, folder))
     return sorted(name for name in named if _has_files(folder / name, folder))
 
 

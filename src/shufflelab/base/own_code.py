@@ -66,7 +66,7 @@ class OwnCode:
     def imports_numba(self) -> bool:
         """Whether any of the files does."""
         outlines = (_outline(path.name, source) for path, source in self.sources.items())
-        return any(name.split(".")[0] == "numba" for each in outlines for _, name in each.imports)
+        return any(name.split(".")[0] == "numba" for file in outlines for _, name in file.imports)
 
     @contextmanager
     def running(self) -> Iterator[ModuleType]:
@@ -75,9 +75,9 @@ class OwnCode:
             self._renew_cache(stack)
             modules = _modules_of(self)
             with IMPORTED.noting(partial(self._renew_cache, stack)), modules.importable():
-                known = len(sys.modules)
+                loaded_before = len(sys.modules)
                 yield modules.main
-                IMPORTED.note_loaded_by_path([*islice(sys.modules.values(), known, None)])
+                IMPORTED.note_loaded_by_path([*islice(sys.modules.values(), loaded_before, None)])
 
     def _renew_cache(self, stack: ExitStack) -> None:
         """numba's cache sees an edit of a function's own file, but not of one that it calls."""
@@ -116,7 +116,7 @@ def _outline(file_name: str, source: bytes) -> _Outline:
             case ast.Import(aliases):
                 outline.imports.extend((0, alias.name) for alias in aliases)
             case ast.ImportFrom(module, aliases, level):
-                outline.imports.extend((level, f"{module or ''}.{each.name}") for each in aliases)
+                outline.imports.extend((level, f"{module or ''}.{alias.name}") for alias in aliases)
     return outline
 
 
@@ -167,10 +167,10 @@ class _Modules:
         for module in main, *self._imported.values():
             while vars(module):
                 vars(module).popitem()  # the latest first, while what it needs is still there
-        for each in gc.get_objects():
-            if type(each) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+        for value in gc.get_objects():
+            if type(value) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
                 with suppress(OSError, ValueError):  # it is closed already
-                    each.flush()
+                    value.flush()
 
     @contextmanager
     def importable(self) -> Iterator[None]:
@@ -186,7 +186,7 @@ class _Modules:
         try:
             yield
         finally:
-            sys.path[:] = [each for each in sys.path if each is not entry]
+            sys.path[:] = [folder for folder in sys.path if folder is not entry]
             self._put_first = self._inserted()
             del sys.path[: len(self._put_first)]
             sys.meta_path.remove(self)

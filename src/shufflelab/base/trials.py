@@ -13,7 +13,7 @@ import numpy as np
 
 DEFAULT_SEED = 2015
 _WORTH_COLLECTING = 0.5  # seconds; a shorter trial has no large arrays
-Found = TypeVar("Found")
+Result = TypeVar("Result")
 Measurement = dict[str, np.ndarray]
 """The results of a simulation: named arrays, stored as they are in an .npz file."""
 
@@ -32,16 +32,16 @@ class Trials:
         label = json.dumps([self.seed, self.workload, purpose, trial]).encode()
         return np.random.default_rng(int.from_bytes(hashlib.sha256(label).digest()))
 
-    def each(self, trial: Callable[[int], Found]) -> list[Found]:
+    def each(self, trial: Callable[[int], Result]) -> list[Result]:
         """Call `trial` with each trial's number, on a thread pool; return the results in order."""
 
-        def run(number: int) -> Found:
-            started, found = time.monotonic(), trial(number)
+        def run(number: int) -> Result:
+            started, result = time.monotonic(), trial(number)
             # Numba's compiler leaves reference cycles that hold its callers' frames, and so keep
             # the arrays of each thread's first trial alive.
             if number < self.threads and time.monotonic() - started > _WORTH_COLLECTING:
                 gc.collect()
-            return found
+            return result
 
         with ThreadPoolExecutor(self.threads) as pool:
             return list(pool.map(run, range(self.count)))
@@ -56,9 +56,9 @@ def spawned_seed(rng: np.random.Generator) -> int:
     return int(rng.spawn(1)[0].integers(2**63))
 
 
-def stacked(found: Sequence[Measurement]) -> Measurement:
+def stacked(measurements: Sequence[Measurement]) -> Measurement:
     """Join the trials' measurements, so that the first axis is the trial."""
-    return {name: np.stack([one[name] for one in found]) for name in found[0]}
+    return {name: np.stack([one[name] for one in measurements]) for name in measurements[0]}
 
 
 def prefixed(prefix: str, measurement: Mapping[str, Any]) -> Measurement:

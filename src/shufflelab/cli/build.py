@@ -56,9 +56,9 @@ def _place_of_config(words: list[str]) -> int | None:
 
 def _is_target(word: str, flags: list[str]) -> bool:
     """Tell a target from a config that is not named *.yaml."""
-    own_rules = not {"-s", "--snakefile"}.isdisjoint(flag.split("=")[0] for flag in flags)
+    has_snakefile = not {"-s", "--snakefile"}.isdisjoint(flag.split("=")[0] for flag in flags)
     is_an_output = Path(word).parts[:1] in [("figures",), ("notebooks",), ("results",), ("all",)]
-    return own_rules or is_an_output or not Path(word).is_file() or _is_in_usual_config(word)
+    return has_snakefile or is_an_output or not Path(word).is_file() or _is_in_usual_config(word)
 
 
 def _is_in_usual_config(name: str) -> bool:

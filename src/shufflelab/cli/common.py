@@ -39,7 +39,7 @@ def argument(parse: Callable[[str], Value]) -> Callable[[str], Value]:
     return parsed
 
 
-def each(parse: Callable[[str], Value]) -> Callable[[str], list[Value]]:
+def comma_separated(parse: Callable[[str], Value]) -> Callable[[str], list[Value]]:
     """Parse every item of a,b,c."""
     return argument(lambda text: [parse(item) for item in split_commas(text) or [text]])
 

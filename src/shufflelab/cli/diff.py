@@ -37,13 +37,13 @@ def run(options: argparse.Namespace) -> int:
     from shufflelab.pipeline.changes.stored import committed, on_disk, tables_in
 
     new = on_disk(Path())
-    found = changes(committed(Path(), options.revision), new)
-    for change in found:
+    differences = changes(committed(Path(), options.revision), new)
+    for change in differences:
         print(change.name, *change.lines, sep="\n  ")
-    print(tally(found, options.revision))
+    print(tally(differences, options.revision))
     if options.html:
         from shufflelab.pipeline.changes.page import page
 
         with outputs.writing(options.html, [*tables_in(Path()), Path("config.yaml")]) as scratch:
-            scratch.write_bytes(page(found, options.revision, new).encode())
-    return 1 if found else 0
+            scratch.write_bytes(page(differences, options.revision, new).encode())
+    return 1 if differences else 0

@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
 
     settings, name, output = load(options.config, must_exist=False), options.name, options.output
     if name not in settings.workloads:
-        names = ", ".join(each.name for each in settings.workloads.values() if each.is_generated)
+        names = ", ".join(w.name for w in settings.workloads.values() if w.is_generated)
         cure = f"choose from {names}" if names else "add a generated stream or graph to it"
         raise InputError(f"{options.config} has no workload {name!r}; {cure}")
     settings.workloads[name].save(options.trial, output, settings.inputs)

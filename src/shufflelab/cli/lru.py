@@ -11,7 +11,7 @@ from shufflelab.base.errors import InputError
 from shufflelab.base.units import format_bytes, parse_share
 from shufflelab.cli import answering, reading
 from shufflelab.cli.answering import Columns
-from shufflelab.cli.common import argument, each, print_table, report, with_unreachable
+from shufflelab.cli.common import argument, comma_separated, print_table, report, with_unreachable
 from shufflelab.config.sizes import CacheSizes, is_bytes, parse_amount, parse_cache_size
 from shufflelab.readers.options import carries_sizes
 
@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     question.add_argument(
         "--target-miss-ratio",
-        type=each(parse_share),
+        type=comma_separated(parse_share),
         action="extend",
         metavar="RATIO",
         help="find the smallest cache with at most this miss ratio, such as 0.1; "
@@ -68,7 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--policies",
-        type=each(str),
+        type=comma_separated(str),
         action="extend",
         default=[],
         metavar="NAMES",
@@ -162,8 +162,8 @@ def _from_trace(
         )
     else:
         with Recording(trace, trace.has_sizes) if options.plot else nullcontext(trace) as requests:
-            found = from_trace.smallest_caches(requests, targets, caches, warmup)
-            answer = curve = answering.as_columns(found)
+            smallest = from_trace.smallest_caches(requests, targets, caches, warmup)
+            answer = curve = answering.as_columns(smallest)
             if isinstance(requests, Recording):  # draw the whole curve, through the sizes found
                 whole = requests.object_bytes.sum() if caches.in_bytes else len(requests.counts)
                 sizes = answering.sizes_through(answer["size"], max(whole, 1))

@@ -141,9 +141,9 @@ def _cluster(options: argparse.Namespace) -> "Cluster":
 
     from shufflelab.coded.plan.cluster import Cluster
 
-    given = {name: getattr(options, name) for name in Cluster.model_fields}
+    flags = {name: getattr(options, name) for name in Cluster.model_fields}
     try:
-        return Cluster(**{name: value for name, value in given.items() if value is not None})
+        return Cluster(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as errors:
         error = errors.errors()[0]
         flag = str(error["loc"][0]).replace("map_speed", "map-rate").replace("_", "-")

@@ -27,8 +27,8 @@ def lru(columns: Mapping[str, Any], in_bytes: bool, files: Sequence[Path], path:
     """Draw every miss ratio of the table against its sizes."""
     if not in_bytes:
         columns = {name: values for name, values in columns.items() if name != "byte_miss_ratio"}
-    figure, own = (figures.lru_bytes, "requests") if in_bytes else (figures.lru_size, "lru")
-    _draw(figure.drawing, columns, "size", "miss_ratio", {"": own, "byte": "bytes"}, files, path)
+    figure, main = (figures.lru_bytes, "requests") if in_bytes else (figures.lru_size, "lru")
+    _draw(figure.drawing, columns, "size", "miss_ratio", {"": main, "byte": "bytes"}, files, path)
 
 
 def spill(columns: Mapping[str, Any], files: Sequence[Path], path: Path) -> None:
@@ -58,7 +58,7 @@ def _draw(
     columns: Mapping[str, Any],
     x: str,
     quantity: str,
-    own: Mapping[str, str],
+    series_names: Mapping[str, str],
     files: Sequence[Path],
     path: Path,
 ) -> None:
@@ -70,5 +70,7 @@ def _draw(
             prefix = name.removesuffix(quantity).rstrip("_")
             source: Source = "model" if prefix in _MODELS else "recorded"
             series = _MODELS.get(prefix, prefix)
-            curves.append(rows(own.get(series, series), source, sizes, np.asarray(values)[first]))
+            curves.append(
+                rows(series_names.get(series, series), source, sizes, np.asarray(values)[first])
+            )
     save(plot, join(*curves), ", ".join(file.name for file in files[:3]), path, files)

@@ -115,8 +115,8 @@ def open_histogram(options: argparse.Namespace) -> "Frequencies":
         )
     reading, lines = _of_a_histogram(_options(TraceOptions, options)), Account()
     stream = Frequencies(*read_frequencies(options.files[0], reading, lines))
-    found = f"{counted(stream.items, 'request')}, {counted(stream.distinct, 'distinct key')}"
-    report(lines.told(found))
+    totals = f"{counted(stream.items, 'request')}, {counted(stream.distinct, 'distinct key')}"
+    report(lines.told(totals))
     report("A histogram has no order of requests, so the table shows only predictions.")
     return stream
 
@@ -197,7 +197,7 @@ def _options(kind: type[Chosen], flags: argparse.Namespace) -> Chosen:
 
 
 def _of_a_histogram(reading: Options) -> Options:
-    if unused := [name for name in reading.given if name not in _OF_A_HISTOGRAM]:
+    if unused := [name for name in reading.non_default if name not in _OF_A_HISTOGRAM]:
         raise InputError(f"{setting(unused[0])} does not apply to --histogram; leave it out")
     return Options.of(reading)
 

@@ -119,8 +119,8 @@ def _from_trace(
         answer = curve = from_trace.spill(trace, buffers, *sort, more_models=options.models)
     else:
         with Recording(trace, has_sizes=False) as recording:
-            found = from_trace.smallest_buffers(recording, targets, *sort)
-            answer = curve = answering.as_columns(found)
+            smallest = from_trace.smallest_buffers(recording, targets, *sort)
+            answer = curve = answering.as_columns(smallest)
             if options.plot:
                 buffers = answering.sizes_through(answer["buffer"], recording.frequencies.items)
                 curve = from_trace.spill(recording, buffers)

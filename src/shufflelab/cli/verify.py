@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"there is no {folder / MANIFEST} to verify; run shufflelab build first")
     with tempfile.TemporaryDirectory(prefix="shufflelab-") as fresh:
         report("Rebuilding in a temporary folder.")
-        _lend_sources(folder, Path(fresh))
+        _link_sources(folder, Path(fresh))
         if status := snakemake(options.config, Path(fresh), options.cores, ["--quiet", "host"]):
             return status
         verification = Verification(folder, Path(fresh))
@@ -52,8 +52,8 @@ def run(options: argparse.Namespace) -> int:
     if differences:
         print(*differences, sep="\n")
         workloads = load(options.config, must_exist=False).workloads.values()
-        own = (each.name for each in workloads if each.config.runs_own_code or each.config.models)
-        for name in verification.unrepeated(own):
+        with_user_code = (w.name for w in workloads if w.config.runs_own_code or w.config.models)
+        for name in verification.unrepeated(with_user_code):
             print(
                 f"{name} gave different numbers, though its settings and input files are the same. "
                 "Your function may use random numbers that do not come from its argument rng. Or "
@@ -83,17 +83,17 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _lend_sources(folder: Path, fresh: Path) -> None:
+def _link_sources(folder: Path, fresh: Path) -> None:
     """Link the user's notebooks' sources, and whatever else they may read, but no result."""
     from shufflelab.pipeline.layout import FIGURES, NOTEBOOKS
     from shufflelab.pipeline.ownership import is_foreign
 
     (fresh / NOTEBOOKS).mkdir()
-    lent = [
+    sources = [
         p for p in folder.glob("[!.]*") if p.name not in (FIGURES.name, NOTEBOOKS.name, "results")
     ]
     for path in (folder / NOTEBOOKS).glob("[!.]*"):
         if path.suffix not in (".ipynb", ".html") or is_foreign(path):
-            lent.append(path)
-    for path in lent:
+            sources.append(path)
+    for path in sources:
         (fresh / path.relative_to(folder)).symlink_to(path.absolute())

@@ -70,7 +70,7 @@ def _family(name: str) -> Any:
     from scipy import stats  # slow, so only for the configs that need it
 
     kinds = stats.rv_continuous | stats.rv_discrete
-    families = {known: found for known, found in vars(stats).items() if isinstance(found, kinds)}
+    families = {key: value for key, value in vars(stats).items() if isinstance(value, kinds)}
     if name not in families:
         nearest = get_close_matches(name.lower(), families, n=1)
         cure = f"did you mean {nearest[0]!r}?" if nearest else "name one such as lognorm or gamma"

@@ -28,10 +28,10 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _blank_is_absent(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
+    def _blank_is_absent(cls, section: Any) -> Any:
+        if not isinstance(section, dict):
+            return section
+        return {k: v for k, v in section.items() if v is not None or k not in cls.model_fields}
 
 
 def folder_of(info: ValidationInfo) -> Path:
@@ -41,9 +41,9 @@ def folder_of(info: ValidationInfo) -> Path:
 
 def located(path: str, info: ValidationInfo) -> Path:
     """Find a file that the config names, relative to the config's folder, and note it."""
-    found = folder_of(info) / Path(path).expanduser()
-    (info.context or {}).get("inputs", []).append(found)
-    return found
+    file = folder_of(info) / Path(path).expanduser()
+    (info.context or {}).get("inputs", []).append(file)
+    return file
 
 
 def histogram_in(path: str, info: ValidationInfo, of: str) -> list[list[int]]:

@@ -79,15 +79,15 @@ class Figures(Section):
     def _each_once(cls, formats: tuple[Format, ...]) -> tuple[Format, ...]:
         if not formats:
             raise ValueError(f"name at least one of {', '.join(FORMATS)}")
-        return tuple(known for known in FORMATS if known in formats)
+        return tuple(name for name in FORMATS if name in formats)
 
     @field_validator("style", mode="before")
     @classmethod
-    def _read(cls, given: Any, info: ValidationInfo) -> Any:
+    def _read(cls, style: Any, info: ValidationInfo) -> Any:
         """Keep a style's settings and not its name, so that an edit of its file is noticed."""
-        if isinstance(given, str):
-            given = _style_named(given, located(given, info))
-        return _checked(given) if given and isinstance(given, dict) else given
+        if isinstance(style, str):
+            style = _style_named(style, located(style, info))
+        return _checked(style) if style and isinstance(style, dict) else style
 
 
 def _refuse_warnings(record: logging.LogRecord) -> bool:
@@ -104,11 +104,11 @@ def _style_named(name: str, path: Path) -> dict[str, Any]:
         logger = logging.getLogger("matplotlib")
         logger.addFilter(_refuse_warnings)
         try:
-            found = matplotlib.rc_params_from_file(path, use_default_template=False)
+            settings = matplotlib.rc_params_from_file(path, use_default_template=False)
         finally:
             logger.removeFilter(_refuse_warnings)
     elif name in matplotlib.style.library:
-        found = matplotlib.style.library[name]
+        settings = matplotlib.style.library[name]
     else:
         raise ValueError(
             f"{name!r} is not a file (paths start at the config's folder), nor one of "
@@ -116,7 +116,7 @@ def _style_named(name: str, path: Path) -> dict[str, Any]:
         )
     # As text, in the syntax of a style file, whatever is not plain data.
     plain = str | float | int | list | tuple | None
-    return {k: v if isinstance(v, plain) else repr(v) for k, v in dict.items(found)}
+    return {k: v if isinstance(v, plain) else repr(v) for k, v in dict.items(settings)}
 
 
 def _checked(style: dict[str, Any]) -> dict[str, Any]:

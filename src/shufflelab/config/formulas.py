@@ -24,12 +24,12 @@ def none_of_ours(name: str) -> Callable[..., Any]:
     raise InputError(f"{name!r} does not name a file")
 
 
-def range_of_x(given: Any) -> tuple[float, float] | None:
+def range_of_x(bounds: Any) -> tuple[float, float] | None:
     """Read the range of x to which a formula is limited, if it is."""
-    if given is None:
+    if bounds is None:
         return None
     try:
-        low, high = map(float, [] if isinstance(given, str) else given)
+        low, high = map(float, [] if isinstance(bounds, str) else bounds)
     except (TypeError, ValueError):
         raise InputError("give a range of two numbers for x, as in [0, 0.5]") from None
     if not low <= high:
@@ -75,18 +75,18 @@ class Formula(Section):
 
     @field_validator("x", mode="before")
     @classmethod
-    def _is_a_range(cls, given: Any) -> Any:
-        return range_of_x(as_typed(given))
+    def _is_a_range(cls, bounds: Any) -> Any:
+        return range_of_x(as_typed(bounds))
 
     @model_validator(mode="before")
     @classmethod
-    def _is_a_mapping(cls, given: Any) -> Any:
-        if isinstance(given, str) or callable(given):
+    def _is_a_mapping(cls, entry: Any) -> Any:
+        if isinstance(entry, str) or callable(entry):
             raise ValueError(
                 "a formula needs the curve that it predicts, as in "
                 "{function: mine.py:formula, figure: lru_size, series: lru}"
             )
-        return given
+        return entry
 
     @model_validator(mode="after")
     def _is_found(self, info: ValidationInfo) -> Self:

@@ -43,7 +43,7 @@ _ENTRY: dict[str, Any] = {
 def one_function(ours: Ours) -> tuple[Any, ...]:
     """Annotate a key that holds a `Function`."""
     return (
-        PlainValidator(lambda given, info: Function.of(given, folder_of(info), ours)),
+        PlainValidator(lambda value, info: Function.of(value, folder_of(info), ours)),
         PlainSerializer(lambda function: function.typed),
         WithJsonSchema({"type": "string"}),
     )
@@ -58,8 +58,8 @@ class _Listed(tuple[Function, ...]):
 def some_functions(find: Callable[[Sequence[Any], Path], tuple[Function, ...]]) -> tuple[Any, ...]:
     """Annotate a key that holds several. A single one may stand without brackets."""
 
-    def validated(given: Any, info: ValidationInfo) -> _Listed:
-        entries = [_with_typed_args(entry) for entry in as_list(given)]
+    def validated(value: Any, info: ValidationInfo) -> _Listed:
+        entries = [_with_typed_args(entry) for entry in as_list(value)]
         functions = _Listed(find(entries, folder_of(info)))
         functions.entries = entries
         return functions

@@ -93,15 +93,15 @@ class Histogram(Section):
 
     @model_validator(mode="before")
     @classmethod
-    def _read(cls, given: Any, info: ValidationInfo) -> Any:
-        if not isinstance(given, dict):
-            return given
-        if (given.get("path") is None) == (given.get("counts") is None):
+    def _read(cls, section: Any, info: ValidationInfo) -> Any:
+        if not isinstance(section, dict):
+            return section
+        if (section.get("path") is None) == (section.get("counts") is None):
             raise ValueError("a histogram needs either counts or a path, and not both")
-        if isinstance(given.get("path"), str):
-            counts = dict(zip(*histogram_in(given["path"], info, "frequencies"), strict=True))
-            return given | {"path": None, "counts": counts}
-        return given
+        if isinstance(section.get("path"), str):
+            counts = dict(zip(*histogram_in(section["path"], info, "frequencies"), strict=True))
+            return section | {"path": None, "counts": counts}
+        return section
 
     @property
     def keys(self) -> int:
@@ -120,12 +120,14 @@ class Histogram(Section):
 Law = Annotated[Constant | Binomial | Zipf | Pareto | Scipy | Histogram, Field(discriminator="law")]
 
 
-def population(setting: str, given: int | None, *laws: Law) -> int:
-    """Return the number of keys or nodes, from the `given` number and any histogram in `laws`.
+def population(setting: str, number: int | None, *laws: Law) -> int:
+    """Return the number of keys or nodes, from `number` and any histogram in `laws`.
 
     Raises ValueError, naming `setting`, if they disagree or none gives a number.
     """
-    sizes = {law.keys for law in laws if isinstance(law, Histogram)} | ({given} if given else set())
+    sizes = {law.keys for law in laws if isinstance(law, Histogram)} | (
+        {number} if number else set()
+    )
     if not sizes:
         raise ValueError(f"{setting} is missing")
     if len(sizes) > 1:

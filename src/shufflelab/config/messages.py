@@ -43,17 +43,17 @@ def _key(location: tuple[Any, ...]) -> str:
 
 
 def _cause(problem: Any, model: type[Section]) -> str:
-    context, given = problem.get("ctx", {}), problem["input"]
-    if typo := _typo(problem["type"], given):
+    context, value = problem.get("ctx", {}), problem["input"]
+    if typo := _typo(problem["type"], value):
         return typo
     match problem["type"]:
         case "extra_forbidden" | "tuple_type" if place := _misplaced(problem, model):
             return place
         case "tuple_type":
-            return f"must be a list, as in [a, b], not {given!r}"
+            return f"must be a list, as in [a, b], not {value!r}"
         case "extra_forbidden":
-            known = _section_at(problem["loc"][:-1], model).model_fields
-            return f"unknown key; {suggest(problem['loc'][-1], list(known))}"
+            keys = _section_at(problem["loc"][:-1], model).model_fields
+            return f"unknown key; {suggest(problem['loc'][-1], list(keys))}"
         case "union_tag_invalid":
             return (
                 f"unknown distribution {context['tag']!r}; {suggest(context['tag'], list(_LAWS))}"
@@ -65,25 +65,25 @@ def _cause(problem: Any, model: type[Section]) -> str:
             )
         case "literal_error":
             choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
-            return f"{given!r} is not a choice; {suggest(given, choices)}"
+            return f"{value!r} is not a choice; {suggest(value, choices)}"
         case "missing":
             return "is missing"
         case "value_error":
             return str(context["error"])
         case kind if kind in _NOT_A_MAPPING:
-            shown = repr(given) if given else "nothing"
+            shown = repr(value) if value else "nothing"
             return f"must contain keys and values, as in {{key: value}}, not {shown}"
-    return f"{problem['msg'].replace('Input should', 'must')}, not {given!r}"
+    return f"{problem['msg'].replace('Input should', 'must')}, not {value!r}"
 
 
 def _misplaced(problem: Any, model: type[Section]) -> str:
     """Say where a workload belongs, if it is in the wrong section of the config or in none."""
-    location, given = problem["loc"], problem["input"]
+    location, value = problem["loc"], problem["input"]
     is_key_of_workload = len(location) == 3 and problem["type"] == "extra_forbidden"
     if is_key_of_workload:
         keys = {location[-1]}
-    elif len(location) <= 2 and isinstance(given, dict) and given:
-        keys = set(given)
+    elif len(location) <= 2 and isinstance(value, dict) and value:
+        keys = set(value)
     else:
         return ""
     sections = (name for name in model.model_fields if name != location[0])
@@ -100,13 +100,13 @@ def _misplaced(problem: Any, model: type[Section]) -> str:
     return f"this looks like a workload; put it under {' or '.join(homes)} and indent it"
 
 
-def _typo(kind: str, given: object) -> str:
+def _typo(kind: str, value: object) -> str:
     """Explain a value that YAML kept as text because of a slip: `10,000` or `keys:5`."""
-    if not isinstance(given, str):
+    if not isinstance(value, str):
         return ""
     if kind in (*_NOT_A_MAPPING, "union_tag_not_found", "literal_error"):
-        return colon_without_space(given)
-    return comma_in_number(given) if kind in ("value_error", "float_parsing") else ""
+        return colon_without_space(value)
+    return comma_in_number(value) if kind in ("value_error", "float_parsing") else ""
 
 
 def _section_at(location: tuple[Any, ...], section: type[Section]) -> type[Section]:
@@ -130,7 +130,7 @@ def _sections_in(annotation: Any) -> Iterator[type[Section]]:
         yield annotation
 
 
-def suggest(given: object, known: list[str]) -> str:
+def suggest(typed: object, choices: list[str]) -> str:
     """Name the choice that was likely meant, or else all of them."""
-    nearest = get_close_matches(str(given).lower(), known, n=1)
-    return f"did you mean {nearest[0]!r}?" if nearest else f"the choices are {', '.join(known)}"
+    nearest = get_close_matches(str(typed).lower(), choices, n=1)
+    return f"did you mean {nearest[0]!r}?" if nearest else f"the choices are {', '.join(choices)}"

@@ -59,7 +59,7 @@ def parse(path: Path) -> dict[str, Any]:
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _AsTyped
     try:
-        given = yaml.load(path)
+        document = yaml.load(path)
     except RecursionError:
         raise InputError(
             f"{path}: it is nested more than {MOST_LEVELS} levels deep; check the brackets and "
@@ -88,13 +88,13 @@ def parse(path: Path) -> dict[str, Any]:
             f"{where}: this is not valid YAML ({cause}); check the brackets, indent with "
             "spaces, and save as UTF-8"
         ) from None
-    if isinstance(given, str) and (message := typos.colon_without_space(given)):
+    if isinstance(document, str) and (message := typos.colon_without_space(document)):
         raise InputError(f"{path}: {message}")
-    if not isinstance(given, dict):
+    if not isinstance(document, dict):
         raise InputError(
             f"{path}: a config must have keys such as streams:; `shufflelab init` writes an example"
         )
-    return given
+    return document
 
 
 def _refusal(path: Path, typo: typos.Typo) -> InputError:

@@ -8,9 +8,9 @@ from shufflelab.config.fields import BlockSize, Bytes, Section, Text, Texts
 from shufflelab.readers.options import GraphOptions, TraceOptions, conditions
 
 
-def _as_mapping(given: Any, info: ValidationInfo) -> Any:
-    texts = [given] if isinstance(given, str) else given
-    return conditions(map(str, texts), str(info.field_name)) if isinstance(texts, list) else given
+def _as_mapping(value: Any, info: ValidationInfo) -> Any:
+    texts = [value] if isinstance(value, str) else value
+    return conditions(map(str, texts), str(info.field_name)) if isinstance(texts, list) else value
 
 
 _Where = Annotated[

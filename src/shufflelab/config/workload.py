@@ -103,7 +103,7 @@ class FileConfig(WorkloadConfig):
     def local_paths(self, folder: Path) -> list[TypedPath]:
         """Find each `path` from the config's folder. A pattern gives each path that it matches."""
         matched = (in_natural_order(matches(typed, folder)) or [typed] for typed in self.path)
-        names = (name for each in matched for name in each)
+        names = (name for group in matched for name in group)
         return [TypedPath(name, folder / Path(name).expanduser()) for name in names]
 
     @model_validator(mode="after")

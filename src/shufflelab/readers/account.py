@@ -50,11 +50,11 @@ class Account:
         """Tell of another plausible reading, once however many files have it."""
         self.doubts.setdefault(text, row)
 
-    def told(self, found: str) -> str:
+    def told(self, totals: str) -> str:
         """Tell the user: a line on the layout, one of counts, and any reasons."""
         lines = [
             "; ".join(filter(None, (f"Read as {self._layout}", self.example))),
-            f"{counted(self.rows, 'row')} read, {self.dropped.total():,} dropped, {found}",
+            f"{counted(self.rows, 'row')} read, {self.dropped.total():,} dropped, {totals}",
         ]
         lines += self._remarks()
         for doubt, row in self.doubts.items():

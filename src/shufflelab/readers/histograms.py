@@ -109,5 +109,5 @@ def _columns(header: Sequence[str], roles: Mapping[str, str]) -> Sequence[int]:
         values, count = [values[0] + count, *values[1:]], []
     elif not count and any(name and [index] not in values for index, name in enumerate(names)):
         return []  # in "user,requests" or "requests,users", the other column could be either
-    is_clear = all(len(found) == 1 for found in values) and len(count) <= 1
-    return [found[0] for found in (*values, count) if found] if is_clear else []
+    is_clear = all(len(indices) == 1 for indices in values) and len(count) <= 1
+    return [indices[0] for indices in (*values, count) if indices] if is_clear else []

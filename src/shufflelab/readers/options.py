@@ -58,12 +58,12 @@ class Options:
     skip_bad_rows: bool = False
 
     @classmethod
-    def of(cls, given: object) -> Self:
+    def of(cls, settings: object) -> Self:
         """Take each setting from the attribute of its name."""
-        return cls(**{f.name: getattr(given, f.name) for f in fields(cls)})
+        return cls(**{f.name: getattr(settings, f.name) for f in fields(cls)})
 
     @property
-    def given(self) -> list[str]:
+    def non_default(self) -> list[str]:
         """The settings that are not at their defaults."""
         return [k for k, usual in vars(type(self)()).items() if getattr(self, k) != usual]
 
@@ -81,8 +81,8 @@ class Options:
         """Give the format set, or else the one that the extension tells."""
         # The last known extension decides, as in log.csv.1.gz or w1.oracleGeneral.bin.zst.
         suffixes = [suffix.lower() for suffix in reversed(Path(path).suffixes)]
-        told = (n for s in suffixes for n, known in self.FORMATS.items() if s in known.extensions)
-        return self.format or next(told, next(iter(self.FORMATS)))
+        names = (n for s in suffixes for n, kind in self.FORMATS.items() if s in kind.extensions)
+        return self.format or next(names, next(iter(self.FORMATS)))
 
     def check(self, paths: Iterable[Path]) -> None:
         """Refuse a setting that is wrong, or that would have no effect on these files."""
@@ -107,7 +107,7 @@ class Options:
             ) from None
         formats = sorted({self.format_of(path) for path in paths})
         used = {name for chosen in formats for name in self.FORMATS[chosen].settings}
-        if unused := [name for name in self.given if name in _DELIMITED and name not in used]:
+        if unused := [name for name in self.non_default if name in _DELIMITED and name not in used]:
             raise InputError(
                 f"{setting(unused[0])} does not apply to the format {formats[0]}; leave it out"
             )
@@ -220,11 +220,11 @@ def conditions(texts: Iterable[str], key: str = "where") -> dict[str, tuple[str,
     """
     where: dict[str, tuple[str, ...]] = {}
     for text in texts:
-        if not (found := re.fullmatch(r"\s*([^=]*[^=!<>\s])\s*(!?)=(?!=)(.*)", text)):
+        if not (match := re.fullmatch(r"\s*([^=]*[^=!<>\s])\s*(!?)=(?!=)(.*)", text)):
             raise InputError(f"{text!r} is not COLUMN=VALUE,VALUE; write op=GET,LEASE or op!=PUT")
-        if (name := found[1] + found[2]) in where:
+        if (name := match[1] + match[2]) in where:
             raise InputError(f"{setting(key)} names a column twice; write op=GET,SET")
-        where[name] = tuple(split_commas(found[3]) or [""])
+        where[name] = tuple(split_commas(match[3]) or [""])
     return where
 
 

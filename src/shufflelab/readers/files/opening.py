@@ -39,7 +39,7 @@ class Input:
 
     def doubt(self, key: str, text: str, row: str = "") -> None:
         """Tell of another plausible reading, unless the user gave the setting that decides."""
-        if key not in self.options.given:
+        if key not in self.options.non_default:
             self.account.doubt(text, row)
 
     def blocks(self, multiple_of: int = 1) -> Iterator[bytes]:

@@ -46,8 +46,8 @@ def read(source: Input) -> EdgeList:
 
 def _without_comment(source: Input, line: str, number: int) -> str:
     """A # before a blank starts a comment, and so does one that starts a line. #tag is doubtful."""
-    if (told := source.options.comments) is not None:
-        return _COMMENT.sub("", line).strip() if told else line
+    if (has_comments := source.options.comments) is not None:
+        return _COMMENT.sub("", line).strip() if has_comments else line
     row = "" if line.startswith("#") else _NOTE.sub("", line).strip()
     if doubtful := _COMMENT.search(row):
         word = doubtful[0].split()[0]

@@ -61,8 +61,8 @@ class Declared(NamedTuple):
 def table(source: Input, name: str) -> tuple[Table, Declared]:
     """Find the layout, and refuse what only passes for a list of links."""
     text, usual, options = Text(source), USUAL_DELIMITERS[name], source.options
-    if known := jsonl.recognised(text) or logs.recognised(text):
-        return known, Declared()
+    if recognised := jsonl.recognised(text) or logs.recognised(text):
+        return recognised, Declared()
     opening = "\n".join(text.lines).lstrip()
     if not options.format:
         _refuse_other_formats(source, opening + "\n")
@@ -72,20 +72,22 @@ def table(source: Input, name: str) -> tuple[Table, Declared]:
     # In a list, a line with no tab can only be cut at its spaces.
     dialect = dialect_of(text, delimiter)._replace(or_blanks=is_list and delimiter == "\t")
     layout = find_layout(text, dialect, is_list, names_ends=partial(end_columns, or_first=False))
-    said = _of_konect(source, *konect.groups()) if konect else Declared()
+    declared = _of_konect(source, *konect.groups()) if konect else Declared()
     if re.match(r"#\s*Undirected graph", opening):
-        said = Declared(EdgeList.undirected)  # Some of SNAP's list each link once, and some twice.
+        declared = Declared(
+            EdgeList.undirected
+        )  # Some of SNAP's list each link once, and some twice.
     elif re.match(r"#\s*Directed graph", opening):
-        said = Declared(EdgeList.stated)
+        declared = Declared(EdgeList.stated)
     rows = [row.cells for row in sample_rows(text, dialect, is_list)]
     if not (options.column or layout.header):
         _refuse_other_shapes(text, rows, delimiter)
         if rows and len(rows[0]) > 1 and all(re.fullmatch("[0-9]{1,18}", c) for c in rows[0]):
-            said = said._replace(may_count=int(rows[0][1]))
+            declared = declared._replace(may_count=int(rows[0][1]))
     kind = "an edge list" if name == "edges" else name
     if not layout.is_ragged or options.column or konect:
-        optional = range(2, len(layout.names)) if said.has_counts else type_column(layout.names)
-        return delimited.table_of(text, layout, kind, optional=optional), said
+        optional = range(2, len(layout.names)) if declared.has_counts else type_column(layout.names)
+        return delimited.table_of(text, layout, kind, optional=optional), declared
     sample = split(text.sample, dialect)[0]
     sample = sample[(sample.kinds == 0) & (sample.lines > layout.skip_lines)]
     width = int(np.bincount(_widths(sample), minlength=3)[2:].argmax()) + 2
@@ -95,7 +97,7 @@ def table(source: Input, name: str) -> tuple[Table, Declared]:
         cure = f"set {setting('format', 'adjlist')} for an adjacency list, or {_NAME_THE_ENDS}"
         source.doubt("format", f"Each line's fields after the second were ignored; {cure}")
     check = partial(_check_links, width, by_spaces, may_be_lists)
-    return delimited.table_of(text, layout, kind, check, type_column(layout.names)), said
+    return delimited.table_of(text, layout, kind, check, type_column(layout.names)), declared
 
 
 def _refuse_other_formats(source: Input, opening: str) -> None:
@@ -151,25 +153,25 @@ def _of_konect(source: Input, shape: str, weights: str) -> Declared:
             f"or set {setting('column', '1,2')} and {setting('where', '3!=-1')} to read every "
             "link that was ever added"
         )
-    said = Declared(
+    declared = Declared(
         is_bipartite=shape == "bip", has_counts=weights == "positive" and not source.options.column
     )
-    return said._replace(direct=EdgeList.stated if shape == "asym" else EdgeList.both_ways)
+    return declared._replace(direct=EdgeList.stated if shape == "asym" else EdgeList.both_ways)
 
 
 def _delimiter(text: Text, usual: str) -> str:
-    found = find_delimiter(text, usual.strip(SPACES) + SEPARATORS, is_list=usual == SPACES)
-    if found is None:
+    separator = find_delimiter(text, usual.strip(SPACES) + SEPARATORS, is_list=usual == SPACES)
+    if separator is None:
         return SPACES if usual == SPACES or find_delimiter(text, SPACES) else usual
     rows = [row.cells for row in sample_rows(text, SPACES, is_list=True)]
-    cells = [row.cells for row in sample_rows(text, found, is_list=True)]
+    cells = [row.cells for row in sample_rows(text, separator, is_list=True)]
 
     def mostly(marks: list[bool]) -> bool:
         return 2 * sum(marks) > len(marks)
 
     # The separator lies past the two ends, as in "1 2 {'a': 1, 'b': 2}" or "1 2<tab>0.5".
     has_attributes = [
-        row[2:3] != [] and row[2][:1] == "{" and found not in row[0] + row[1] for row in rows
+        row[2:3] != [] and row[2][:1] == "{" and separator not in row[0] + row[1] for row in rows
     ]
     has_numbers = [
         any(" " in c and all(map(is_numeric, c.split())) for c in row[:2]) for row in cells
@@ -177,17 +179,17 @@ def _delimiter(text: Text, usual: str) -> str:
     if mostly(has_attributes) or mostly(has_numbers):
         return SPACES
     # "a,1 b,1" and "New York,Rome" are one link by either cut.
-    are_pairs = [len(row) == 2 and all(c.strip(found) == c for c in row) for row in rows]
-    if usual == SPACES and found != "\t" and mostly(are_pairs):
+    are_pairs = [len(row) == 2 and all(c.strip(separator) == c for c in row) for row in rows]
+    if usual == SPACES and separator != "\t" and mostly(are_pairs):
         # Unless only spaces cut every row alike, or the other cut leaves one beside an address.
         splits_address = any(" " in cell and "://" in cell for row in cells for cell in row)
         if all(are_pairs) and (splits_address or len(set(map(len, cells))) > 1):
             return SPACES
         raise text.source.error(
-            f"could be separated by {found!r} or by spaces; "
-            f"set {setting('delimiter', repr(found))}, or set it to the word space"
+            f"could be separated by {separator!r} or by spaces; "
+            f"set {setting('delimiter', repr(separator))}, or set it to the word space"
         )
-    return found
+    return separator
 
 
 def _widths(rows: Rows) -> np.ndarray:

@@ -46,9 +46,9 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
     types, undirected = _Types(), [np.empty(0, bool)]
     for chosen, source in files:
         if chosen in edge_text.USUAL_DELIMITERS:
-            table, said = edge_text.table(source, chosen)
+            table, declared = edge_text.table(source, chosen)
         else:
-            table, said = TABLES[chosen](source), edge_text.Declared()
+            table, declared = TABLES[chosen](source), edge_text.Declared()
         if not table.names:
             continue
         if chosen == "npy" and not (options.column or any(table.names) or len(table.names) == 2):
@@ -58,10 +58,10 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
                 f"link, set {setting('column')} to its source and target"
             )
         ends, account = _ends(table), source.account
-        counts_column = [2] if said.has_counts else []
+        counts_column = [2] if declared.has_counts else []
         hints = type_column(table.names)
         for batch in selection.batches(table, [*ends, *counts_column], keys=2, hints=hints):
-            if said.has_counts:
+            if declared.has_counts:
                 batch = batch.with_amounts(2, "a number of links", absent=1)
             if not options.column:
                 batch = batch.reject(
@@ -70,12 +70,12 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
             absent = _absent(table, ends, batch)
             marks = types.are_undirected(batch.columns[-1]) if hints else np.zeros(len(batch), bool)
             *linked, lacking, is_undirected = spread([*batch.columns[:2], absent, marks])
-            pairs = nodes.number(linked, lacking, said.is_bipartite)
+            pairs = nodes.number(linked, lacking, declared.is_bipartite)
             is_undirected = is_undirected[~(lacking[:, 0] | lacking[:, 1])]
             batch = batch.drop(absent[:, 0] | absent[:, 1], "with no source or no target")
             account.kept += len(batch)
             account.example = account.example or _example(batch)
-            if said.has_counts:
+            if declared.has_counts:
                 counts = batch.columns[2]
                 if (added := added + counts.sum(dtype=float) - len(counts)) > _MOST_REPEATS:
                     raise source.error(_TOO_MANY)
@@ -89,23 +89,25 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
             f"or name both columns in {setting('column')} to keep them as different nodes"
         )
     sources, targets = (np.concatenate([part[:, end] for part in parts]) for end in (0, 1))
-    links = EdgeList(len(nodes), sources, targets, lambda node: nodes.find(node, said.is_bipartite))
-    _note_doubts(table, said, links)
+    links = EdgeList(
+        len(nodes), sources, targets, lambda node: nodes.find(node, declared.is_bipartite)
+    )
+    _note_doubts(table, declared, links)
     if (marked := np.concatenate(undirected)).any():
         types.check(name)
         return links.both_ways(marked | bool(options.undirected))
-    return said.direct(links.stated() if types.has_directed else links)
+    return declared.direct(links.stated() if types.has_directed else links)
 
 
-def _note_doubts(table: Table, said: edge_text.Declared, links: EdgeList) -> None:
+def _note_doubts(table: Table, declared: edge_text.Declared, links: EdgeList) -> None:
     """Tell of what only all the rows show: that wrong fields, or one row too many, were read."""
     source = table.source
-    if len(table.names) > 2 and len(links.sources) and not said.is_bipartite:
+    if len(table.names) > 2 and len(links.sources) and not declared.is_bipartite:
         has_links = np.zeros(links.nodes, bool)
         has_links[links.sources] = True
         if not has_links[links.targets].any():
             source.doubt("column", _GOES_NOWHERE, table.example())
-    if said.may_count == source.account.rows - 1 > 2:
+    if declared.may_count == source.account.rows - 1 > 2:
         source.doubt("header", _MAY_BE_SIZES)
 
 
@@ -165,14 +167,14 @@ class _Nodes:
 
     def twins(self) -> tuple[str, str] | None:
         """Find one id written in two ways, as a column that was saved as floats leaves it."""
-        known, wholes = len(self._names), [f"{float(text):.17g}" for text in self._floats]
-        both = np.flatnonzero(self._names.ids(Texts.of(wholes)) < known)
+        name_count, wholes = len(self._names), [f"{float(text):.17g}" for text in self._floats]
+        both = np.flatnonzero(self._names.ids(Texts.of(wholes)) < name_count)
         return (self._floats[both[0]], wholes[both[0]]) if len(both) else None
 
     def _name(self, column: Column) -> np.ndarray:
-        known, ids = len(self._names), self._names.ids(column)
+        first_new, ids = len(self._names), self._names.ids(column)
         if isinstance(column, Texts):
-            rows = np.flatnonzero(ids >= known)
+            rows = np.flatnonzero(ids >= first_new)
             new = column[rows[np.unique(ids[rows], return_index=True)[1]]]
             odd = np.flatnonzero(new.starts_with(b"0123456789") & (fingerprints(new)[1] != NUMBER))
             texts = [text_at(new, row) for row in odd.tolist()]

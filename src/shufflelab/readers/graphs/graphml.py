@@ -29,11 +29,13 @@ def read(source: Input) -> EdgeList:
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal has_graph
-        tag = _own_name(tag)
+        tag = _local_name(tag)
         if tag == "edge" and open_graphs:
             ends.extend((nodes[attributes["source"]], nodes[attributes["target"]]))
-            own = attributes.get("directed")
-            is_undirected.append(open_graphs[-1] if own is None else own.lower() in ("false", "0"))
+            flag = attributes.get("directed")
+            is_undirected.append(
+                open_graphs[-1] if flag is None else flag.lower() in ("false", "0")
+            )
         elif tag == "node" and open_graphs:
             open_nodes.append(nodes[attributes["id"]])
         elif tag == "key" and attributes.get("attr.name", "").lower() in ("name", "label"):
@@ -56,7 +58,7 @@ def read(source: Input) -> EdgeList:
 
     def end(tag: str) -> None:
         parser.CharacterDataHandler = None
-        if (tag := _own_name(tag)) == "graph":
+        if (tag := _local_name(tag)) == "graph":
             open_graphs.pop()
         elif tag == "node" and open_nodes:
             open_nodes.pop()
@@ -82,18 +84,18 @@ def read(source: Input) -> EdgeList:
     if not has_graph:
         raise source.error(f"contains no GraphML graph; check {setting('format')}")
     pairs = np.array(ends, np.uint32)
-    columns = [[found[n].strip() for n in range(len(nodes))] for found in names.values()]
+    columns = [[texts[n].strip() for n in range(len(nodes))] for texts in names.values()]
     lookup = by_name(source, nodes.get, columns, ids_are_names=True)
     links = EdgeList(len(nodes), pairs[::2], pairs[1::2], lookup).noted(source, list(nodes))
-    is_told = bool(getattr(source.options, "undirected", False))
-    return links.both_ways(np.array(is_undirected, bool) | is_told)
+    all_undirected = bool(getattr(source.options, "undirected", False))
+    return links.both_ways(np.array(is_undirected, bool) | all_undirected)
 
 
 def _append(texts: dict[int, str], node: int, more: str) -> None:
     texts[node] += more
 
 
-def _own_name(tag: str) -> str:
+def _local_name(tag: str) -> str:
     """Give a GraphML element's name, and nothing for an element of another vocabulary."""
     namespace, _, name = tag.rpartition(" ")
     return name if not namespace or namespace.startswith(_NAMESPACE) else ""

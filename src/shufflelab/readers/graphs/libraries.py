@@ -56,10 +56,10 @@ def gexf(source: Input) -> EdgeList:
 
 def _respell(root: ElementTree.Element) -> None:
     """Use the one namespace that networkx always reads. Every version has nodes and links alike."""
-    own = root.tag.removesuffix("gexf")
+    namespace = root.tag.removesuffix("gexf")
     for element in root.iter():
         name = element.tag.rpartition("}")[2]
-        if element.tag == own + name:
+        if element.tag == namespace + name:
             element.tag = _GEXF + name
         if (key := _GEXF_DIRECTIONS.get(name, "")) in element.attrib:
             element.set(key, element.attrib[key].lower())

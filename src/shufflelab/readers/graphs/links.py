@@ -140,9 +140,9 @@ def by_name(
         }
         if not named and text.startswith("id:"):
             return by_id(text[3:]) if by_id(text) is None else by_id(text)
-        if (found := by_id(text)) is None and len(named) > 1:
+        if (with_id := by_id(text)) is None and len(named) > 1:
             raise source.error(f"has {len(named)} nodes named {text!r}; name one as id:ITS_ID")
-        if named and found is not None and named != {found}:
+        if named and with_id is not None and named != {with_id}:
             if ids_are_names and len(named) == 1:
                 raise source.error(
                     f"has a node with the id {text!r}, and another with that label; "
@@ -150,7 +150,7 @@ def by_name(
                 )
             taken = "label" if len(named) == 1 else "id"
             source.account.doubt(_ID_OR_LABEL.format(taken))
-        return named.pop() if len(named) == 1 else found
+        return named.pop() if len(named) == 1 else with_id
 
     return lookup
 

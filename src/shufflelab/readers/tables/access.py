@@ -77,7 +77,7 @@ def _clients(
     data: np.ndarray, starts: np.ndarray, ends: np.ndarray, firsts: np.ndarray, dates: np.ndarray
 ) -> np.ndarray:
     """Give the indices of each row's first client and of its identity, which is a lone dash."""
-    found = np.empty((2, len(firsts)), np.int64)
+    indices = np.empty((2, len(firsts)), np.int64)
     for row in range(len(firsts)):
         first = firsts[row]
         identity = first + dates[row] - 2
@@ -88,5 +88,5 @@ def _clients(
         client = identity - 1
         while client > first and data[ends[client - 1] - 1] == _COMMA:
             client -= 1
-        found[0, row], found[1, row] = client - first, identity - first
-    return found
+        indices[0, row], indices[1, row] = client - first, identity - first
+    return indices

@@ -131,10 +131,10 @@ def _blocks(text: Text, layout: Layout) -> Iterator[Lines]:
 
 def _skip_comments(lines: Lines, text: Text, layout: Layout) -> None:
     """A marked line is a comment if it could not be a row, or is a note where notes are usual."""
-    rows, told = lines.rows, text.source.options.comments
-    if told is False or not (marked := rows.are(NOTE | TAG)).any():
+    rows, has_comments = lines.rows, text.source.options.comments
+    if has_comments is False or not (marked := rows.are(NOTE | TAG)).any():
         return
-    if told is None:
+    if has_comments is None:
         fits, is_note = rows.counts == layout.width, rows.are(NOTE)
         has_notes = layout.is_list or text.sample.data.lstrip().startswith((b"#", b"%"))
         doubtful = marked & (is_note | layout.is_list | ~fits)

@@ -48,14 +48,14 @@ def _protocol_at(data: np.ndarray, start: int, end: int) -> int:
 def _first_requests(
     data: np.ndarray, starts: np.ndarray, ends: np.ndarray, firsts: np.ndarray, counts: np.ndarray
 ) -> np.ndarray:
-    found = np.full(len(firsts), -1)  # the last field is an empty one
+    requests = np.full(len(firsts), -1)  # the last field is an empty one
     for row in range(len(firsts)):
         for field in range(firsts[row], firsts[row] + counts[row]):
             start, end = starts[field], ends[field]
             if _A <= data[start] <= _Z and _protocol_at(data, start, end) < end:
-                found[row] = field
+                requests[row] = field
                 break
-    return found
+    return requests
 
 
 @compiled

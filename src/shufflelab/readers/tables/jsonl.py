@@ -96,14 +96,14 @@ def _by_arrow(
         return integer if isinstance(example, _Number) else pa.string()
 
     def members(paths: set[Field], depth: int, integer: Any) -> list[tuple[Any, Any]]:
-        found = []
+        schema = []
         for step in {path[depth] for path in paths}:
             below = {path for path in paths if path[depth] == step}
             if len(shortest := min(below, key=len)) > depth + 1:
-                found.append((step, pa.struct(members(below, depth + 1, integer))))
+                schema.append((step, pa.struct(members(below, depth + 1, integer))))
             else:
-                found.append((step, type_of(examples[shortest], integer)))
-        return found
+                schema.append((step, type_of(examples[shortest], integer)))
+        return schema
 
     in_objects = all(field and isinstance(field[0], str) for field in fields)
     # Arrow also takes an object over several lines, and several on one.

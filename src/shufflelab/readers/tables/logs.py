@@ -105,8 +105,8 @@ def _with_requests(text: Text) -> Table:
         is_as_wide = len(first.cells) == usual_width(rest)
         header = is_as_wide and is_header(first.cells, [row.cells for row in rest])
     if header:
-        own = first.cells + layout.names[len(first.cells) :]
-        layout = layout._replace(names=own, header=first, skip_lines=first.last_line)
+        header_names = first.cells + layout.names[len(first.cells) :]
+        layout = layout._replace(names=header_names, header=first, skip_lines=first.last_line)
     cure = f"to sort the rows by a field of times, set {setting('time_column')}"
     text.source.doubt("time_column", f"The file's own order was used; {cure}")
     width, taken = len(layout.names), set(map(plain_name, layout.names))

@@ -51,7 +51,7 @@ def table(source: Input, usual: str, name: str) -> Table:
 def lines(source: Input) -> Table:
     """Read one key a line, or a table if the options speak of one."""
     text, options = Text(source), source.options
-    of_tables = [name for name in options.given if name in ("delimiter", "quote", "comments")]
+    of_tables = [name for name in options.non_default if name in ("delimiter", "quote", "comments")]
     has_columns = bool(options.named_columns) and not _is_headed_by_column(text)
     if options.format and (of_tables or has_columns):
         raise source.error(
@@ -59,8 +59,8 @@ def lines(source: Input) -> Table:
             "delimiter, quote and comments do not apply; leave out either the format or those"
         )
     if not options.format:
-        if known := jsonl.recognised(text) or logs.recognised(text):
-            return known
+        if recognised := jsonl.recognised(text) or logs.recognised(text):
+            return recognised
         delimiter = None if _is_headed_by_column(text) else find_delimiter(text, SEPARATORS)
         if of_tables or has_columns:
             dialect = dialect_of(text, delimiter or SPACES)
@@ -99,9 +99,9 @@ def words(source: Input) -> Table:
             is_blank = np.ones(len(codes) + 2, bool)
             is_blank[1:-1] = (codes == ord(" ")) | (codes - np.uint8(9) <= 4)  # tab to return
             changes = np.flatnonzero(is_blank[1:] != is_blank[:-1])
-            found = Texts.within(data, changes[::2].copy(), changes[1::2].copy())
-            yield Batch(source, [found] * len(chosen), counting(done), "word")
-            done += len(found)
+            keys = Texts.within(data, changes[::2].copy(), changes[1::2].copy())
+            yield Batch(source, [keys] * len(chosen), counting(done), "word")
+            done += len(keys)
 
     return Table(source, "words, separated by whitespace", [""], read)
 

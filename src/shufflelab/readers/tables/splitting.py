@@ -70,8 +70,8 @@ def split(block: Block, dialect: Dialect, is_last: bool = True) -> tuple[Rows, B
     data.flags.writeable = False  # as in every other Texts, so that one compiled loop serves all
     texts = Texts(data, fields[0, : firsts[-1] + 1], fields[1, : firsts[-1] + 1])
     lines += block.first_line
-    found = Rows(texts, firsts[:-1], np.diff(firsts), lines[:-1], np.diff(lines), kinds[:-1])
-    return found, Block(block.data[done:], int(lines[-1]))
+    whole_rows = Rows(texts, firsts[:-1], np.diff(firsts), lines[:-1], np.diff(lines), kinds[:-1])
+    return whole_rows, Block(block.data[done:], int(lines[-1]))
 
 
 @compiled

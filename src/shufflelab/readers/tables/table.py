@@ -114,11 +114,11 @@ class Table:
                 return int(column) - 1
             raise self.choose(f"has no column {column} (columns are numbered from 1)", key)
         for same in (str, plain_name):
-            found = [i for i, name in enumerate(self.names) if same(name) == same(column)]
-            if self.names.count(column) <= 1 and len(found) == 1:
-                return found[0]
-        if found:
-            raise self.choose(f"has {len(found)} columns named {column!r}", key)
+            indices = [i for i, name in enumerate(self.names) if same(name) == same(column)]
+            if self.names.count(column) <= 1 and len(indices) == 1:
+                return indices[0]
+        if indices:
+            raise self.choose(f"has {len(indices)} columns named {column!r}", key)
         names = {plain_name(name): name for name in self.names}
         near = difflib.get_close_matches(plain_name(column), names, 1)
         hint = f" (did you mean {names[near[0]]!r}?)" if near else ""

@@ -67,7 +67,7 @@ class Sectors:
         """Take some ranges, in bytes as far as we know."""
         # Ranges this long start at multiples of 512 even when they are counted in sectors.
         marks = starts % _SECTOR, lengths % _SECTOR, lengths >= _SECTOR**2
-        self._counts += [len(starts), *(int(np.count_nonzero(each)) for each in marks)]
+        self._counts += [len(starts), *(int(np.count_nonzero(mark)) for mark in marks)]
 
     def check(self, name: str, account: Account) -> None:
         """A disk reads whole sectors from where one starts. A file may be read from any byte."""

@@ -48,12 +48,12 @@ def _sized_rows(keys: Any, sizes: np.ndarray) -> Iterator[Rows]:
     done, has_a_size = 0, False
     for ids in _ids(keys):
         if sizes.ndim == 1 and len(some := sizes[done : done + len(ids)]) == len(ids):
-            found = amounts(column := _size_column(some), absent=0)
-            if found[row := int(found.argmin())] == BAD:
+            parsed = amounts(column := _size_column(some), absent=0)
+            if parsed[row := int(parsed.argmin())] == BAD:
                 typed = quoted(text_at(column, row))
                 raise InputError(f"size {done + row + 1:,}: {typed} is not a size; {AS_WRITTEN}")
-            has_a_size = has_a_size or bool(found.any())
-            yield Rows(ids, found.reshape(-1, 1), is_partial=np.zeros(len(ids), bool))
+            has_a_size = has_a_size or bool(parsed.any())
+            yield Rows(ids, parsed.reshape(-1, 1), is_partial=np.zeros(len(ids), bool))
         done += len(ids)
     if sizes.shape != (done,):
         raise InputError(

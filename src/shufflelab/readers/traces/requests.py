@@ -58,9 +58,11 @@ class RowReader:
         ]
         numbers = iter(range(len(chosen)))
         places = {role: list(islice(numbers, len(columns))) for role, columns in roles.items()}
-        told = {role: columns for role, columns in roles.items() if role not in ("key", "fill")}
+        other_roles = {
+            role: columns for role, columns in roles.items() if role not in ("key", "fill")
+        }
         table.note_layout(
-            **{"device" if self._options.offset_column else "key": roles["key"]}, **told
+            **{"device" if self._options.offset_column else "key": roles["key"]}, **other_roles
         )
         note_unused_columns(table, roles, chosen, self._options.names_sizes)
         kept_before = account.kept

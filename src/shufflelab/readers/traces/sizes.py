@@ -32,12 +32,12 @@ def with_whole_sizes(
     >>> next(with_whole_sizes([rows], ["bytes"], Counter())).sizes.ravel().tolist()
     [600, 70, 600, 600, 70]
     """
-    known = np.zeros(0, np.int64)
+    object_sizes = np.zeros(0, np.int64)
     with Spool() as waiting:
         for rows in batches:
             assert rows.sizes is not None and rows.is_partial is not None
-            known = grown(known, (int(rows.ids.max()) + 1) * len(columns) * 2)
-            by_key = known.reshape(-1, len(columns), 2)
+            object_sizes = grown(object_sizes, (int(rows.ids.max()) + 1) * len(columns) * 2)
+            by_key = object_sizes.reshape(-1, len(columns), 2)
             lacking = _take_the_last(rows.ids, rows.sizes, rows.is_partial, by_key)
             rows = rows._replace(is_partial=None)
             # From the first row that needs a later size on, the rows wait for the trace's end.
@@ -54,36 +54,36 @@ def with_whole_sizes(
 
 @compiled
 def _take_the_last(
-    ids: np.ndarray, sizes: np.ndarray, is_partial: np.ndarray, known: np.ndarray
+    ids: np.ndarray, sizes: np.ndarray, is_partial: np.ndarray, by_key: np.ndarray
 ) -> int:
     """Replace each size by its object's, as the rows so far tell it. Count those that are still 0.
 
-    known[key, part] holds the object's first size and its last.
+    by_key[key, part] stores the object's first size and its last.
     """
     lacking, parts = 0, sizes.shape[1]
     for part in range(parts):
         for row in range(len(ids)):
-            prefetch(known, 2 * parts * ids[min(row + _AHEAD, len(ids) - 1)])
-            written, before = sizes[row, part], known[ids[row], part, _LAST]
+            prefetch(by_key, 2 * parts * ids[min(row + _AHEAD, len(ids) - 1)])
+            written, before = sizes[row, part], by_key[ids[row], part, _LAST]
             least = before if is_partial[row] | (written == 0) else 0
             size = max(written, least)
-            sizes[row, part] = known[ids[row], part, _LAST] = size
+            sizes[row, part] = by_key[ids[row], part, _LAST] = size
             if not before:
-                known[ids[row], part, _FIRST] = size
+                by_key[ids[row], part, _FIRST] = size
                 lacking += size == 0
     return lacking
 
 
 @compiled
 def _take_the_first(
-    ids: np.ndarray, sizes: np.ndarray, requests: np.ndarray, known: np.ndarray
+    ids: np.ndarray, sizes: np.ndarray, requests: np.ndarray, by_key: np.ndarray
 ) -> np.ndarray:
     """Replace each 0 by its object's first size. Count, for each part, the requests with none."""
     parts = sizes.shape[1]
     never_sized = np.zeros(parts, np.int64)
     for row in range(len(ids)):
         for part in range(parts):
-            sizes[row, part] = sizes[row, part] or known[ids[row], part, _FIRST]
+            sizes[row, part] = sizes[row, part] or by_key[ids[row], part, _FIRST]
             if not sizes[row, part]:
                 never_sized[part] += requests[row]
     return never_sized

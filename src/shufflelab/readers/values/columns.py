@@ -120,12 +120,12 @@ def missing(column: Column | Lists) -> np.ndarray:
 def equal(column: Column, value: str) -> np.ndarray:
     """Mark the rows that hold a value."""
     wanted = np.frombuffer(value.encode(errors="surrogateescape"), np.uint8)
-    found = np.zeros(len(column), bool)
+    is_equal = np.zeros(len(column), bool)
     if isinstance(column, Texts):
-        _mark_equal(column.data, column.starts, column.ends, wanted, found)
+        _mark_equal(column.data, column.starts, column.ends, wanted, is_equal)
     elif value.isdecimal() and str(int(value)) == value:
-        found = column == int(value)
-    return found
+        is_equal = column == int(value)
+    return is_equal
 
 
 def from_numpy(values: np.ndarray) -> Column:
@@ -244,11 +244,11 @@ def _trim(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> None:
 
 @compiled
 def _mark_equal(
-    data: np.ndarray, starts: np.ndarray, ends: np.ndarray, value: np.ndarray, found: np.ndarray
+    data: np.ndarray, starts: np.ndarray, ends: np.ndarray, value: np.ndarray, is_equal: np.ndarray
 ) -> None:
     for row in range(len(starts)):
         if ends[row] - starts[row] == len(value):
             same = 0
             while same < len(value) and data[starts[row] + same] == value[same]:
                 same += 1
-            found[row] = same == len(value)
+            is_equal[row] = same == len(value)

@@ -251,11 +251,11 @@ def _intern(
             prefetch(copies, soon)
             prefetch(copies, soon + 8)
 
-        slot, found = _home(word, len(slots)), -1
-        while found < 0 and slots[u64(slot + 1)] != 0:
+        slot, key_id = _home(word, len(slots)), -1
+        while key_id < 0 and slots[u64(slot + 1)] != 0:
             entry = int(np.int64(slots[u64(slot + 1)]))
             if slots[u64(slot)] == word and entry & 15 == kind:
-                found = place = entry >> 4
+                key_id = place = entry >> 4
                 if kind == _LONG:
                     header, at = int(np.int64(copies[place])), start
                     same = header & 0xFFFFFFFF == end - start
@@ -263,14 +263,14 @@ def _intern(
                         place += 1
                         same = copies[u64(place)] == _first_bytes(_load(data, at), end - at)
                         at += 8
-                    found = header >> 32 if same else -1
-            slot = slot if found >= 0 else (slot + 2) & (len(slots) - 1)
+                    key_id = header >> 32 if same else -1
+            slot = slot if key_id >= 0 else (slot + 2) & (len(slots) - 1)
 
-        if found < 0:
+        if key_id < 0:
             if used[1] >= len(slots) // 4 or used[2] + 2 + (end - start) // 8 > len(copies):
                 used[0] = count
                 return row
-            found = payload = count
+            key_id = payload = count
             if kind == _LONG:
                 payload = used[2]
                 copies[payload] = count << 32 | end - start
@@ -281,7 +281,7 @@ def _intern(
             slots[slot], slots[slot + 1] = word, payload << 4 | kind
             used[1] += 1
             count += 1
-        ids[u64(row)] = found
+        ids[u64(row)] = key_id
     used[0] = count
     return len(words)
 

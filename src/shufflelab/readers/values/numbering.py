@@ -18,14 +18,14 @@ class Numbering(defaultdict[Any, int]):
 
     def ids(self, keys: Iterable[Any]) -> np.ndarray:
         """Give each key's id, as uint32."""
-        known = len(self)
+        count_before = len(self)
         try:
             ids = np.fromiter(map(self.__getitem__, keys), np.uint32)
         except TypeError as error:
             raise InputError(
                 f"a key cannot be used ({error}); pass numbers, text or tuples"
             ) from None
-        for key in islice(reversed(self), len(self) - known):
+        for key in islice(reversed(self), len(self) - count_before):
             if _is_missing(key):
                 raise missing_key(key)
         return ids
