@@ -15,7 +15,7 @@ def grown(array: np.ndarray, length: int) -> np.ndarray:
 
 
 def spread(low: float, high: float, points: int) -> np.ndarray:
-    """Give whole numbers from low to high, evenly spaced on a log scale, all at least 1.
+    """Return whole numbers from low to high, evenly spaced on a log scale, all at least 1.
 
     >>> spread(1, 100, 5).tolist()
     [1, 3, 10, 32, 100]
@@ -40,7 +40,7 @@ def round_sizes(largest: int, leading: Sequence[int] = (1, 2, 5)) -> np.ndarray:
 
 
 def grid(low: float, high: float, steps: Sequence[int] = (10, 20, 50)) -> np.ndarray:
-    """Give the round whole numbers from `low` up to the first that reaches `high`.
+    """Return the round whole numbers from `low` up to the first that reaches `high`.
 
     They are the `steps`, which lie in 10..99, times any power of ten.
 
@@ -53,5 +53,5 @@ def grid(low: float, high: float, steps: Sequence[int] = (10, 20, 50)) -> np.nda
 
 
 def round_down(size: int) -> int:
-    """Give the largest of 1, 2, 5, 10, 20… that is at most the size; or 1."""
+    """Return the largest of 1, 2, 5, 10, 20… that is at most the size; or 1."""
     return int(grid(1, max(size, 1) + 1)[-2])

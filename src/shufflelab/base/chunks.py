@@ -1,4 +1,4 @@
-"""A piece of a trace, as readers give it and simulations take it."""
+"""A piece of a trace, as readers yield it to simulations."""
 
 from typing import NamedTuple
 

@@ -22,7 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Cache(FunctionCache):
-    """Loads quickly, and takes a file that was cut short, as by a full disk, for no file."""
+    """Loads quickly, and treats a truncated file, as from a full disk, as a cache miss."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba's own first imports all that it could compile, which takes longer than a small
@@ -46,7 +46,7 @@ def compiled(function: Function) -> Function:
 
 
 def caching_version(version: str) -> AbstractContextManager[None]:
-    """Give the user's functions that are decorated meanwhile a cache for this version of them."""
+    """Cache the user's functions that are decorated inside the block under this version."""
     return _caching_in(_cache_folder(version) or _temporary_folder(version))
 
 
@@ -68,7 +68,7 @@ def _version_of(module: str) -> str:
 
 @cache
 def _cache_folder(version: str) -> str:
-    """Give "" if it cannot be written, since numba would then write beside the source."""
+    """Return the folder, or "" if it is unwritable: numba would then write beside the source."""
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("shufflelab")
     folder = Path(root, version).absolute()
     try:

@@ -13,7 +13,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Lend a scratch path, which becomes `path` if the block succeeds."""
+    """Yield a scratch path, which becomes `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # A fixed name, so that the next run clears what a killed one left.
     scratch = path.with_name(f".{path.name}.partial")
@@ -47,19 +47,19 @@ def write(path: Path, content: str | bytes) -> None:
 
 
 def write_if_changed(path: Path, text: str) -> None:
-    """Write a file, but leave its date alone if it already holds the text."""
+    """Write a file, but leave its date alone if it already contains the text."""
     if not path.exists() or path.read_bytes() != text.encode():
         write(path, text)
 
 
 def checksum(path: Path) -> str:
-    """Give a file's SHA-256."""
+    """Return a file's SHA-256."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def version(path: Path) -> tuple[int, ...]:
-    """Give numbers that change whenever a file does, without reading it."""
+    """Return numbers that change whenever a file does, without reading it."""
     status = path.stat()
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
@@ -81,14 +81,14 @@ def locked(path: Path, wait: bool) -> Iterator[None]:
 
 
 def explained(error: BaseException) -> str:
-    """Give an error's message; that of a full disk names the folder."""
+    """Return an error's message; that of a full disk names the folder."""
     if not is_out_of_room(error):
         return str(error)
     return full_disk(getattr(error, "filename", None) or _fullest())
 
 
 def full_disk(folder: Path | str | None = None) -> str:
-    """Say that a folder's disk is full. With no folder, say so only if one of ours is."""
+    """Say that a folder's disk is full. With none, check the temporary and working folders."""
     if folder is None and shutil.disk_usage(_fullest()).free > 2**20:
         return ""
     folder = Path(folder or _fullest()).absolute()

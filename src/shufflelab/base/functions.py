@@ -1,4 +1,4 @@
-"""The one way in for a generator, a policy, a placement, a crawl order or a formula.
+"""The one way to call a generator, a policy, a placement, a crawl order or a formula.
 
 A function of the user's is promised this, by every command:
 
@@ -63,12 +63,12 @@ class Function:
     typed: str
     """How a config names it."""
     target: Callable[..., Any] | None = None
-    """None for one in a file, which is run only when it is called."""
+    """The callable. None for a function in a file, which is run only when it is called."""
     code: OwnCode | None = None
-    """That file."""
+    """The file that defines it, if any."""
     is_ours: bool = False
     folder: Path = Path()
-    """The config's, in which one of the user's runs."""
+    """The config's folder, in which a user's function runs."""
     args: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     @classmethod
@@ -80,8 +80,8 @@ class Function:
             return cls(name, name, value, folder=folder.resolve())
         if not isinstance(value, str):
             raise InputError(
-                f"{value!r:.60} is not a name; {_HOW_TO_NAME}. From Python, pass the function or the "
-                "class itself, without calling it"
+                f"{value!r:.60} is not a name; {_HOW_TO_NAME}. From Python, pass the function or "
+                "the class itself, without calling it"
             )
         if not (parts := _IN_A_FILE.fullmatch(value)):
             try:
@@ -128,7 +128,7 @@ class Function:
         return without_folders(self.typed, self.folder)
 
     def describe(self) -> str:
-        """Spell its call for a reader, without any secret or the folders of any file."""
+        """Describe its call for a reader, without any secret or the folders of any file."""
         args = published(self.args, self.folder)
         shown = (f"{name}={value!s:.200}" for name, value in dict(args).items())
         return f"{self}({', '.join(shown)})"
@@ -151,7 +151,7 @@ class Function:
     def call(
         self, role: Role, read: Callable[[Any], Result], /, *args: Any, **kwargs: Any
     ) -> Result:
-        """Call it, and `read` what it gives, which raises an InputError for a wrong value."""
+        """Call it, and pass the result to `read`, which raises an InputError for a wrong value."""
         # A function that changes a list must spoil no later call.
         kwargs |= {
             k: deepcopy(v) if isinstance(v, list | dict) else v for k, v in self.args.items()
@@ -209,7 +209,7 @@ def several(
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
-    """Give a series this name; or, if it is taken, the name with a number.
+    """Return this name for a series; or, if it is taken, the name with a number.
 
     >>> free_name("fifo", ["fifo", "fifo_2"]), free_name("mine", ["fifo"])
     ('fifo_3', 'mine')

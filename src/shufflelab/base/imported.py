@@ -20,7 +20,7 @@ _NOT_THE_USER_S = PACKAGE, Path(sysconfig.get_path("stdlib"))
 
 
 class Module(NamedTuple):
-    """One that was loaded."""
+    """A module of the user's that was loaded."""
 
     name: str
     path: Path
@@ -44,7 +44,7 @@ class Imported:
 
     @property
     def current(self) -> list[Module]:
-        """Those that are still loaded."""
+        """The noted modules that are still loaded."""
         return self.ever[self.forgotten :]
 
     def forget_if_edited(self) -> bool:
@@ -117,10 +117,10 @@ class AsRead(SourceFileLoader):
         self._sources = sources
 
     def get_data(self, path: str) -> bytes:
-        """Give a file's bytes."""
+        """Return a file's bytes."""
         source = self._sources.get(Path(path))
         return super().get_data(path) if source is None else source
 
     def path_stats(self, path: str) -> Any:
-        """Refuse, since a loader that knows no date uses no bytecode."""
+        """Raise OSError, since a loader with no modification time uses no cached bytecode."""
         raise OSError

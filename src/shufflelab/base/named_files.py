@@ -39,7 +39,7 @@ def texts_in(value: Any) -> Iterator[str]:
 
 
 def as_a_path(text: str) -> str:
-    """Give the path that a function may make of a text, as of $DATA/a.txt or sqlite:///a.db."""
+    """Return the path that a function may make of a text, as of $DATA/a.txt or sqlite:///a.db."""
     return re.sub(r"^file://|^[\w+]+:///", "", os.path.expandvars(text))
 
 
@@ -61,7 +61,7 @@ def is_pattern(text: str) -> bool:
 
 
 def matches(pattern: str, folder: Path, with_hidden: bool = False) -> list[str]:
-    """Expand a pattern as a shell would. Any other text, or a file's very name, matches nothing.
+    """Expand a pattern as a shell would. Any other text, or a file's exact name, matches nothing.
 
     It enters no folder that a build writes, unless it starts there.
     """
@@ -95,7 +95,7 @@ def _has_files(path: Path, folder: Path) -> bool:
 
 
 def files_at(path: Path, folder: Path) -> list[Path]:
-    """List a folder's files, without those of a build, of git or of Python. A file is itself."""
+    """List a folder's files, without those of a build, of git or of Python. Or list one file."""
     files, left_out = [] if path.is_dir() else [path], _folders_of_builds(folder)
     for parent, inner, names in os.walk(path, followlinks=True):
         here = Path(parent)
@@ -130,7 +130,7 @@ def _folders_of_builds(folder: Path) -> set[Path]:
 
 
 def published(value: Any, folder: Path) -> Any:
-    """Give a setting as it may be committed. Its paths start at the folder."""
+    """Return a setting in a form that is safe to commit. Its paths start at the folder."""
     return without_folders(without_secrets(value), folder)
 
 

@@ -1,4 +1,4 @@
-"""Write a file that the user named: whole or not at all, and at no cost to what is there."""
+"""Write a file that the user named: whole or not at all, and without harm to an existing one."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ def check(output: Path, inputs: Iterable[Path]) -> None:
 
 @contextmanager
 def writing(output: Path, inputs: Iterable[Path]) -> Iterator[Path]:
-    """Lend a new file, which takes the output's place if the block succeeds.
+    """Yield a new file, which takes the output's place if the block succeeds.
 
     `inputs` are the files that it is made from. A link is followed, and a file that is replaced
     passes on its mode and, where allowed, its owner.

@@ -30,7 +30,7 @@ _INSTALLED = [str(PACKAGE.parent), *map(sysconfig.get_path, ("purelib", "platlib
 
 @dataclass(frozen=True)
 class OwnCode:
-    """What the files held when they were read. Reading runs none of them."""
+    """What the files contained when they were read. Reading runs none of them."""
 
     file: Path
     digest: str
@@ -70,7 +70,7 @@ class OwnCode:
 
     @contextmanager
     def running(self) -> Iterator[ModuleType]:
-        """Lend the file's module, which runs the first time. Meanwhile its imports are its own."""
+        """Yield the file's module, run on first use. Inside the block, it imports its siblings."""
         with ExitStack() as stack:
             self._renew_cache(stack)
             modules = _modules_of(self)
@@ -94,7 +94,7 @@ def _digest(contents: object) -> str:
 
 class _Outline(NamedTuple):
     names: set[str]
-    """Those that a statement binds."""
+    """The names that any statement binds."""
     imports: list[tuple[int, str]]
     """Each module that may be imported, after the number of dots before its name."""
 

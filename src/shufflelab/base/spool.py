@@ -42,7 +42,7 @@ class Spool:
         self.dtype, self._length = values.dtype, self._length + len(values)
 
     def read(self, start: int, count: int) -> np.ndarray:
-        """Give so many values from this one on, or as many as are left."""
+        """Return `count` values from index `start` on, or as many as are left."""
         values = np.empty(min(count, self._length - start), self.dtype)
         with self._seeking:
             self.file.seek(start * values.itemsize)
@@ -50,6 +50,6 @@ class Spool:
         return values
 
     def pieces(self, size: int) -> Iterator[np.ndarray]:
-        """Give all the values, so many at a time."""
+        """Yield all the values, `size` at a time."""
         for start in range(0, self._length, size):
             yield self.read(start, size)

@@ -52,7 +52,7 @@ def add_seed_flag(parser: argparse.ArgumentParser, use: str) -> None:
 
 
 def seed_of(options: argparse.Namespace, is_random: bool, cure: str) -> int:
-    """Give the seed. Refuse one that would change nothing."""
+    """Return the seed. Refuse one that would change nothing."""
     from shufflelab.base.trials import DEFAULT_SEED
 
     if options.seed is not None and not is_random:

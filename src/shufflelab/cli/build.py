@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _place_of_config(words: list[str]) -> int | None:
-    """It is the first word named *.yaml, or else a first word that is a file and no target."""
+    """Find the config: the first *.yaml, or else a first word that is a file and no target."""
     for place, word in enumerate(words):
         follows_profile = place > 0 and words[place - 1].endswith("profile")
         is_yaml = word.lower().endswith((".yaml", ".yml")) and not word.startswith("-")

@@ -40,7 +40,7 @@ def argument(parse: Callable[[str], Value]) -> Callable[[str], Value]:
 
 
 def comma_separated(parse: Callable[[str], Value]) -> Callable[[str], list[Value]]:
-    """Parse every item of a,b,c."""
+    """Make an argument type that parses every item of a,b,c."""
     return argument(lambda text: [parse(item) for item in split_commas(text) or [text]])
 
 
@@ -68,7 +68,7 @@ def report(message: str) -> None:
 
 
 def with_unreachable(columns: Mapping[str, Any]) -> dict[str, Any]:
-    """Put the word in place of a size or buffer that no search could find."""
+    """Put "unreachable" in place of a size or buffer that no search could find."""
     return {
         name: ["unreachable" if v is None else v for v in values] if name in _ANSWERS else values
         for name, values in columns.items()

@@ -89,7 +89,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _names(links: "EdgeList", typed: str) -> list[str]:
-    """Read a,b as two nodes, unless a node has that very name."""
+    """Read a,b as two nodes, unless a node has that exact name."""
     try:
         links.find(typed)
     except InputError as whole:

@@ -27,7 +27,7 @@ shufflelab init"""
 
 
 def add_arguments(_parser: argparse.ArgumentParser) -> None:
-    """There are none."""
+    """Declare nothing, since this command has no options."""
 
 
 def run(_options: argparse.Namespace) -> None:

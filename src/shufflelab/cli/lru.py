@@ -142,7 +142,7 @@ def _from_histogram(
 def _from_trace(
     options: argparse.Namespace, others: Sequence[Function], seed: int
 ) -> tuple[Columns, Columns, bool]:
-    """Give the table to print, the one to draw, and whether their sizes are bytes."""
+    """Return the table to print, the one to draw, and whether their sizes are bytes."""
     from shufflelab.streams.answers import from_trace
     from shufflelab.streams.answers.recording import Recording
 

@@ -33,7 +33,7 @@ _FORMAT_HINTS = {
 
 
 def add_trace_arguments(parser: argparse.ArgumentParser, for_a_cache: bool = True) -> None:
-    """Declare them. Objects' sizes and fills mean something only `for_a_cache`."""
+    """Declare the flags for a trace. Objects' sizes and fills apply only `for_a_cache`."""
     parser.add_argument(
         "files",
         nargs="+",
@@ -88,7 +88,7 @@ def trace_options(options: argparse.Namespace) -> TraceOptions:
 
 
 def open_trace(options: argparse.Namespace) -> "Trace":
-    """Start reading."""
+    """Start reading the trace that the flags name."""
     from shufflelab.readers.traces import read_trace
 
     reading = _options(TraceOptions, options)
@@ -122,7 +122,7 @@ def open_histogram(options: argparse.Namespace) -> "Frequencies":
 
 
 def add_graph_arguments(parser: argparse.ArgumentParser) -> None:
-    """Declare them."""
+    """Declare the flags for a graph."""
     parser.add_argument(
         "file",
         type=Path,

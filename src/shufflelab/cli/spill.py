@@ -110,7 +110,7 @@ def _from_histogram(
 def _from_trace(
     options: argparse.Namespace, buffers: list[int], targets: list[int]
 ) -> tuple[Columns, Columns]:
-    """Give the table to print, and the one to draw."""
+    """Return the table to print, and the one to draw."""
     from shufflelab.streams.answers import from_trace
     from shufflelab.streams.answers.recording import Recording
 

@@ -18,7 +18,7 @@ class Distribution(Section):
     """The distribution's shape parameters, `loc` and `scale`, as scipy names them."""
 
     def frozen(self) -> Any:
-        """Give scipy's object, with its `rvs`, `cdf` and `mean`.
+        """Return scipy's object, with its `rvs`, `cdf` and `mean`.
 
         >>> float(Distribution(name="pareto", args={"b": 3}).frozen().mean())
         1.5

@@ -1,4 +1,4 @@
-"""The kinds of value that a config holds."""
+"""The kinds of value that a config contains."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -35,7 +35,7 @@ class Section(BaseModel):
 
 
 def folder_of(info: ValidationInfo) -> Path:
-    """Give the folder of the config that is being checked, at which its paths start."""
+    """Return the folder of the config that is being checked, at which its paths start."""
     return Path((info.context or {}).get("folder", "."))
 
 
@@ -47,7 +47,7 @@ def located(path: str, info: ValidationInfo) -> Path:
 
 
 def histogram_in(path: str, info: ValidationInfo, of: str) -> list[list[int]]:
-    """Read a histogram's columns. The loader lends the reader, so no simulation depends on it."""
+    """Read a histogram's columns. The loader passes the reader, so no simulation depends on it."""
     return [column.tolist() for column in (info.context or {})[of](located(path, info))]
 
 

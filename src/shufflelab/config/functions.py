@@ -41,7 +41,7 @@ _ENTRY: dict[str, Any] = {
 
 
 def one_function(ours: Ours) -> tuple[Any, ...]:
-    """Annotate a key that holds a `Function`."""
+    """Annotate a key whose value is a `Function`."""
     return (
         PlainValidator(lambda value, info: Function.of(value, folder_of(info), ours)),
         PlainSerializer(lambda function: function.typed),
@@ -56,7 +56,7 @@ class _Listed(tuple[Function, ...]):
 
 
 def some_functions(find: Callable[[Sequence[Any], Path], tuple[Function, ...]]) -> tuple[Any, ...]:
-    """Annotate a key that holds several. A single one may stand without brackets."""
+    """Annotate a key that lists functions. A single one may stand without brackets."""
 
     def validated(value: Any, info: ValidationInfo) -> _Listed:
         entries = [_with_typed_args(entry) for entry in as_list(value)]
@@ -88,7 +88,7 @@ def as_typed(args: Any) -> Any:
 
 
 def value_of(text: str) -> Any:
-    """Read a number, a truth value or null; give any other text back.
+    """Read a number, a truth value or null; return any other text unchanged.
 
     >>> [value_of(text) for text in ("1e6", "1.0", "1e-3", "1.5M", "007", "12345678901234567891")]
     [1000000, 1.0, 0.001, 1500000, '007', 12345678901234567891]

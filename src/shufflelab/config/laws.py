@@ -28,7 +28,7 @@ class WeightLaw(_MeanLaw):
     """A law whose counts are in proportion to weights."""
 
     def weights(self, ranks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Give the weights of the keys with these ranks, which count from 1."""
+        """Return the weights of the keys with these ranks, which count from 1."""
         raise NotImplementedError
 
 

@@ -37,7 +37,7 @@ def _shortened(line: str) -> str:
 
 
 def _key(location: tuple[Any, ...]) -> str:
-    """Spell a location, without the steps that pydantic adds for the members of a union."""
+    """Format a location, without the steps that pydantic adds for the members of a union."""
     added = {*_LAWS, "<law>", "<word>", "[key]"}
     return ".".join(map(str, [*location[:2], *(s for s in location[2:] if s not in added)]))
 
@@ -110,7 +110,7 @@ def _typo(kind: str, value: object) -> str:
 
 
 def _section_at(location: tuple[Any, ...], section: type[Section]) -> type[Section]:
-    """Follow a location through the models. A step that is no key is a name, or a law's."""
+    """Follow a location through the models. A step that is no key is a name or a distribution."""
     named = False
     for step in location:
         if named:

@@ -53,7 +53,7 @@ _AsTyped.add_constructor("tag:yaml.org,2002:null", _null)
 
 
 def parse(path: Path) -> dict[str, Any]:
-    """Give a config's keys and values, as text."""
+    """Return a config's keys and values, as text."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file; `shufflelab init` writes a config.yaml")
     yaml = YAML(typ="safe", pure=True)

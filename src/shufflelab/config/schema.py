@@ -14,7 +14,7 @@ from shufflelab.workloads.settings import Settings
 
 
 def schema() -> str:
-    """Give the schema as it is stored."""
+    """Return the schema as it is stored."""
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     described = Settings.model_json_schema(schema_generator=_WithDocstrings)
     return json.dumps(dialect | described, indent=2, ensure_ascii=False) + "\n"

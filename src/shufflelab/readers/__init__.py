@@ -1,5 +1,5 @@
 """Users' files, as dense ids.
 
-files/ gives bytes and lines, tables/ cuts any format into columns of values/, and traces/,
+files/ yields bytes and lines, tables/ cuts any format into columns of values/, and traces/,
 graphs/ and histograms.py say what the rows mean. account.py counts every line on the way.
 """

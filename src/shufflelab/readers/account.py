@@ -15,7 +15,7 @@ class Account:
     """A line starts a row, which is kept or dropped, or else is skipped. Each has its reason."""
 
     layouts: dict[str, None] = field(default_factory=dict)
-    """Each way in which a file was read. Like the reasons, these hold none of the user's data."""
+    """Each way in which a file was read. Like the reasons, these have none of the user's data."""
     direction: str = ""
     """Which way a graph's links were read."""
     example: str = ""
@@ -47,11 +47,11 @@ class Account:
         return self.kept + self.dropped.total()
 
     def doubt(self, text: str, row: str = "") -> None:
-        """Tell of another plausible reading, once however many files have it."""
+        """Record another plausible reading, once however many files have it."""
         self.doubts.setdefault(text, row)
 
     def told(self, totals: str) -> str:
-        """Tell the user: a line on the layout, one of counts, and any reasons."""
+        """Return the report: a line on the layout, one of counts, and any reasons."""
         lines = [
             "; ".join(filter(None, (f"Read as {self._layout}", self.example))),
             f"{counted(self.rows, 'row')} read, {self.dropped.total():,} dropped, {totals}",
@@ -70,7 +70,7 @@ class Account:
         return "\n".join(lines)
 
     def facts(self) -> dict[str, int | str]:
-        """Say the same for summary.csv, which users commit, so without their keys."""
+        """Return the same facts for summary.csv. Users commit it, so their keys are left out."""
         facts: dict[str, int | str] = {
             "rows_read": self.rows,
             "rows_dropped": self.dropped.total(),

@@ -47,14 +47,14 @@ _HEADS_OF_NODES = (
 def read_frequencies(
     path: Path, options: Options | None = None, lines: Account | None = None
 ) -> tuple[np.ndarray, ...]:
-    """Give each frequency, in rising order, and how many keys have it."""
+    """Return each frequency, in rising order, and how many keys have it."""
     return _read(path, options or Options(), lines or Account(), _FREQUENCIES, _HEADS_OF_KEYS)
 
 
 def read_degrees(
     path: Path, options: Options | None = None, lines: Account | None = None
 ) -> tuple[np.ndarray, ...]:
-    """Give each pair of in- and out-degree, in rising order, and how many nodes have it."""
+    """Return each pair of in- and out-degree, in rising order, and how many nodes have it."""
     return _read(path, options or Options(), lines or Account(), _DEGREES, _HEADS_OF_NODES)
 
 

@@ -78,7 +78,7 @@ class Options:
         return self.delimiter and _SPELLED.get(self.delimiter.lower(), self.delimiter)
 
     def format_of(self, path: Path) -> str:
-        """Give the format set, or else the one that the extension tells."""
+        """Return the format set, or else the one that the extension implies."""
         # The last known extension decides, as in log.csv.1.gz or w1.oracleGeneral.bin.zst.
         suffixes = [suffix.lower() for suffix in reversed(Path(path).suffixes)]
         names = (n for s in suffixes for n, kind in self.FORMATS.items() if s in kind.extensions)
@@ -188,7 +188,7 @@ def carries_sizes(paths: Iterable[Path], options: TraceOptions) -> bool:
 
 
 def files_in(path: Path) -> list[Path]:
-    """List a folder's Parquet parts in order, without marks such as _SUCCESS. A file is itself."""
+    """List a folder's Parquet parts in order, without marks like _SUCCESS. Or list one file."""
     if not path.is_dir():
         return [path]
     for mark, system in _TABLE_SYSTEMS.items():
@@ -229,7 +229,7 @@ def conditions(texts: Iterable[str], key: str = "where") -> dict[str, tuple[str,
 
 
 def setting(key: str, value: str = "") -> str:
-    """Spell a setting for both the command line and the config.
+    """Name a setting for both the command line and the config.
 
     >>> setting("size_column"), setting("format", "csv")
     ('--size-column (size_column: in a config)', '--format csv (format: csv in a config)')

@@ -20,7 +20,7 @@ ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError)
 
 
 def decompressor_for(head: bytes) -> Callable[[Any], Any] | None:
-    """Go by the first bytes: a pipe has no name, and browsers unpack files without renaming."""
+    """Choose by the first bytes: a pipe has no name, and browsers unpack without renaming."""
     return next((wrap for start, wrap in _COMPRESSIONS.items() if re.match(start, head)), None)
 
 

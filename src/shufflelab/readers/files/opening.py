@@ -38,7 +38,7 @@ class Input:
         return InputError(f"{self.name}{f', line {line:,}' if line else ''}: {message}")
 
     def doubt(self, key: str, text: str, row: str = "") -> None:
-        """Tell of another plausible reading, unless the user gave the setting that decides."""
+        """Record another plausible reading, unless the user gave the setting that decides."""
         if key not in self.options.non_default:
             self.account.doubt(text, row)
 
@@ -52,7 +52,7 @@ class Input:
             raise self.error(f"is cut short or damaged ({error}); copy it again") from None
 
     def on_disk(self) -> Path:
-        """Give the bytes as a file, for formats that cannot be read front to back."""
+        """Return the bytes as a file, for formats that cannot be read front to back."""
         return self.plain_file or self.scratch_file(self.blocks())
 
     def scratch_file(self, blocks: Iterable[bytes]) -> Path:
@@ -87,7 +87,7 @@ def name_of(path: Path) -> str:
 def each_opened(
     paths: Sequence[Path], options: Options, account: Account, progress: bool = False
 ) -> Generator[tuple[str, Input], None, None]:
-    """Give each file's format and its bytes, and close it before the next."""
+    """Yield each file's format and its bytes, and close it before the next."""
     with _progress_bar(paths, progress) as advance:
         for path in paths:
             account.files.append(name_of(Path(path.name)))

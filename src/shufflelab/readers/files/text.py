@@ -26,7 +26,7 @@ class Block(NamedTuple):
     first_line: int
 
     def lines(self) -> Texts:
-        """Give each line, without the blanks around it."""
+        """Return each line, without the blanks around it."""
         ends = np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n"))
         starts = np.zeros_like(ends)
         np.add(ends[:-1], 1, out=starts[1:])

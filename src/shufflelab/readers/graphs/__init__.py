@@ -49,7 +49,7 @@ def read_graph(
 
 
 def _directed_as_told(links: EdgeList, undirected: bool | None) -> EdgeList:
-    """Apply the user's word on the links' direction, and say what that direction is."""
+    """Apply the `undirected` setting, and record the links' direction in the account."""
     account = links.lines
     if undirected:
         listed, links = links, links.undirected()

@@ -59,7 +59,7 @@ class Declared(NamedTuple):
 
 
 def table(source: Input, name: str) -> tuple[Table, Declared]:
-    """Find the layout, and refuse what only passes for a list of links."""
+    """Find the layout, and refuse a file that only looks like a list of links."""
     text, usual, options = Text(source), USUAL_DELIMITERS[name], source.options
     if recognised := jsonl.recognised(text) or logs.recognised(text):
         return recognised, Declared()
@@ -114,7 +114,7 @@ def _refuse_other_formats(source: Input, opening: str) -> None:
 
 
 def _refuse_other_shapes(text: Text, rows: list[list[str]], delimiter: str) -> None:
-    """Know rows of numbers that are not one link each."""
+    """Refuse rows of numbers that are not one link each."""
     if len(rows) < 2 or not all(is_numeric(cell) for row in rows for cell in row):
         return
     widths, source = set(map(len, rows)), text.source
@@ -131,7 +131,8 @@ def _refuse_other_shapes(text: Text, rows: list[list[str]], delimiter: str) -> N
         lines = [line for line in text.lines if not line.startswith(("%", "#"))]
         nodes, is_whole = int(rows[0][0]), len(text.sample.data) == len(text.head.data)
         is_counted = nodes == len(lines) - 1 if is_whole else nodes >= len(lines) - 1
-        if is_counted and len(widths) > 2 - (len(rows[0]) == 1) and not source.options.format:
+        fewest_widths = 2 if len(rows[0]) == 1 else 3
+        if is_counted and len(widths) >= fewest_widths and not source.options.format:
             raise source.error(
                 "looks like WebGraph's or METIS's text format, with one line for each node, "
                 "which is not supported; convert it to GraphML or to one link per line"
@@ -139,7 +140,7 @@ def _refuse_other_shapes(text: Text, rows: list[list[str]], delimiter: str) -> N
 
 
 def _may_be_adjacency_list(rows: list[list[str]]) -> bool:
-    """There each node starts one line at most, and no arrow or verb stands second on each."""
+    """In an adjacency list, no node starts two lines, and field 2 is not an arrow or verb."""
     seconds = {"".join(row[1:2]) for row in rows}
     is_marked = len(seconds) == 1 and (len(rows) > 1 or not re.search(r"\w", "".join(seconds)))
     return len({row[0] for row in rows}) == len(rows) and not is_marked
@@ -202,7 +203,7 @@ def _widths(rows: Rows) -> np.ndarray:
 
 
 def _check_links(width: int, by_spaces: bool, may_be_lists: bool, lines: delimited.Lines) -> None:
-    """Hold every row to the usual width. Adjacency lists and names with spaces break it."""
+    """Reject rows of an unusual width, as from adjacency lists or names with spaces."""
     widths = _widths(lines.rows)
     cures = f"put a tab between names with spaces, or {_NAME_THE_ENDS}"
     if may_be_lists:

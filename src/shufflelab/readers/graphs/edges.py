@@ -100,7 +100,7 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
 
 
 def _note_doubts(table: Table, declared: edge_text.Declared, links: EdgeList) -> None:
-    """Tell of what only all the rows show: that wrong fields, or one row too many, were read."""
+    """After the last row, warn if the wrong fields, or one row too many, may have been read."""
     source = table.source
     if len(table.names) > 2 and len(links.sources) and not declared.is_bipartite:
         has_links = np.zeros(links.nodes, bool)
@@ -127,7 +127,7 @@ class _Types:
         return np.array([plain_name(text) in _BOTH_WAYS for text in texts], bool)[spelling_of_row]
 
     def check(self, name: str) -> None:
-        """Once it is known to hold directions, refuse any value that is none."""
+        """Once the column is known to contain directions, refuse any other value."""
         if self._other:
             raise InputError(
                 f"{name}: its column Type has Undirected, but also {quoted(self._other)}; write "
@@ -146,7 +146,7 @@ class _Nodes:
         return len(self._order)
 
     def number(self, ends: list[Column], absent: np.ndarray, sides: bool) -> np.ndarray:
-        """Give the whole links, as pairs. With `sides`, no source is the same node as a target."""
+        """Return the whole links, as pairs. With `sides`, sources and targets share no node."""
         names = np.column_stack([self._name(column) for column in ends]).astype(np.uint64)
         if sides:
             names *= 2
@@ -159,7 +159,7 @@ class _Nodes:
         return pairs[present.all(axis=1)]
 
     def find(self, node: Any, sides: bool) -> int:
-        """Give a node's number. An unknown one gets a new number, past the last."""
+        """Return a node's number. An unknown one gets a new number, past the last."""
         text = str(node).strip()
         name = int(self._names.ids(Texts.of([text.removeprefix(_RIGHT) if sides else text]))[0])
         name = 2 * name + text.startswith(_RIGHT) if sides else name

@@ -96,6 +96,6 @@ def _append(texts: dict[int, str], node: int, more: str) -> None:
 
 
 def _local_name(tag: str) -> str:
-    """Give a GraphML element's name, and nothing for an element of another vocabulary."""
+    """Return a GraphML element's name, and nothing for an element of another vocabulary."""
     namespace, _, name = tag.rpartition(" ")
     return name if not namespace or namespace.startswith(_NAMESPACE) else ""

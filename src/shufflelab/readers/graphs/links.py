@@ -1,4 +1,4 @@
-"""A graph as every reader gives it, and how its ends and nodes are named."""
+"""A graph as every reader returns it, and how its ends and nodes are named."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -58,7 +58,7 @@ class EdgeList:
         return self
 
     def find(self, name: Any) -> int:
-        """Give the number of the node with this id."""
+        """Return the number of the node with this id."""
         node = self.lookup(name)
         if node is None or not 0 <= node < self.nodes:
             raise InputError(
@@ -83,7 +83,7 @@ class EdgeList:
         )
 
     def has_a_link_both_ways(self) -> bool:
-        """Tell whether any link has its reverse. Both are in one part, and most parts have some."""
+        """Tell whether any link has its reverse. Search in parts; a pair falls in the same part."""
         part_of_link = (self.sources ^ self.targets).astype(np.uint8) % _PARTS
         for part in range(_PARTS):
             among = np.flatnonzero(part_of_link == part)

@@ -35,7 +35,7 @@ def graph_of(graph: Any, undirected: bool = False) -> EdgeList:
 
 
 def of_networkx(graph: Any) -> EdgeList:
-    """An undirected graph's adjacency already holds each link both ways, and a loop once."""
+    """Convert a networkx graph. If undirected, it lists each link both ways, and a loop once."""
     is_multi = graph.is_multigraph()
     ends = (
         end

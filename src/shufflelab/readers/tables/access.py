@@ -21,7 +21,7 @@ _OPEN, _CLOSE, _PLUS, _DASH, _COMMA = b"[]+-,"
 
 
 def dates_in(rows: Rows) -> np.ndarray:
-    """Give the index of each row's date among its fields. With none, it is past the last."""
+    """Return the index of each row's date among its fields. With none, it is past the last."""
     fields = rows.fields
     return _dates(fields.data, fields.starts, fields.ends, rows.firsts, rows.counts)
 
@@ -33,7 +33,7 @@ class Entries:
         self._rows, self._dates = rows, dates
 
     def column(self, name: str) -> Texts:
-        """Give the column of one of the `NAMES`."""
+        """Return the column of one of the `NAMES`."""
         rows, dates = self._rows, self._dates
         if name in AFTER_THE_DATE:
             return rows.column(dates + AFTER_THE_DATE[name])
@@ -76,7 +76,7 @@ def _dates(
 def _clients(
     data: np.ndarray, starts: np.ndarray, ends: np.ndarray, firsts: np.ndarray, dates: np.ndarray
 ) -> np.ndarray:
-    """Give the indices of each row's first client and of its identity, which is a lone dash."""
+    """Return the indices of each row's first client and of its identity, which is a lone dash."""
     indices = np.empty((2, len(firsts)), np.int64)
     for row in range(len(firsts)):
         first = firsts[row]

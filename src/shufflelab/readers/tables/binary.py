@@ -98,7 +98,7 @@ def parquet(source: Input) -> Table:
 
 
 def _partition_of(path: Path) -> dict[str, str]:
-    """Read the columns that a part's folders hold, as Hive, Spark and pandas write them."""
+    """Read the columns that a part's folders encode, as Hive, Spark and pandas write them."""
     partition: dict[str, str] = {}
     for folder in path.parents:
         name, is_column, value = map(unquote, folder.name.partition("="))

@@ -41,7 +41,7 @@ class Lines:
 
     @property
     def rows(self) -> Rows:
-        """Those that are left."""
+        """The rows that are left."""
         return self.batch.columns[0]
 
     def skip(self, marked: np.ndarray, reason: str) -> None:
@@ -102,7 +102,7 @@ def described(name: str, layout: Layout) -> str:
 def lines_of(
     text: Text, layout: Layout, sort_out: Callable[[Lines], None] = lambda _: None
 ) -> Iterator[Lines]:
-    """Give each block's good rows. A format may first `sort_out` lines of its own."""
+    """Yield each block's good rows. A format may first `sort_out` lines of its own."""
     account, opening = text.source.account, text.lines[: layout.skip_lines]
     first = layout.header.line if layout.header else len(opening) + 1
     account.skipped["above the table"] += first - 1
@@ -182,7 +182,7 @@ def _check_quotes(lines: Lines, text: Text, layout: Layout) -> None:
 
 
 def _needs_quotes(text: Text, layout: Layout) -> bool:
-    """Tell whether quotes hold a separator in some row, which would be cut apart without them."""
+    """Tell whether quotes enclose a separator in some row, which would be split without them."""
     rows = sample_rows(text, layout.dialect)
     cells = (cell for row in rows if row.line == row.last_line for cell in row.cells)
     return any(layout.dialect.delimiter in cell for cell in cells)

@@ -23,7 +23,7 @@ _COLUMN_WORDS = re.compile(
 
 
 def is_header(first: Row, rest: Sequence[Row]) -> bool | None:
-    """Weigh a first row against those below it. None means that they cannot tell.
+    """Compare a first row with those below it. Return None if that does not decide.
 
     >>> is_header(["when", "who"], [["1", "ann"]]), is_header(["0", "bo"], [["1", "ann"]])
     (True, False)
@@ -62,7 +62,7 @@ def is_surely_header(first: Row, rest: Sequence[Row], is_list: bool) -> bool:
 
 
 def is_column_name(cell: str) -> bool:
-    """Know the words that head columns of traces and graphs, as in "obj_id" or "FromNodeId"."""
+    """Recognise the usual column names of traces and graphs, such as "obj_id" or "FromNodeId"."""
     words = re.split(r"[ _.-]+|(?<=[a-z])(?=[A-Z])", cell.lstrip("#% "))
     return all(_COLUMN_WORDS.fullmatch(word.lower()) for word in words)
 
@@ -80,7 +80,7 @@ def is_numeric(cell: str) -> bool:
 
 
 def undecided(text: Text, line: int, needs_columns: bool = False) -> InputError:
-    """Ask for the setting that decides."""
+    """Make an error that asks for --header or --no-header."""
     message = (
         f"cannot tell whether {quoted(text.lines[line - 1])} is a header; "
         "pass --header or --no-header (header: true or false in a config)"

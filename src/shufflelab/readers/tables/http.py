@@ -12,7 +12,7 @@ _HTTP = np.frombuffer(b" HTTP/", np.uint8)
 
 
 def requests_in(rows: Rows) -> Texts:
-    """Give each row's first field that is a whole request; empty, where it has none."""
+    """Return each row's first field that is a whole request; empty, where it has none."""
     fields = rows.fields
     return fields[
         _first_requests(fields.data, fields.starts, fields.ends, rows.firsts, rows.counts)
@@ -32,7 +32,7 @@ def parts_of(requests: Texts) -> dict[str, Texts]:
 
 @compiled
 def _protocol_at(data: np.ndarray, start: int, end: int) -> int:
-    """Give the place of the space before a last word HTTP/…, or else the end."""
+    """Return the place of the space before a last word HTTP/…, or else the end."""
     space = end - 1
     while space > start and data[space] != _SPACE:
         space -= 1
@@ -60,7 +60,7 @@ def _first_requests(
 
 @compiled
 def _cut(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """Give bounds[part, start or end, row]."""
+    """Return bounds[part, start or end, row]."""
     bounds = np.empty((len(PARTS), 2, len(starts)), np.int64)
     for row in range(len(starts)):
         start = starts[row]

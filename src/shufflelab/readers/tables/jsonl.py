@@ -40,7 +40,7 @@ _HAR = re.compile(rb'\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|pages|entries)"'
 
 
 def recognised(text: Text) -> Table | None:
-    """Know JSON under any name, unless the user has named another format."""
+    """Recognise JSON whatever the file is named, unless the user has named another format."""
     options = text.source.options
     if options.format or not _RECORD.match(text.sample.data):
         return None

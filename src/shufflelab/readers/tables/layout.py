@@ -13,7 +13,7 @@ from shufflelab.readers.tables.splitting import BLANK, NOTE, TAG, Dialect, split
 from shufflelab.readers.tables.table import is_number, plain_name, separator_name
 
 SEPARATORS = "\t,;|"
-"""A tab comes first, since a value such as a URL may hold any of the others."""
+"""A tab comes first, since a value such as a URL may contain any of the others."""
 _SEPARATOR_LINE = re.compile("sep=([ -~\t])")
 _UNIT = re.compile(r"[-=:]*|[(\[](-|[mnuµ]?s(ec)?|[kKMG]?i?B|bytes|id)[)\]]")
 _PADDING_TAB = re.compile(rb"(?m)(?<=[,;|])\t|\t(?=[,;|]|$)|^\t")
@@ -39,7 +39,7 @@ class Row(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """How a text holds a table, from its first line to its last."""
+    """How a table is laid out in a text, from its first line to its last."""
 
     dialect: Dialect
     names: list[str]
@@ -66,12 +66,12 @@ def sample_rows(text: Text, delimiter: str | Dialect, is_list: bool = False) -> 
 
 
 def dialect_of(text: Text, delimiter: str) -> Dialect:
-    """Cut at this delimiter, and as the user says."""
+    """Return the dialect with this delimiter and the user's `quote` setting."""
     return Dialect(delimiter, text.source.options.quote != "none")
 
 
 def usual_width(rows: Sequence[Row]) -> int:
-    """Give the commonest number of cells; on a tie, the greatest."""
+    """Return the commonest number of cells; on a tie, the greatest."""
     widths = Counter(len(row.cells) for row in rows)
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
@@ -112,7 +112,7 @@ def find_layout(
     is_list: bool = False,
     names_ends: Callable[[Sequence[str]], object] | None = None,
 ) -> Layout:
-    """Lay out a table. For a graph, `names_ends` knows a row that names a source and a target."""
+    """Lay out a table. For a graph, `names_ends` spots a row that names a source and a target."""
     options, rows = text.source.options, sample_rows(text, dialect, is_list)
     if not rows and len(text.sample.data) < len(text.head.data):
         raise text.source.error(
@@ -235,7 +235,7 @@ def _below_titles(rows: Sequence[Row]) -> list[int]:
 
 
 def _fitted(names: list[str], body: Sequence[Row], is_ragged: bool) -> list[str]:
-    """Give each column of the rows a name, where the header is harmlessly longer or shorter."""
+    """Return each column of the rows a name, where the header is harmlessly longer or shorter."""
     width = usual_width(body)
     if width in (0, len(names)):
         return list(names)

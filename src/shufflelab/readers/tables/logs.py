@@ -25,7 +25,7 @@ _FIELDS = "#Fields:"
 
 
 def recognised(text: Text) -> Table | None:
-    """Know a log by its first lines, unless the user has laid the table out in another way."""
+    """Recognise a log by its first lines, unless the user has laid the table out in another way."""
     options = text.source.options
     if options.format:
         return None
@@ -62,7 +62,7 @@ def _between_blanks(text: Text, rows: Sequence[Row]) -> Layout:
 
 
 def _common(text: Text) -> Table:
-    """Its fields between blanks have numbers, and its columns names."""
+    """Read a common or combined log. Fields are chosen by number, and parsed columns by name."""
     layout = _between_blanks(text, sample_rows(text, SPACES))
     names, width = [*layout.names, *access.NAMES], len(layout.names)
     if _mostly(_WITH_A_SITE, text):
@@ -98,7 +98,7 @@ def _common(text: Text) -> Table:
 
 
 def _with_requests(text: Text) -> Table:
-    """Read any other log between blanks, such as a load balancer's. A row with none has no key."""
+    """Read another space-separated log, as of a load balancer. A row with no request has no key."""
     rows, header = sample_rows(text, SPACES), text.source.options.header
     layout, (first, *rest) = _between_blanks(text, rows), rows
     if header is None and not _REQUEST.search(text.lines[first.line - 1]):

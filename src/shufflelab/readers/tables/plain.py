@@ -114,7 +114,7 @@ def _is_headed_by_column(text: Text) -> bool:
 
 
 def _has_figures(text: Text) -> bool:
-    """Tell columns between blanks from phrases: nearly every row has a figure at one place."""
+    """Tell space-separated columns from phrases: one field is a figure in nearly every row."""
     rows = [row.cells for row in sample_rows(text, SPACES)]
     body = rows[1:] or rows
     places = [row[:10] + [""] * (10 - len(row)) + row[-1:] for row in body if len(row) > 1]
@@ -123,7 +123,7 @@ def _has_figures(text: Text) -> bool:
 
 
 def _header(text: Text) -> tuple[str, int]:
-    """Give the column's name, and the number of lines before the first key."""
+    """Return the column's name, and the number of lines before the first key."""
     options = text.source.options
     filled = [(n, line.strip()) for n, line in enumerate(text.lines, start=1) if line.strip()]
     if options.header is False or not filled:

@@ -19,7 +19,7 @@ _ANY_TEXT = -1
 
 
 class Conditions:
-    """A row meets them if each named column holds one of its values; after "!", none."""
+    """A row meets these if each named column has one of its values; or, after "!", none."""
 
     def __init__(self, key: str, typed: Mapping[str, Sequence[str]]) -> None:
         self._key = key
@@ -62,7 +62,7 @@ class Conditions:
                 account.unmatched.append((self._key, column, value))
 
     def examples(self) -> str:
-        """Say what the columns hold."""
+        """Say what the columns contain."""
         return "; ".join(
             f"column {column} contains {first_few(map(quoted, sorted(set(values))), most=8)}"
             for column, values in zip(self.columns, self._examples.values(), strict=True)
@@ -78,7 +78,7 @@ class Selection:
     def batches(
         self, table: Table, chosen: Sequence[int], keys: int, hints: Sequence[int] = ()
     ) -> Iterator[Batch]:
-        """Read one table. Among the first so many columns, which are keys, one may hold lists.
+        """Read one table. Among the first `keys` columns, one may contain lists.
 
         The `hints` follow the chosen columns. Nobody asked for them, so lists there count as empty.
         """

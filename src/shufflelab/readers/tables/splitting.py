@@ -46,18 +46,18 @@ class Rows:
         return self.kinds & kinds != 0
 
     def column(self, index: int | np.ndarray) -> Texts:
-        """Give one field of each row: empty, where the row is too short."""
+        """Return one field of each row: empty, where the row is too short."""
         fields, indices = self.fields, np.broadcast_to(index, len(self))
         bounds = _bounds(fields.starts, fields.ends, self.firsts, self.counts, indices)
         return Texts(fields.data, *bounds)
 
     def cells(self, row: int) -> list[str]:
-        """Give one row's fields."""
+        """Return one row's fields."""
         return [text_at(self.fields, self.firsts[row] + n) for n in range(self.counts[row])]
 
 
 def split(block: Block, dialect: Dialect, is_last: bool = True) -> tuple[Rows, Block]:
-    """Give the whole rows, and any last one whose quote may close in the next block."""
+    """Return the whole rows, and any last one whose quote may close in the next block."""
     size = len(block.data)
     data = np.frombuffer(bytearray(block.data) + bytes(8), np.uint8)
     # Room for the most that there could be. The system supplies only the pages that are touched.

@@ -1,4 +1,4 @@
-"""What every format gives: columns to choose from, and batches of the chosen ones."""
+"""What every format provides: columns to choose from, and batches of the chosen ones."""
 
 import difflib
 import re
@@ -27,7 +27,7 @@ class Batch:
     columns: list[Any]
     """Each is a `Column`, or anything else that has a value for every row."""
     place: Callable[[int], int]
-    """Gives a row's number in the file."""
+    """Returns a row's number in the file."""
     unit: str = "line"
     short: np.ndarray | None = None
     """Marks the rows that end before a chosen column: bad, unless a filter drops them."""
@@ -108,7 +108,7 @@ class Table:
     """Whether the format writes "-" for no value in its named columns."""
 
     def find(self, column: str, key: str = "column") -> int:
-        """Give a column's index from 0. `key` is the setting that named it."""
+        """Return a column's index from 0. `key` is the setting that named it."""
         if is_number(column):
             if 1 <= int(column) <= (self.numbered or len(self.names)):
                 return int(column) - 1

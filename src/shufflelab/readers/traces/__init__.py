@@ -45,7 +45,7 @@ class Trace:
         return self.lines.told(", ".join([*counts, counted(self.keys, "distinct key")]))
 
     def facts(self) -> dict[str, int | str]:
-        """Say the same for summary.csv."""
+        """Return the same facts for summary.csv."""
         filled = {"fills": self.fills, "keys_with_fills": self.keys} if self.has_fills else {}
         return self.lines.facts() | filled
 

@@ -1,4 +1,4 @@
-"""Refuse a column that does not hold what it is said to: sizes, statuses or times."""
+"""Refuse a column that does not contain what it is said to: sizes, statuses or times."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class _Seen:
 
 
 class ColumnChecks:
-    """Counts what the columns of a trace's files hold."""
+    """Counts what the columns of a trace's files contain."""
 
     def __init__(self) -> None:
         self._in_this_file: dict[tuple[str, str], _Seen] = {}

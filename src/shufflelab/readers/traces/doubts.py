@@ -49,7 +49,7 @@ def note_unused_columns(
 
 
 def note_order_of_files(account: Account) -> None:
-    """At the end, tell of files that seem to have been joined in the wrong order."""
+    """At the end, warn of files that seem to have been joined in the wrong order."""
     (first, *others), times = account.files, [time for time, _ in account.times]
     if others and times and _EPOCH_SECONDS < times[0] < times[1] / 900:
         account.doubt(_OTHER_UNITS)
@@ -64,7 +64,7 @@ class Sectors:
         self._options, self._counts = options, np.zeros(4, np.int64)
 
     def note(self, starts: np.ndarray, lengths: np.ndarray) -> None:
-        """Take some ranges, in bytes as far as we know."""
+        """Count some ranges, whose unit is assumed to be bytes."""
         # Ranges this long start at multiples of 512 even when they are counted in sectors.
         marks = starts % _SECTOR, lengths % _SECTOR, lengths >= _SECTOR**2
         self._counts += [len(starts), *(int(np.count_nonzero(mark)) for mark in marks)]

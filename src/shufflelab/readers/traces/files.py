@@ -37,7 +37,7 @@ class Requests:
         self.reader = RowReader(options, has_sizes, self._repeats)
 
     def of(self, tables: Iterable[Table]) -> Iterator[Chunk]:
-        """Give the requests."""
+        """Yield the requests of all the tables."""
         batches = self._in_order(table for table in tables if table.names)
         if self._options.names_sizes:
             # Rows may wait there for a later size, which would leave the other core idle.

@@ -21,7 +21,7 @@ _BEFORE_ALL = np.iinfo(np.int64).min, 0
 
 
 def by_time(files: Iterable[Iterable[Rows]], account: Account) -> Iterator[Rows]:
-    """Give all the files' rows, the earliest first, and count those that were out of order."""
+    """Yield all the files' rows, the earliest first, and count those that were out of order."""
     with Spool() as spool:
         bounds = [0]
         for run in _runs(_each_with_a_time(files, account)):
@@ -44,7 +44,7 @@ def _each_with_a_time(files: Iterable[Iterable[Rows]], account: Account) -> Iter
 
 @compiled
 def _fill_in(times: np.ndarray, previous: np.ndarray, latest: np.ndarray) -> int:
-    """Give a row with no time the `previous` one. Count those earlier than the `latest` so far."""
+    """Fill each missing time with `previous`. Count the times before the `latest` so far."""
     out_of_order = 0
     for row in range(len(times)):
         seconds, billionths = times[row, 0], times[row, 1]
@@ -102,7 +102,7 @@ def _merged(spool: Spool, bounds: list[int]) -> Iterator[Rows]:
 
 @compiled
 def _earliest(times: np.ndarray, places: np.ndarray, stops: np.ndarray, most: int) -> np.ndarray:
-    """Give the next rows' places, until a run's window is used up. Move each run's place on."""
+    """Return the next rows' places, until a run's window is used up. Move each run's place on."""
     unfinished = np.flatnonzero(places < stops)
     heap = [(times[places[run], 0], times[places[run], 1], run) for run in unfinished]
     heapq.heapify(heap)

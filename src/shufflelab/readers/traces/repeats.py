@@ -58,7 +58,7 @@ class Repeats:
         return batch.drop(requests == 0, "of length or count 0")
 
     def expand(self, rows: Chunk, repeats: np.ndarray) -> Iterator[Chunk]:
-        """Give the requests of rows that have been measured."""
+        """Yield the requests of rows that have been measured."""
         first, blocks, requests = repeats.T
         ends = requests.cumsum()
         for start in range(0, ends[-1], BATCH_ROWS):

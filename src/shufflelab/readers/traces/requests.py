@@ -45,11 +45,11 @@ class RowReader:
         self._keys = KeyInterner(self._width or 1)
 
     def time_columns(self, table: Table) -> Sequence[str]:
-        """Name the columns that hold a table's times, if it has any."""
+        """Name the columns that contain a table's times, if it has any."""
         return self._options.time_column or table.time
 
     def rows(self, table: Table) -> Iterator[Rows]:
-        """Give a table's kept rows."""
+        """Yield a table's kept rows."""
         roles, account = self._roles(table), table.source.account
         chosen = [
             table.find(column, _SETTINGS.get(role, f"{role}_column"))

@@ -34,6 +34,6 @@ class Rows(NamedTuple):
         return records
 
     def requests(self) -> np.ndarray:
-        """Count the requests that each row stands for. A fill is none."""
+        """Count the requests that each row stands for. A fill counts as 0."""
         counts = np.ones(len(self.ids), np.int64) if self.repeats is None else self.repeats[:, 2]
         return counts if self.is_fill is None else np.where(self.is_fill, 0, counts)

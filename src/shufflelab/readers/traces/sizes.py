@@ -25,7 +25,7 @@ _AHEAD = 16
 def with_whole_sizes(
     batches: Iterable[Rows], columns: Sequence[str], never_sized: Counter[str]
 ) -> Generator[Rows, None, None]:
-    """Give each row its object's size. Count, by column, the requests that never get one.
+    """Set each row's size to its object's. Count, by column, the requests that never get one.
 
     >>> ids, sizes = np.array([0, 1, 0, 0, 1], np.uint32), np.array([[600, 0, 0, 190, 70]]).T
     >>> rows = Rows(ids, sizes, is_partial=np.array([0, 0, 0, 1, 0], bool))

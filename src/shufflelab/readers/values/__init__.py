@@ -1,1 +1,1 @@
-"""A column's values: as they are held, as ids, and as amounts."""
+"""A column's values: as they are stored, as ids, and as amounts."""

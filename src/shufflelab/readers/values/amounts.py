@@ -16,7 +16,7 @@ _DECIMAL = re.compile(r"\+?[0-9]+(\.[0-9]*)?([eE][+-]?[0-9]{1,2})?")
 
 
 def amounts(column: Column, absent: int = BAD) -> np.ndarray:
-    """Give whole numbers as int64, `absent` for "-" or nothing, and BAD for anything else.
+    """Return whole numbers as int64, `absent` for "-" or nothing, and BAD for anything else.
 
     512.0 and 5.12e2 are 512; 1,024 and 1.024 are ambiguous.
     """

@@ -54,7 +54,7 @@ Column: TypeAlias = Texts | np.ndarray
 
 @dataclass(frozen=True)
 class Lists:
-    """Row i holds elements[starts[i]:ends[i]]. There is at least one element in all."""
+    """Row i contains elements[starts[i]:ends[i]]. There is at least one element in all."""
 
     elements: Column
     starts: np.ndarray
@@ -80,7 +80,7 @@ class Lists:
         return before[self.ends] > before[self.starts]
 
     def spread(self) -> tuple[np.ndarray, Column]:
-        """Give each element with its row. An empty list gets one stand-in, for the row's sake."""
+        """Return each element with its row. An empty list gets one stand-in, for the row's sake."""
         lengths = np.maximum(self.ends - self.starts, 1)
         rows = np.repeat(np.arange(len(self)), lengths)
         places = np.arange(len(rows)) + (self.starts + lengths - lengths.cumsum())[rows]
@@ -88,7 +88,7 @@ class Lists:
 
 
 def spread(columns: Sequence[Any]) -> list[Any]:
-    """Give a row for each element of the one column of lists, if there is such a column."""
+    """Return a row for each element of the one column of lists, if there is such a column."""
     for lists in columns:
         if isinstance(lists, Lists):
             rows, elements = lists.spread()
@@ -97,7 +97,7 @@ def spread(columns: Sequence[Any]) -> list[Any]:
 
 
 def text_at(column: Column | Lists, row: int) -> str:
-    """Give one value as text; of a list, the first."""
+    """Return one value as text; of a list, the first."""
     if isinstance(column, Lists):
         return text_at(column.elements, column.starts[row])
     if isinstance(column, Texts):
@@ -106,7 +106,7 @@ def text_at(column: Column | Lists, row: int) -> str:
 
 
 def joined_text_at(columns: Sequence[Column], row: int) -> str:
-    """Give a value that spans columns, such as a date and a time, with spaces between its parts."""
+    """Return a value that spans columns, such as a date and a time, joined by spaces."""
     return " ".join(text_at(column, row) for column in columns)
 
 
@@ -118,7 +118,7 @@ def missing(column: Column | Lists) -> np.ndarray:
 
 
 def equal(column: Column, value: str) -> np.ndarray:
-    """Mark the rows that hold a value."""
+    """Mark the rows that equal a value."""
     wanted = np.frombuffer(value.encode(errors="surrogateescape"), np.uint8)
     is_equal = np.zeros(len(column), bool)
     if isinstance(column, Texts):

@@ -35,14 +35,14 @@ _MIXER = u64(0x9E3779B97F4A7C15)
 
 
 class Interner:
-    """Gives equal keys equal ids, across calls.
+    """Assigns equal ids to equal keys, across calls.
 
     >>> Interner().ids(Texts.of(["7", "007", "7", "a long name"])).tolist()
     [0, 1, 0, 2]
     """
 
     def __init__(self) -> None:
-        # Holds id + 1. The system supplies only the pages that are touched.
+        # Stores id + 1. The system supplies only the pages that are touched.
         self._small = np.zeros(_SMALL, np.uint32)
         # Pairs: a word, then payload * 16 + kind. The payload is an id, or a place in _copies.
         self._slots = np.zeros(32, u64)
@@ -54,7 +54,7 @@ class Interner:
         return int(self._used[0])
 
     def ids(self, column: Column) -> np.ndarray:
-        """Give each value's id, as uint32."""
+        """Return each value's id, as uint32."""
         texts = column if isinstance(column, Texts) else _NO_TEXTS
         words, kinds = fingerprints(column)
         words = words.view()
@@ -91,7 +91,7 @@ class KeyInterner:
         self._interners = [Interner() for _ in range(2 * width - 1)]
 
     def ids(self, columns: Sequence[Column]) -> np.ndarray:
-        """Give each row's id, as uint32."""
+        """Return each row's id, as uint32."""
         interners = iter(self._interners)
         ids = next(interners).ids(columns[0])
         for column in columns[1:]:
@@ -101,7 +101,7 @@ class KeyInterner:
 
 
 def spellings(columns: Sequence[Column]) -> tuple[list[str], np.ndarray]:
-    """Give each distinct value as text, and each row's number among those values.
+    """Return each distinct value as text, and each row's number among those values.
 
     So a column that repeats a few values can be parsed in Python, a value at a time.
 
@@ -128,7 +128,7 @@ def _changes(column: Column) -> np.ndarray:
 
 
 def fingerprints(column: Column) -> tuple[np.ndarray, np.ndarray]:
-    """Give each value's word and kind. Where the kind is NUMBER, the word is the value."""
+    """Return each value's word and kind. Where the kind is NUMBER, the word is the value."""
     if not isinstance(column, Texts):
         return column, np.full(len(column), NUMBER, np.uint8)
     words, kinds = np.empty(len(column), u64), np.empty(len(column), np.uint8)
@@ -230,7 +230,7 @@ def _intern(
     ids: np.ndarray,
     first_row: int,
 ) -> int:
-    """Fill in ids from first_row on. Give the row at which a table was full, or the end."""
+    """Fill in ids from first_row on. Return the row at which a table was full, or the end."""
     count, last = used[0], len(words) - 1
     for row in range(first_row, len(words)):
         word, kind = words[u64(row)], kinds[u64(row)]

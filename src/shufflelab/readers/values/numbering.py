@@ -11,13 +11,13 @@ from shufflelab.base.errors import InputError
 
 
 class Numbering(defaultdict[Any, int]):
-    """Gives Python objects ids in order of first appearance."""
+    """Assigns ids to Python objects in order of first appearance."""
 
     def __init__(self) -> None:
         super().__init__(count().__next__)
 
     def ids(self, keys: Iterable[Any]) -> np.ndarray:
-        """Give each key's id, as uint32."""
+        """Return each key's id, as uint32."""
         count_before = len(self)
         try:
             ids = np.fromiter(map(self.__getitem__, keys), np.uint32)
@@ -37,7 +37,7 @@ def _is_missing(key: Any) -> bool:
 
 
 def missing_key(key: Any) -> InputError:
-    """Refuse None, NaN and their kin."""
+    """Make the error for a key that is None, NaN or the like."""
     return InputError(
         f"a key is missing ({key}); drop or fill such rows. If pandas read the text NA or null "
         "as missing, pass keep_default_na=False to it"

@@ -23,7 +23,7 @@ _MOST_DIGITS = len(str(2**63))
 
 
 def times(columns: Sequence[Column]) -> np.ndarray:
-    """Give each row's whole seconds and billionths, since a float would round a long count.
+    """Return each row's whole seconds and billionths, since a float would round a long count.
 
     Several columns are parts of one time, such as a date and an hour. With no zone, it is UTC.
 
@@ -148,7 +148,7 @@ def _taken(data: np.ndarray, start: int, end: int, zeroed: np.ndarray) -> int:
 
 @compiled
 def _two_digits(tens: int, ones: int) -> int:
-    """Read two bytes as a number. Give 100 if either is no digit."""
+    """Read two bytes as a number. Return 100 if either is no digit."""
     if _ZERO <= tens <= _NINE and _ZERO <= ones <= _NINE:
         return 10 * (tens - _ZERO) + ones - _ZERO
     return 100
