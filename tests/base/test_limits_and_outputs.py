@@ -31,15 +31,15 @@ def here(tmp_path, monkeypatch):
 @pytest.mark.parametrize("output", ["h.csv", "d.csv", "swept.csv", "link.csv"])
 def test_generate_spares_every_file_that_the_config_names(here, cli, output):
     degrees = "degree,nodes\n1,4\n"
-    given = {"h.csv": HISTOGRAM, "swept.csv": HISTOGRAM, "d.csv": degrees, "config.yaml": CONFIG}
-    for name, text in given.items():
+    contents = {"h.csv": HISTOGRAM, "swept.csv": HISTOGRAM, "d.csv": degrees, "config.yaml": CONFIG}
+    for name, text in contents.items():
         (here / name).write_text(text)
     (here / "link.csv").symlink_to("config.yaml")
-    status, _, said = cli("generate", "h", "-o", output)
-    assert (status, "would overwrite an input" in said) == (2, True)
+    status, _, stderr = cli("generate", "h", "-o", output)
+    assert (status, "would overwrite an input" in stderr) == (2, True)
     with pytest.raises(shufflelab.InputError, match="overwrite an input"):
         shufflelab.graph(degrees="d.csv").save("d.csv")
-    assert {name: (here / name).read_text() for name in given} == given
+    assert {name: (here / name).read_text() for name in contents} == contents
 
 
 def test_a_plot_keeps_a_file_s_mode_follows_a_link_and_spares_the_trace(here, cli):
@@ -105,9 +105,9 @@ def test_data_in_the_place_of_a_count_names_the_function_that_takes_it():
 def test_an_infinite_variance_is_known_whatever_scipy_says(c, variance):
     law = {"name": "invweibull", "args": {"c": c}}
     job = shufflelab.job(servers=2, keys=2, subfiles=2, assigned=2, map_time=law)
-    known = job.table("summary", trials=2).set_index("fact").value
-    assert known["map_time_variance"] == variance
-    assert ("no finite variance" in known["note"]) == (variance == "infinite")
+    facts = job.table("summary", trials=2).set_index("fact").value
+    assert facts["map_time_variance"] == variance
+    assert ("no finite variance" in facts["note"]) == (variance == "infinite")
 
 
 def python(program, **environment):
@@ -174,7 +174,7 @@ def test_a_profile_in_the_environment_is_as_one_in_a_flag(here, monkeypatch, pro
     commands, popen = [], psutil.Popen
     monkeypatch.setenv("SNAKEMAKE_PROFILE", profile)
     monkeypatch.setattr(
-        psutil, "Popen", lambda given, env: commands.append(given) or popen(["true"])
+        psutil, "Popen", lambda command, env: commands.append(command) or popen(["true"])
     )
     launch.snakemake(here / "config.yaml", here, None, [])
     assert ("--cores" in commands[0]) == is_capped

@@ -13,10 +13,10 @@ USES = st.tuples(st.sampled_from(["SET", "GET"]), st.integers(0, 5), st.integers
 
 
 def test_a_write_fills_the_cache(ask):
-    found = ask("lru", WRITTEN, *FILL, "--sizes", "1", name="t.csv")
-    assert found == {"size": "1", "misses": "0", "miss_ratio": "0"}
-    assert "4 rows read, 0 dropped, 2 requests, 2 writes, 2 distinct keys" in ask.said
-    assert "formula does not cover writes" in ask.said
+    answer = ask("lru", WRITTEN, *FILL, "--sizes", "1", name="t.csv")
+    assert answer == {"size": "1", "misses": "0", "miss_ratio": "0"}
+    assert "4 rows read, 0 dropped, 2 requests, 2 writes, 2 distinct keys" in ask.stderr
+    assert "formula does not cover writes" in ask.stderr
 
 
 @settings(max_examples=25)
@@ -37,11 +37,11 @@ def test_misses_and_targets_are_those_of_a_plain_cache(ask, uses, warmup, in_byt
     flags = [*FILL, "--warmup", warmup]
     if in_bytes:
         flags += ["--size-column", "size"]
-    found = ask("lru", lines, *flags, "--sizes", ",".join(map(str, capacities)), name="t.csv")
-    assert found["misses"] == " ".join(map(str, misses))
+    answer = ask("lru", lines, *flags, "--sizes", ",".join(map(str, capacities)), name="t.csv")
+    assert answer["misses"] == " ".join(map(str, misses))
     enough = [c for c, missed in zip(capacities, misses, strict=True) if 2 * missed <= len(counted)]
-    found = ask("lru", lines, *flags, "--target-miss-ratio", "0.5", name="t.csv")
-    assert found["size"] == str([*enough, "unreachable"][0])
+    answer = ask("lru", lines, *flags, "--target-miss-ratio", "0.5", name="t.csv")
+    assert answer["size"] == str([*enough, "unreachable"][0])
 
 
 @pytest.mark.parametrize(
@@ -58,9 +58,9 @@ def test_what_cannot_take_fills_is_refused(ask, command, flags, cause):
 
 
 def test_where_comes_first(ask):
-    found = ask("lru", WRITTEN, *FILL, "--where", "op=GET", "--sizes", "1", name="t.csv")
-    assert found["misses"] == "2"
-    assert "--fill matched no row with 'SET' in column op" in ask.said
+    answer = ask("lru", WRITTEN, *FILL, "--where", "op=GET", "--sizes", "1", name="t.csv")
+    assert answer["misses"] == "2"
+    assert "--fill matched no row with 'SET' in column op" in ask.stderr
 
 
 def test_the_real_disk_trace(cli, real_data):

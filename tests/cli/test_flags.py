@@ -15,9 +15,9 @@ BYTES = "--column key --size-column size"
 
 def test_sizes_in_thousands_and_in_shares(ask):
     assert ask("lru", LOOP, "--sizes", "10k,1.5M,10%,1%")["size"] == "10000 1500000 2 1"
-    assert "bytes" not in ask.said
-    found = ask("lru", SIZED, *BYTES.split(), "--sizes", "25%,1k", name="t.csv")
-    assert (found["size"], found["misses"]) == ("250 1000", "4 3")
+    assert "bytes" not in ask.stderr
+    answer = ask("lru", SIZED, *BYTES.split(), "--sizes", "25%,1k", name="t.csv")
+    assert (answer["size"], answer["misses"]) == ("250 1000", "4 3")
     assert ask("lru", COUNTS, "--histogram", "--sizes", "50%")["size"] == "2"
     assert ask("spill", LOOP, "--buffers", "1k")["buffer"] == "1000"
 
@@ -41,16 +41,20 @@ def test_a_warmup_may_be_a_share_of_the_requests(ask, lines, flags, count):
 
 
 def test_on_a_loop_another_policy_beats_a_larger_cache(ask):
-    found = ask("lru", LOOP, "--sizes", "19", "--policies", "FIFO,lru", "--policies", "optimal")
-    assert list(found)[4:] == [
+    answer = ask("lru", LOOP, "--sizes", "19", "--policies", "FIFO,lru", "--policies", "optimal")
+    assert list(answer)[4:] == [
         "fifo_misses",
         "fifo_miss_ratio",
         "optimal_misses",
         "optimal_miss_ratio",
     ]
-    assert (found["misses"], found["fifo_misses"], found["optimal_misses"]) == ("100", "100", "24")
+    assert (answer["misses"], answer["fifo_misses"], answer["optimal_misses"]) == (
+        "100",
+        "100",
+        "24",
+    )
     seeded = (ask("lru", LOOP, "--policies", "random", "--seed", seed) for seed in (1, 2))
-    assert len({found["random_misses"] for found in seeded}) == 2
+    assert len({answer["random_misses"] for answer in seeded}) == 2
 
 
 @pytest.mark.parametrize(
@@ -66,27 +70,27 @@ def test_a_larger_target_allows_more_merge_passes(ask, lines, flags, column):
 
 
 def test_disk_io_counts_every_merge_pass(ask):
-    found = ask("spill", DISTINCT, "--pair-bytes", "1", "--buffers", "1,10,99,100")
-    assert (found["merge_passes"], found["disk_bytes"]) == (" 3 2 1", " 80000 60000 40000")
-    assert "merge" not in ask.said
+    answer = ask("spill", DISTINCT, "--pair-bytes", "1", "--buffers", "1,10,99,100")
+    assert (answer["merge_passes"], answer["disk_bytes"]) == (" 3 2 1", " 80000 60000 40000")
+    assert "merge" not in ask.stderr
     assert ask("spill", DISTINCT, "--buffers", "100", "--merge-factor", "4")["merge_passes"] == "4"
 
 
 def test_a_star_has_no_model_s_peak(ask):
-    found = ask("crawl", " / ".join(f"0 {leaf}" for leaf in range(1, 300)), "--start", "0")
-    assert (found["peak_frontier"], found["model_peak_frontier"]) == ("299", "")
-    assert "giant component" in ask.said
+    answer = ask("crawl", " / ".join(f"0 {leaf}" for leaf in range(1, 300)), "--start", "0")
+    assert (answer["peak_frontier"], answer["model_peak_frontier"]) == ("299", "")
+    assert "giant component" in ask.stderr
     star = "in_degree,out_degree,nodes / 0,9,1 / 1,0,9"
     assert ask("crawl", star, "--histogram")["model_peak_frontier"] == ""
-    assert "giant component" in ask.said
+    assert "giant component" in ask.stderr
 
 
 def test_a_random_start_is_announced_with_its_seed(ask):
     ask("crawl", RING, "--seed", "7")
-    assert "random" in ask.said
-    assert "(seed 7)" in ask.said
+    assert "random" in ask.stderr
+    assert "(seed 7)" in ask.stderr
     ask("crawl", RING, "--start", "1")
-    assert "seed" not in ask.said
+    assert "seed" not in ask.stderr
 
 
 def test_a_start_may_hold_a_comma(ask):
@@ -173,20 +177,22 @@ def test_a_plot_holds_the_answer_and_leaves_it_as_it_was(
     from shufflelab.cli import plots
 
     drawn, save = [], plots.save
-    monkeypatch.setattr(plots, "save", lambda *given: (drawn.append(given[1]), save(*given)))
+    monkeypatch.setattr(
+        plots, "save", lambda *arguments: (drawn.append(arguments[1]), save(*arguments))
+    )
     (command, *flags), name = typed.split(), "t.csv" if lines == SIZED else "t.txt"
-    found = ask(command, lines, *flags, "--plot", tmp_path / "p.svg", name=name)
-    assert found == ask(command, lines, *flags, name=name)
+    answer = ask(command, lines, *flags, "--plot", tmp_path / "p.svg", name=name)
+    assert answer == ask(command, lines, *flags, name=name)
     assert "<svg" in (tmp_path / "p.svg").read_text()
     assert set(drawn[0].series) == series
     recorded = drawn[0][drawn[0].source == "recorded"].value.round(5).tolist()
-    for column in found.keys() & {"miss_ratio", "optimal_miss_ratio", "pairs", "peak_frontier"}:
-        assert {round(float(value), 5) for value in found[column].split()} <= set(recorded)
+    for column in answer.keys() & {"miss_ratio", "optimal_miss_ratio", "pairs", "peak_frontier"}:
+        assert {round(float(value), 5) for value in answer[column].split()} <= set(recorded)
 
 
 @pytest.mark.parametrize("command", ["lru", "crawl", "spill --buffers 1"])
 @pytest.mark.parametrize(("path", "message"), [("p.jpg", ".png"), ("no/p.png", "make it first")])
 def test_a_bad_plot_is_refused_before_the_file_is_read(cli, tmp_path, command, path, message):
-    status, _, said = cli(*command.split(), tmp_path / "absent.txt", "--plot", tmp_path / path)
+    status, _, stderr = cli(*command.split(), tmp_path / "absent.txt", "--plot", tmp_path / path)
     assert status == 2
-    assert message in said
+    assert message in stderr

@@ -16,7 +16,7 @@ NEED_A_BUILD = ["build", "verify", "diff"]
 
 @pytest.fixture
 def example(cli, monkeypatch):
-    """Give the arguments on the last line of a command's help, in a narrow terminal."""
+    """Return the arguments on the last line of a command's help, in a narrow terminal."""
     monkeypatch.setenv("COLUMNS", "40")
 
     def example(command):

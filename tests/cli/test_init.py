@@ -16,8 +16,8 @@ def test_init_never_overwrites(cli, tmp_path, monkeypatch):
     Path("config.schema.json").write_text("mine")
     assert cli("init")[0] == 0
     Path("config.yaml").write_text("mine")
-    status, _, said = cli("init")
-    assert (status, "already here" in said) == (2, True)
+    status, _, stderr = cli("init")
+    assert (status, "already here" in stderr) == (2, True)
     assert [path.read_text() for path in tmp_path.glob("config*")] == ["mine", "mine"]
 
 

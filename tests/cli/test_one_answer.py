@@ -24,8 +24,8 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def typed(cli, folder):
     def typed(command):
-        status, out, said = cli(*command.split(), "--csv")
-        assert status == 0, said
+        status, out, stderr = cli(*command.split(), "--csv")
+        assert status == 0, stderr
         return pd.read_csv(io.StringIO(out))
 
     return typed

@@ -18,45 +18,45 @@ def test_the_columns_are_the_documented_ones(ask):
         "miss_ratio",
         "model_miss_ratio",
     ]
-    assert "6 rows read, 0 dropped, 3 distinct keys\n" in ask.said
+    assert "6 rows read, 0 dropped, 3 distinct keys\n" in ask.stderr
     assert list(ask("spill", TWICE, "--buffers", "2")) == ["buffer", "runs", "pairs", "model_pairs"]
 
 
 def test_objects_have_sizes(ask):
-    found = ask("lru", SIZED, *IN_BYTES, "--sizes", "100,110B,50,1KiB", name="t.csv")
-    assert (found["misses"], found["missed_bytes"]) == ("4 3 4 3", "190 110 190 110")
-    assert found["byte_miss_ratio"].split()[0] == "0.904762"
+    answer = ask("lru", SIZED, *IN_BYTES, "--sizes", "100,110B,50,1KiB", name="t.csv")
+    assert (answer["misses"], answer["missed_bytes"]) == ("4 3 4 3", "190 110 190 110")
+    assert answer["byte_miss_ratio"].split()[0] == "0.904762"
 
 
 def test_a_cache_of_objects_reports_bytes_too(ask):
-    found = ask("lru", SIZED, *IN_BYTES, "--cache-unit", "objects", "--sizes", "2", name="t.csv")
-    assert (found["misses"], found["missed_bytes"]) == ("4", "190")
+    answer = ask("lru", SIZED, *IN_BYTES, "--cache-unit", "objects", "--sizes", "2", name="t.csv")
+    assert (answer["misses"], answer["missed_bytes"]) == ("4", "190")
 
 
 def test_the_smallest_cache_in_bytes_is_found_below_a_rise(ask):
     """10 bytes keep a, which b drives out of any cache from 80 to 89."""
     lines = "key,size" + " / a,10 / b,80" * 5
     assert ask("lru", lines, *IN_BYTES, "--sizes", "10,85,90", name="t.csv")["misses"] == "6 10 2"
-    found = ask("lru", lines, *IN_BYTES, "--target-miss-ratio", "0.6,0.59,0.1", name="t.csv")
-    assert found["size"] == "10 90 unreachable"
-    assert found["safe_size"] == "90 90 "
+    answer = ask("lru", lines, *IN_BYTES, "--target-miss-ratio", "0.6,0.59,0.1", name="t.csv")
+    assert answer["size"] == "10 90 unreachable"
+    assert answer["safe_size"] == "90 90 "
 
 
 def test_cold_misses_and_the_warmup(ask):
     assert ask("lru", TWICE, "--sizes", "3")["miss_ratio"] == "0.5"
     assert ask("lru", TWICE, "--sizes", "3", "--warmup", "2")["miss_ratio"] == "0.25"
     assert "leaves none of the 6 requests" in ask("lru", TWICE, "--warmup", "6")
-    found = ask("lru", TWICE, "--target-miss-ratio", "0.1,50%,1")
-    assert (found["size"], found["floor"]) == ("unreachable 3 1", "0.5 0.5 0.5")
+    answer = ask("lru", TWICE, "--target-miss-ratio", "0.1,50%,1")
+    assert (answer["size"], answer["floor"]) == ("unreachable 3 1", "0.5 0.5 0.5")
 
 
 def test_not_every_row_is_a_request(ask):
     lines = "op,key / GET,a / SET,b / LEASE,a / GET,d"
-    found = ask(
+    answer = ask(
         "lru", lines, "--column", "key", "--where", "op=GET,LEASE", "--sizes", "1", name="t.csv"
     )
-    assert found["misses"] == "2"
-    assert "4 rows read, 1 dropped, 2 distinct keys\n" in ask.said
+    assert answer["misses"] == "2"
+    assert "4 rows read, 1 dropped, 2 distinct keys\n" in ask.stderr
 
 
 def test_a_key_over_two_columns(ask):
@@ -76,16 +76,16 @@ def test_keys_are_text_and_may_be_few(ask, lines, misses):
 
 
 def test_the_spill_is_not_monotone(ask):
-    found = ask("spill", RUNS, "--buffers", "1,2,3,4,5,6,1e3")
-    assert (found["pairs"], found["runs"]) == ("12 8 4 6 6 4 4", "12 6 4 3 3 2 1")
-    found = ask("spill", RUNS, "--target-disk-io", "240,280,239", "--pair-bytes", "10")
-    assert (found["buffer"], found["safe_buffer"]) == ("6 4 unreachable", "12 4 ")
-    assert found["buffer_bytes"] == "60 40 "
+    answer = ask("spill", RUNS, "--buffers", "1,2,3,4,5,6,1e3")
+    assert (answer["pairs"], answer["runs"]) == ("12 8 4 6 6 4 4", "12 6 4 3 3 2 1")
+    answer = ask("spill", RUNS, "--target-disk-io", "240,280,239", "--pair-bytes", "10")
+    assert (answer["buffer"], answer["safe_buffer"]) == ("6 4 unreachable", "12 4 ")
+    assert answer["buffer_bytes"] == "60 40 "
 
 
 def test_a_buffer_in_bytes_holds_whole_pairs(ask):
-    found = ask("spill", RUNS, "--buffers", "49B", "--pair-bytes", "10")
-    assert (found["buffer"], found["disk_bytes"]) == ("4", "280")
+    answer = ask("spill", RUNS, "--buffers", "49B", "--pair-bytes", "10")
+    assert (answer["buffer"], answer["disk_bytes"]) == ("4", "280")
 
 
 def test_a_histogram_gives_the_trace_s_model(ask):
@@ -100,10 +100,12 @@ def test_a_histogram_gives_the_trace_s_model(ask):
         )
     ratios = ask("lru", histogram, "--histogram", "--sizes", "1,2,3")["model_miss_ratio"].split()
     target = str(float(ratios[1]) + 0.001)
-    found = ask("lru", histogram, "--histogram", "--target-miss-ratio", f"{target},0.3")
-    assert found["model_size"] == "2 unreachable"
-    found = ask("spill", histogram, "--histogram", "--target-disk-io", "24,23", "--pair-bytes", "1")
-    assert found["model_buffer"] == "12 unreachable"
+    answer = ask("lru", histogram, "--histogram", "--target-miss-ratio", f"{target},0.3")
+    assert answer["model_size"] == "2 unreachable"
+    answer = ask(
+        "spill", histogram, "--histogram", "--target-disk-io", "24,23", "--pair-bytes", "1"
+    )
+    assert answer["model_buffer"] == "12 unreachable"
 
 
 def test_a_histogram_of_degrees_gives_the_graph_s_model(ask):
@@ -126,9 +128,9 @@ def test_a_histogram_of_degrees_gives_the_graph_s_model(ask):
     ],
 )
 def test_crawls(ask, lines, flags, expected):
-    found = ask("crawl", lines, *flags)
-    del found["model_peak_frontier"]
-    assert " ".join(found.values()) == expected
+    answer = ask("crawl", lines, *flags)
+    del answer["model_peak_frontier"]
+    assert " ".join(answer.values()) == expected
 
 
 @pytest.mark.parametrize(

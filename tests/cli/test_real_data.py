@@ -51,9 +51,9 @@ def ask(cli, real_data):
 @pytest.mark.parametrize("trace", TRACES)
 def test_misses_and_spills(ask, trace):
     misses, predicted, pairs, *_ = TRACES[trace]
-    found = ask("lru", trace, "--sizes", "100,1000,10000")
-    assert found.misses.tolist() == misses
-    assert found.model_miss_ratio.tolist() == pytest.approx(predicted, abs=5e-5)
+    answer = ask("lru", trace, "--sizes", "100,1000,10000")
+    assert answer.misses.tolist() == misses
+    assert answer.model_miss_ratio.tolist() == pytest.approx(predicted, abs=5e-5)
     assert ask("spill", trace, "--buffers", "1000,10000").pairs.tolist() == pairs
 
 
@@ -61,14 +61,14 @@ def test_misses_and_spills(ask, trace):
 def test_the_locality_aware_model_is_as_close_as_published(ask, trace):
     *_, keys, mean_error, spill_error = TRACES[trace]
     sizes = np.linspace(keys / 100, keys, 100).astype(int)
-    found = ask("lru", trace, "--models", "--sizes", ",".join(map(str, sizes)))
-    error = (found.locality_miss_ratio - found.miss_ratio).abs().mean()
+    answer = ask("lru", trace, "--models", "--sizes", ",".join(map(str, sizes)))
+    error = (answer.locality_miss_ratio - answer.miss_ratio).abs().mean()
     assert round(error, 4) <= mean_error
-    assert (found.model_miss_ratio - found.miss_ratio).abs().mean() > 0.02
-    requests = round(found.misses[0] / found.miss_ratio[0])
+    assert (answer.model_miss_ratio - answer.miss_ratio).abs().mean() > 0.02
+    requests = round(answer.misses[0] / answer.miss_ratio[0])
     buffers = [requests // share for share in (1000, 300, 100, 30, 10)]
-    found = ask("spill", trace, "--models", "--buffers", ",".join(map(str, buffers)))
-    assert round((found.locality_pairs / found.pairs - 1).abs().max(), 3) <= spill_error
+    answer = ask("spill", trace, "--models", "--buffers", ",".join(map(str, buffers)))
+    assert round((answer.locality_pairs / answer.pairs - 1).abs().max(), 3) <= spill_error
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_the_locality_aware_model_is_as_close_as_published(ask, trace):
     ],
 )
 def test_crawls(ask, graph, expected, predicted):
-    found = ask("crawl", graph).iloc[0]
-    assert found.iloc[:4].tolist() == expected
+    answer = ask("crawl", graph).iloc[0]
+    assert answer.iloc[:4].tolist() == expected
     if predicted:
-        assert found.model_peak_frontier == pytest.approx(predicted, abs=1)
+        assert answer.model_peak_frontier == pytest.approx(predicted, abs=1)

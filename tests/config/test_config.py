@@ -131,8 +131,8 @@ def test_a_refusal_names_the_key_and_the_cure(read, text, message):
 
 @pytest.mark.parametrize("number", ["1e6", "1.0e6", "1_000_000", "1000000", "'1E+6'"])
 def test_numbers_as_people_write_them(read, number):
-    found = read(f"streams: {{s: {{keys: {number}, frequency: {{law: constant, mean: 1e1}}}}}}")
-    assert (found.streams["s"].keys, found.streams["s"].frequency.mean) == (10**6, 10)
+    settings = read(f"streams: {{s: {{keys: {number}, frequency: {{law: constant, mean: 1e1}}}}}}")
+    assert (settings.streams["s"].keys, settings.streams["s"].frequency.mean) == (10**6, 10)
 
 
 @pytest.mark.parametrize("name", ["007", "no", "null", "1e3", "2015-04-29", "café $5 <b>"])
@@ -141,13 +141,13 @@ def test_a_name_stays_as_typed(read, name):
 
 
 def test_values_that_name_data_stay_as_typed(read):
-    found = read("streams: {s: {path: t.txt, where: {code: [007, 2a, null], ok: true}}}")
-    assert found.streams["s"].where == {"code": ("007", "2a", "null"), "ok": ("true",)}
+    settings = read("streams: {s: {path: t.txt, where: {code: [007, 2a, null], ok: true}}}")
+    assert settings.streams["s"].where == {"code": ("007", "2a", "null"), "ok": ("true",)}
 
 
 def test_empty_sections_and_anchors(read):
-    found = read(f"\ufeffstreams:\r\njobs:\r\n  a: &job {JOB}\r\n  b: {{<<: *job, keys: 6}}\r\n")
-    assert (found.streams, found.jobs["b"].keys, found.jobs["b"].servers) == ({}, 6, 3)
+    settings = read(f"\ufeffstreams:\r\njobs:\r\n  a: &job {JOB}\r\n  b: {{<<: *job, keys: 6}}\r\n")
+    assert (settings.streams, settings.jobs["b"].keys, settings.jobs["b"].servers) == ({}, 6, 3)
 
 
 def test_the_stored_schema_is_the_model_s():

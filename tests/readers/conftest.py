@@ -11,10 +11,10 @@ from shufflelab.readers.traces import read_trace
 
 
 def as_typed(options):
-    """Give columns as a flag or a config would: a tuple of texts."""
+    """Return columns as a flag or a config would: a tuple of texts."""
     for name in {"column", "size_column"} & set(options):
-        given = options[name]
-        options[name] = tuple(map(str, given if isinstance(given, tuple) else [given]))
+        columns = options[name]
+        options[name] = tuple(map(str, columns if isinstance(columns, tuple) else [columns]))
     return options
 
 
@@ -66,7 +66,7 @@ def any_block_size(request, monkeypatch):
 
 @pytest.fixture
 def ask(cli, tmp_path):
-    """Run "lru t.csv --flag" on these lines. Give the answer, or else the refusal."""
+    """Run "lru t.csv --flag" on these lines. Return the answer, or else the refusal."""
 
     def ask(command, lines=None):
         name, file, *flags = shlex.split(command)
@@ -74,10 +74,10 @@ def ask(cli, tmp_path):
             lines = (lines.replace(" / ", "\n").replace("→", "\t") + "\n").encode()
         if lines is not None:
             (tmp_path / file).write_bytes(lines)
-        status, out, ask.said = cli(name, tmp_path / file, *flags, "--csv")
+        status, out, ask.stderr = cli(name, tmp_path / file, *flags, "--csv")
         if status:
             assert (status, out) == (2, "")
-            return f"refused: {ask.said}"
+            return f"refused: {ask.stderr}"
         ask.row = row = next(csv.DictReader(io.StringIO(out)))
         if name == "crawl":
             return ",".join(row[key] for key in ("nodes", "edges", "crawled", "peak_frontier"))

@@ -167,11 +167,11 @@ def test_networkx_agrees_in_memory_and_through_its_files(kind, tmp_path):
     nx.write_gml(graph, tmp_path / "g.gml")
     nx.write_graphml(graph, tmp_path / "g.graphml")
     files = [read_graph(tmp_path / name, GraphOptions()) for name in ("g.gml", "g.graphml")]
-    for found in graph_of(graph), *files:
-        matrix = np.zeros((found.nodes, found.nodes))
-        np.add.at(matrix, (found.sources, found.targets), 1)
+    for links in graph_of(graph), *files:
+        matrix = np.zeros((links.nodes, links.nodes))
+        np.add.at(matrix, (links.sources, links.targets), 1)
         assert np.array_equal(matrix, nx.to_numpy_array(graph))
-        assert found.find(8) == found.find("8") == 3
+        assert links.find(8) == links.find("8") == 3
 
 
 @pytest.mark.parametrize(

@@ -28,8 +28,8 @@ def ids_of(trace):
 @given(st.lists(st.lists(keys)))
 def test_texts_in_batches(batches):
     interner = Interner()
-    found = [key for batch in batches * 2 for key in interner.ids(Texts.of(batch)).tolist()]
-    assert found == first_appearance(key for batch in batches * 2 for key in batch)
+    ids = [key for batch in batches * 2 for key in interner.ids(Texts.of(batch)).tolist()]
+    assert ids == first_appearance(key for batch in batches * 2 for key in batch)
 
 
 @given(st.lists(keys, min_size=20))

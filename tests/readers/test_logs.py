@@ -51,15 +51,15 @@ def test_a_log_with_a_header_or_a_greeting(ask):
         ask("lru a.log --sizes 9 --where status=200", f"time request status / {rows}") == "1 of 1"
     )
     assert ask("lru a.log --sizes 9", f"Proxy in started now. / {rows}") == "1 of 2"
-    assert "1 with no key" in ask.said
+    assert "1 with no key" in ask.stderr
 
 
 def test_a_pattern_and_a_condition_that_matches_nothing(ask):
     log = " / ".join(entry(f"GET {path}") for path in ["/api/1", "/a", "/api/2", "/a", "*"])
     assert ask("lru a.log --sizes 9 --where 'path!=/api/*'", log) == "2 of 3"
-    assert "matched no row" not in ask.said
+    assert "matched no row" not in ask.stderr
     assert ask(r"lru a.log --sizes 9 --where 'path!=\*,/v2/*'") == "3 of 4"
-    assert "--where matched no row with '/v2/*' in column path" in ask.said
+    assert "--where matched no row with '/v2/*' in column path" in ask.stderr
 
 
 def test_the_stored_account_names_no_value(file, read):
@@ -91,7 +91,7 @@ def test_a_list_is_a_request_or_a_link_for_each_element(ask, tmp_path, name, spe
     lists = [[], [0, 1, 2], None, [0, 1, 3], [7]]
     write(ids=[row and list(map(spell, row)) for row in lists], op=list("ggggp"))
     assert ask(f"lru {name} --column ids --sizes 3 --where op=g") == "4 of 6"
-    assert "5 rows read, 3 dropped, 6 requests" in ask.said
+    assert "5 rows read, 3 dropped, 6 requests" in ask.stderr
     assert "only a key" in ask(f"lru {name} --column op --where ids=1")
     write(url=list(map(spell, [0, 2, 9])), links=[[spell(1), spell(2)], [spell(3)], []])
     assert ask(f"crawl {name} --column url,links --start {spell(0)}") == "5,3,4,2"
@@ -135,7 +135,7 @@ CUT = " / ".join([entry("GET /a"), entry("GET /b")[:50], entry("GET /a")])
 )
 def test_no_cure_is_offered_unless_it_is_right(ask, command, lines, right, wrong):
     assert right in ask(command, lines)
-    assert not re.search(wrong, ask.said.partition(": ")[2].partition(" ")[2])
+    assert not re.search(wrong, ask.stderr.partition(": ")[2].partition(" ")[2])
 
 
 def test_a_log_whose_first_or_any_line_is_cut(ask):
@@ -146,10 +146,10 @@ def test_tabs_win_over_the_commas_in_every_url(ask):
     assert ask("crawl g.txt --start /a,1", "/a,1→/b,2 / /b,2→/c,3") == "3,2,3,1"
     assert ask("lru t.txt --column 2 --sizes 9", "1→/a,1 / 2→/b,1 / 3→/a,1") == "2 of 3"
     assert ask("lru t.txt --column 1 --sizes 9", "7,→/a / 8,→/b") == "2 of 2"
-    assert "separated by ','" in ask.said
+    assert "separated by ','" in ask.stderr
 
 
 def test_a_size_in_blocks_says_so(ask):
     ranges = "--offset-column 1 --size-column 2 --block-size 4KiB"
     assert ask(f"lru a.csv {ranges} --target-miss-ratio 0.5", "0,8192 / 0,8192")["size"] == "2"
-    assert "Sizes are in blocks of 4 KiB." in ask.said
+    assert "Sizes are in blocks of 4 KiB." in ask.stderr

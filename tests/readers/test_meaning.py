@@ -320,14 +320,14 @@ def test_what_is_refused(ask, command, lines, cause):
 
 
 def test_a_size_of_zero_does_not_shrink_the_cache_that_is_needed(ask):
-    found = ask("lru a.txt --column 1 --size-column 2 --target-miss-ratio 0.4", NO_SIZE)
-    assert found["size"] == "1200"
+    answer = ask("lru a.txt --column 1 --size-column 2 --target-miss-ratio 0.4", NO_SIZE)
+    assert answer["size"] == "1200"
 
 
 def test_oracle_records_of_size_zero_are_dropped(ask):
     records = b"".join(struct.pack("<IQIq", 0, *r, -1) for r in [(1, 10), (2, 0), (1, 10)])
     assert ask("lru a.oracleGeneral --sizes 1", records) == "1 of 2"
-    assert "1 of size 0" in ask.said
+    assert "1 of size 0" in ask.stderr
 
 
 @pytest.mark.parametrize("extension", ["gml", "graphml", "gexf", "net"])
@@ -389,7 +389,7 @@ def test_zstd_with_a_long_window(ask):
 def test_a_command_says_how_it_read_and_what_became_of_each_line(ask):
     lines = "Report /  / op,url / GET,/a / PUT,/b / GET, / # note / GET,/a,9 / op,url / GET,/c"
     ask("lru a.csv --column url --where op=GET --skip-bad-rows --sizes 9", lines)
-    assert re.sub(r"\S+/a\.csv", "a.csv", ask.said).splitlines() == [
+    assert re.sub(r"\S+/a\.csv", "a.csv", ask.stderr).splitlines() == [
         "Read as csv, separated by ',', header on line 3, key in column url; the first key is '/a'",
         "5 rows read, 3 dropped, 2 distinct keys",
         "Rows dropped: 1 bad, 1 by --where, 1 with no key",
@@ -398,7 +398,7 @@ def test_a_command_says_how_it_read_and_what_became_of_each_line(ask):
         "Skipped: 2 lines above the table, 1 comment line, 1 header line, 1 repeated header line",
     ]
     ask("crawl g.txt --start 1", "# FromNodeId→ToNodeId / 1→2")
-    assert ask.said.splitlines()[:2] == [
+    assert ask.stderr.splitlines()[:2] == [
         "Read as an edge list, separated by tabs, header on line 1, source in column 1 "
         "(FromNodeId), target in column 2 (ToNodeId); the links are directed, since --undirected "
         "is not given; the first link is '1' -> '2'",

@@ -31,7 +31,7 @@ odd_rows = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 
 
 def outcome(path, options):
-    """Give what was read, in terms that do not depend on the rows' order, and the account."""
+    """Return what was read, in terms that do not depend on the rows' order, and the account."""
     if isinstance(options, GraphOptions):
         links = read_graph(path, options)
         return (links.nodes, len(links.sources), links.facts()["loops"]), links.lines
@@ -54,10 +54,10 @@ def test_an_odd_row_means_the_same_anywhere(
         monkeypatch.setattr(opening, "BLOCK_BYTES", size)
         text = opening_lines + "\n".join([*rows[:place], odd, *rows[place:]]) + "\n"
         try:
-            found, lines = outcome(file(name, text), options)
+            counts, lines = outcome(file(name, text), options)
         except InputError:
             outcomes.append("refused")
             continue
         assert lines.rows + lines.skipped.total() == text.count("\n")
-        outcomes.append((found, lines.kept, +lines.dropped, +lines.skipped))
+        outcomes.append((counts, lines.kept, +lines.dropped, +lines.skipped))
     assert outcomes == outcomes[:1] * 4

@@ -57,7 +57,7 @@ def test_an_object_with_no_size_yet_takes_its_first_later_one(ask):
     rows = ("a", 304, 0), ("b", 304, 0), ("a", 200, 5000), ("b", 200, 5000)
     log = " / ".join(entry(f"GET /{key}", status, size) for key, status, size in rows)
     assert ask("lru a.log --size-column bytes --sizes 5kB", log) == "4 of 4"
-    assert (ask.row["missed_bytes"], "No size" in ask.said) == ("20000", False)
+    assert (ask.row["missed_bytes"], "No size" in ask.stderr) == ("20000", False)
     curve = shufflelab.lru_curve([*"abab"], "5kB", request_bytes=[0, 0, 5000, 5000])
     assert curve.missed_bytes.item() == 20000
 
@@ -65,8 +65,8 @@ def test_an_object_with_no_size_yet_takes_its_first_later_one(ask):
 def test_the_requests_that_never_get_a_size_are_counted(ask):
     table = "op,key,head,body,n / GET,a,9,0,3 / SET,a,9,0,1 / GET,b,9,0,1 / GET,b,9,70,1"
     ask("lru a.csv --column key --size-column head,body --count-column n --fill op=SET", table)
-    assert "Column body never gives a size for the objects of 3 requests" in ask.said
-    assert "Column head never" not in ask.said
+    assert "Column body never gives a size for the objects of 3 requests" in ask.stderr
+    assert "Column head never" not in ask.stderr
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from([200, 304]), st.integers(0, 3))))
@@ -84,7 +84,7 @@ def test_sizes_are_those_of_a_plain_reading(file, read, monkeypatch, rows):
 
 
 @pytest.mark.parametrize(
-    ("command", "lines", "said"),
+    ("command", "lines", "message"),
     [
         (
             "a.csv --column key --size-column size --target-miss-ratio 0.7",
@@ -129,9 +129,9 @@ def test_sizes_are_those_of_a_plain_reading(file, read, monkeypatch, rows):
         ),
     ],
 )
-def test_a_column_that_does_not_hold_what_it_should_is_refused(ask, command, lines, said):
+def test_a_column_that_does_not_hold_what_it_should_is_refused(ask, command, lines, message):
     answer = ask(f"lru {command}", lines)
-    assert answer.startswith("refused") and said in answer
+    assert answer.startswith("refused") and message in answer
 
 
 def test_the_right_columns_are_the_cure(ask):

@@ -40,15 +40,15 @@ BY_KEY = "t,key / 1,a / 3,a / 5,a / 2,b / 4,b / 6,b"
 )
 def test_servers_logs_are_merged_by_time(cli, file, line, flags, header):
     logs = [file(f"w{n}.log", f"{header}{line('a', n)}\n{line('b', n + 2)}\n") for n in (1, 0)]
-    _, out, said = cli("lru", *logs, "--sizes", "1", "--csv", *flags)
+    _, out, stderr = cli("lru", *logs, "--sizes", "1", "--csv", *flags)
     assert out.splitlines()[1].startswith("1,2,")
-    assert "2 files, merged by time" in said
+    assert "2 files, merged by time" in stderr
 
 
 def test_files_with_no_time_follow_one_another_and_say_so(cli, file):
-    _, out, said = cli("lru", file("1.txt", "a\nb\n"), file("2.txt", "a\nb\n"), "--sizes", "1")
+    _, out, stderr = cli("lru", file("1.txt", "a\nb\n"), file("2.txt", "a\nb\n"), "--sizes", "1")
     assert out.split()[5] == "4"
-    assert "2 files, one after another" in said
+    assert "2 files, one after another" in stderr
 
 
 @given(st.lists(st.lists(st.integers(0, 5), max_size=8), min_size=2, max_size=5))
@@ -56,14 +56,16 @@ def test_ties_keep_the_order_of_the_files_and_then_of_the_lines(file, read, monk
     monkeypatch.setattr(merging, "BATCH_ROWS", 1)
     monkeypatch.setattr(opening, "BLOCK_BYTES", 16)
     sizes = iter(range(1, 99))
-    files = [[(t, next(sizes)) for t in own] for own in [[3], *moments]]
+    files = [[(t, next(sizes)) for t in file_times] for file_times in [[3], *moments]]
     paths = [
         file(f"{n}.csv", "t,size\n" + "".join(f"{t},{size}\n" for t, size in rows))
         for n, rows in enumerate(files)
     ]
     trace = read(*paths, column="size", size_column="size", time_column=("t",))
     assert trace.sizes == [size for _, size in sorted(row for rows in files for row in rows)]
-    late = sum(t < max(own[: n + 1]) for own in moments for n, t in enumerate(own))
+    late = sum(
+        t < max(file_times[: n + 1]) for file_times in moments for n, t in enumerate(file_times)
+    )
     assert trace.lines.out_of_order == late
 
 
@@ -75,8 +77,8 @@ def test_sizes_follow_the_merged_order(file, read):
 
 def test_a_bad_time_is_a_bad_row(cli, file):
     logs = file("1.csv", "k,t\na,1\n"), file("2.csv", "k,t\na,2\nb,01/02/2026\n")
-    status, _, said = cli("lru", *logs, "--column", "k", "--time-column", "t")
-    assert (status, "2.csv, line 3: '01/02/2026' is not a number or an ISO time" in said) == (
+    status, _, stderr = cli("lru", *logs, "--column", "k", "--time-column", "t")
+    assert (status, "2.csv, line 3: '01/02/2026' is not a number or an ISO time" in stderr) == (
         2,
         True,
     )
@@ -96,15 +98,15 @@ def test_a_real_trace_dealt_to_four_servers_asks_for_the_same_cache(cli, file, r
 
 def test_joined_logs_on_standard_input(cli, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO((W1 + W2).encode())))
-    _, out, said = cli("lru", "-", "--sizes", "1", "--csv")
+    _, out, stderr = cli("lru", "-", "--sizes", "1", "--csv")
     assert out.splitlines()[1].startswith("1,2,")
-    assert "Sorted by time, with 1 row out of order" in said
+    assert "Sorted by time, with 1 row out of order" in stderr
 
 
 def test_one_table_and_a_folder_of_parquet_parts(ask, tmp_path):
     flags = "--column key --time-column t --sizes 1"
     assert ask(f"lru a.csv {flags}", BY_KEY) == "6 of 6"
-    assert "2 rows out of order" in ask.said
+    assert "2 rows out of order" in ask.stderr
     pd.read_csv(tmp_path / "a.csv").to_parquet(tmp_path / "parts", partition_cols=["key"])
     assert ask(f"lru parts {flags}") == "6 of 6"
     assert "line 4: 'nonsense' is not" in ask(f"lru a.csv {flags}", BY_KEY.replace("5", "nonsense"))
@@ -115,9 +117,9 @@ def test_one_table_and_a_folder_of_parquet_parts(ask, tmp_path):
 def test_an_empty_file_changes_nothing(cli, file, empty, flags):
     w1, w2 = file("w1.log", W1), file("w2.log", W2)
     asked = "--sizes", "1", "--cache-unit", "objects", "--csv", *flags
-    _, out, said = cli("lru", w1, file("empty.log", empty), w2, *asked)
+    _, out, stderr = cli("lru", w1, file("empty.log", empty), w2, *asked)
     assert out.splitlines()[1].startswith("1,2,")
-    assert "3 files, merged by time\n" in said
+    assert "3 files, merged by time\n" in stderr
 
 
 def test_a_file_with_no_times_follows_those_named_before_it(file, read):
@@ -129,16 +131,18 @@ def test_a_file_named_twice_is_refused_only_if_it_has_times(cli, file, read, tmp
     log, keys = file("w1.log", W1), file("keys.txt", "a\nb\n")
     (tmp_path / "current.log").symlink_to(log)
     for twin in log, tmp_path / "current.log":
-        status, _, said = cli("lru", log, twin)
-        assert (status, f"{twin}: is named twice, once as {log}" in said) == (2, True)
+        status, _, stderr = cli("lru", log, twin)
+        assert (status, f"{twin}: is named twice, once as {log}" in stderr) == (2, True)
     assert read(keys, keys).pattern == "abab"
 
 
 def test_a_copy_is_refused_unless_it_is_short_enough_to_be_chance(cli, file):
     for repeats, status in (1, 0), (50, 2):
         log = (W1 * repeats).encode()
-        found, _, said = cli("lru", file("a.log", log), file("a.log.gz", gzip.compress(log)))
-        assert (found, "a.log.gz: starts with the same" in said) == (status, bool(status))
+        exit_status, _, stderr = cli(
+            "lru", file("a.log", log), file("a.log.gz", gzip.compress(log))
+        )
+        assert (exit_status, "a.log.gz: starts with the same" in stderr) == (status, bool(status))
 
 
 def test_a_date_is_refused_without_its_zone(ask):
@@ -148,14 +152,14 @@ def test_a_date_is_refused_without_its_zone(ask):
         "add the time zone's column to --time-column (time_column: in a config), as in 4,5"
         in ask("lru a.log --sizes 1 --time-column 4", log)
     )
-    assert "here is a row, split at spaces: 1 '192.0.2.1'" in ask.said
+    assert "here is a row, split at spaces: 1 '192.0.2.1'" in ask.stderr
     assert ask("lru a.log --sizes 1 --time-column 4,5") == "3 of 3"
 
 
 def test_a_log_whose_dates_cannot_be_read_keeps_its_order(ask):
     log = (W1 + W2).strip().replace("Mar", "Mrz")
     assert ask("lru a.log --sizes 1", log) == "4 of 4"
-    assert "Kept in file order: 4 rows whose time cannot be read" in ask.said
+    assert "Kept in file order: 4 rows whose time cannot be read" in ask.stderr
     assert "'01/Mrz/2026:10:00:00 +0000' is not" in ask("lru a.log --time-column time")
 
 

@@ -28,7 +28,7 @@ def test_offsets_that_must_be_sectors_are_refused_until_their_unit_is_given(ask,
     assert "--offset-unit 512" in ask(f"lru t.csv {BLOCKS}", IN_SECTORS).split("refused")[1]
     for unit, answer in (512, "4 of 4"), (1, "2 of 7"):
         assert ask(f"lru t.csv {BLOCKS} --offset-unit {unit}") == answer
-        assert "sectors" not in ask.said
+        assert "sectors" not in ask.stderr
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_offsets_that_must_be_sectors_are_refused_until_their_unit_is_given(ask,
 )
 def test_ranges_that_may_be_bytes_are_read_so(ask, rows, flags, named):
     assert "refused" not in ask(f"lru t.csv {BLOCKS} {flags}", f"lba,size / {rows}")
-    assert [flag for flag in ("--offset-unit", "--size-unit") if flag in ask.said] == named
+    assert [flag for flag in ("--offset-unit", "--size-unit") if flag in ask.stderr] == named
 
 
 def test_a_real_disk_trace_in_sectors(ask, real_data):
@@ -92,8 +92,8 @@ UNSURE = "directed, since --undirected is not given"
 )
 def test_the_first_line_says_which_way_the_links_go(ask, command, lines, direction):
     ask(f"crawl {command}", lines)
-    assert f"; the links are {direction};" in ask.said.splitlines()[0]
-    assert ("--undirected" in ask.said) == (direction == UNSURE)
+    assert f"; the links are {direction};" in ask.stderr.splitlines()[0]
+    assert ("--undirected" in ask.stderr) == (direction == UNSURE)
 
 
 @given(st.lists(st.tuples(st.integers(0, 70), st.integers(0, 70)), min_size=1, max_size=60))
@@ -112,10 +112,10 @@ def test_a_link_s_reverse_is_found_wherever_it_is(pairs):
 )
 def test_links_that_lead_nowhere_get_a_row_with_its_fields_numbered(ask, lines, row, cured):
     ask("crawl g.txt", lines)
-    assert "check --column" in ask.said and row in ask.said
+    assert "check --column" in ask.stderr and row in ask.stderr
     assert ask(f"crawl g.txt {cured}") == "3,2,3,1"
     ask("crawl g.txt --column 1,2")
-    assert "check --column" not in ask.said
+    assert "check --column" not in ask.stderr
 
 
 TIMED = "a,0 / a,2 / b,1 / b,3"
@@ -124,7 +124,7 @@ LABELLED = 'graph [ directed 1 node [ id 0 label "1" ] node [ id 1 label "x" ] ]
 
 
 @pytest.mark.parametrize(
-    ("command", "lines", "said", "cure"),
+    ("command", "lines", "message", "cure"),
     [
         *(
             (
@@ -152,13 +152,13 @@ LABELLED = 'graph [ directed 1 node [ id 0 label "1" ] node [ id 1 label "x" ] ]
     ],
 )
 def test_another_plausible_reading_is_named_until_its_flag_is_given(
-    ask, command, lines, said, cure
+    ask, command, lines, message, cure
 ):
     flag = cure.split()[0]
     assert "refused" not in ask(command, lines)
-    assert any(said in line and flag in line for line in ask.said.splitlines())
+    assert any(message in line and flag in line for line in ask.stderr.splitlines())
     assert "refused" not in ask(f"{command} {cure}")
-    assert flag not in ask.said
+    assert flag not in ask.stderr
 
 
 def test_the_time_column_changes_the_answer(ask):
@@ -170,11 +170,11 @@ def test_the_time_column_changes_the_answer(ask):
 @pytest.mark.parametrize("header", ["key,response_time,status", "key,time-taken,ttl"])
 def test_a_column_that_changes_nothing_is_not_named(ask, header):
     ask("lru t.csv --column key", f"{header} / a,1,200 / b,2,304")
-    assert len(ask.said.splitlines()) == 2
+    assert len(ask.stderr.splitlines()) == 2
 
 
 @pytest.mark.parametrize(
-    ("command", "lines", "said"),
+    ("command", "lines", "message"),
     [
         ("crawl g.gml --start 1", LABELLED, "taken as the label; to choose, put id: or label:"),
         ("crawl g.txt --start a,b", "a,b→a / a→b", "one node; for several, repeat --start"),
@@ -183,9 +183,9 @@ def test_a_column_that_changes_nothing_is_not_named(ask, header):
         ("spill t.txt --buffers 1K --pair-bytes 9", "a / b", "a number of pairs"),
     ],
 )
-def test_the_account_says_which_reading_was_taken(ask, command, lines, said):
+def test_the_account_says_which_reading_was_taken(ask, command, lines, message):
     ask(command, lines)
-    assert said in ask.said and "shufflelab" not in ask.said
+    assert message in ask.stderr and "shufflelab" not in ask.stderr
 
 
 @pytest.mark.parametrize(
@@ -200,8 +200,8 @@ def test_the_account_says_which_reading_was_taken(ask, command, lines, said):
     ],
 )
 def test_a_histogram_needs_a_clear_header(ask, lines):
-    said = ask("lru h.txt --histogram", lines)
-    assert said.startswith("refused") and "frequency,keys" in said and "key,count" in said
+    message = ask("lru h.txt --histogram", lines)
+    assert message.startswith("refused") and "frequency,keys" in message and "key,count" in message
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_a_histogram_needs_a_clear_header(ask, lines):
 )
 def test_each_header_that_is_advised_is_read(ask, lines, requests):
     ask("lru h.txt --histogram", lines.replace("/ /", "/  /"))
-    assert f" {requests} requests" in ask.said
+    assert f" {requests} requests" in ask.stderr
 
 
 def test_a_histogram_of_degrees_needs_a_header_too(ask):
@@ -243,9 +243,9 @@ def test_the_account_gives_the_first_and_last_time_as_they_were_written(read, fi
     seconds = file("a.csv", "t,key\n1767225601.5,a\n1767225601.25,b\n")
     milliseconds = file("b.csv", "t,key\n1767225600000,a\n1767225602000,b\n")
     trace = read(milliseconds, seconds, column="key", time_column=("t",))
-    for said in trace.account(), trace.facts()["note"]:
-        assert "Times run from 1767225601.25 to 1767225602000" in said
-        assert "differ in unit" in said
+    for message in trace.account(), trace.facts()["note"]:
+        assert "Times run from 1767225601.25 to 1767225602000" in message
+        assert "differ in unit" in message
 
 
 def test_rotated_logs_with_no_times_are_said_to_be_backwards(read, file):
