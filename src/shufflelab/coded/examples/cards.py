@@ -13,13 +13,13 @@ from matplotlib.patches import Rectangle
 from shufflelab.drawing.sheet import Frame, Key, inches, text_width, wrapped
 from shufflelab.drawing.style import BLACK, BLUE, GREY, VERMILION
 
-Look = Literal["name", "label", "plain", "sent", "found"]
+Look = Literal["name", "label", "plain", "sent", "decoded"]
 _LOOKS: dict[Look, tuple[str, dict[str, Any]]] = {
     "name": (BLACK, {"weight": "bold"}),
     "label": (GREY, {"style": "italic"}),
     "plain": (BLACK, {}),
     "sent": (BLUE, {}),
-    "found": (VERMILION, {}),
+    "decoded": (VERMILION, {}),
 }
 MARGIN = 0.1  # inches, both sides together
 _INSIDE = 0.88  # the share of a card's place that its text may fill

@@ -3,11 +3,6 @@
 import pandas as pd
 
 
-def _heard_per_shuffle(cut: pd.DataFrame) -> float:
-    """Count the values that must reach the servers inside the cut, in an average shuffle."""
-    return float((cut.shuffle > 0).sum() / cut.shuffle.max())
-
-
 def repeats(cut: pd.DataFrame) -> int:
     """Give r. The servers inside a cut share no chapter, and each maps r/K of them."""
     return round((cut.shuffle == 0).mean() * cut.word.nunique() / cut.inside.iloc[0])
@@ -19,4 +14,6 @@ def counted_bound(cut: pd.DataFrame) -> float:
     The first cut holds for each of the K servers, and what one sends is heard by K − 1.
     """
     servers = cut.word.nunique()
-    return _heard_per_shuffle(cut) * (servers / (servers - 1) if cut.cut.iloc[0] == "first" else 1)
+    # The values that must reach the servers inside the cut, in an average shuffle.
+    heard = float((cut.shuffle > 0).sum() / cut.shuffle.max())
+    return heard * (servers / (servers - 1) if cut.cut.iloc[0] == "first" else 1)
