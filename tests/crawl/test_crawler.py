@@ -15,6 +15,7 @@ from shufflelab.crawl.simulate import observe_crawls
 from shufflelab.crawl.simulators.crawler import crawl
 from shufflelab.crawl.simulators.graphs import Digraph, configuration_model
 from shufflelab.crawl.simulators.orders import ORDERS
+from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.generate.permutation import permuted_range
 from shufflelab.streams.generate.shuffles import keyed_shuffle
 from shufflelab.streams.simulators.distances import LruStack
@@ -67,7 +68,7 @@ def test_frn_takes_the_frontier_in_every_order_alike():
 
 def test_bins_have_equally_many_nodes_taken_and_share_a_node_on_their_edge():
     graph = graph_of([(0, 1), (1, 2), (1, 2), (1, 2), (2, 0)])
-    probes = Probes.across(Frequencies.of(graph.in_degree()))
+    probes = Probes.of(StreamLikeConfig(), Frequencies.of(graph.in_degree()))
     found = observe_crawls(
         GraphConfig.model_construct(),
         probes,

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare, ttest_ind
 
 from shufflelab.base.histograms import Frequencies
+from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.generate.permutation import draw_key, permuted, permuted_range
 from shufflelab.streams.generate.shuffles import keyed_shuffle, shuffled
 from shufflelab.streams.simulate import observe
@@ -48,7 +49,7 @@ def test_each_key_occurs_exactly_as_often_as_it_should(counts):
 @pytest.mark.parametrize("name", ["seen", "misses.lru", "pairs"])
 def test_it_measures_like_a_true_shuffle(name):
     stream = Frequencies.of(np.ceil(400 / np.arange(1, 501) ** 0.8).astype(int))
-    probes, rng = Probes.across(stream), np.random.default_rng(0)
+    probes, rng = Probes.of(StreamLikeConfig(), stream), np.random.default_rng(0)
     keyed, true = (
         np.array([observe(order(stream, rng), probes, 500)[name] for _ in range(400)], float)
         for order in (keyed_shuffle, shuffled)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from shufflelab.base.chunks import Chunk
 from shufflelab.base.histograms import Frequencies
+from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.generate.shuffles import shuffled
 from shufflelab.streams.other_models import locality
 from shufflelab.streams.simulate import observe
@@ -54,7 +55,8 @@ def test_distances_survive_growth_and_squeezing_on_a_deep_tree():
 @given(traces, chunk_lengths, st.data())
 def test_one_pass_measures_what_plain_code_does(keys, length, data):
     warmup = data.draw(st.integers(0, len(keys) - 1))
-    probes = Probes.across(Frequencies.of(np.bincount(keys)), [2, 7, 10**12], [3, 1000], warmup)
+    config = StreamLikeConfig(cache_sizes=[2, 7, 10**12], buffer_sizes=[3, 1000], warmup=warmup)
+    probes = Probes.of(config, Frequencies.of(np.bincount(keys)))
     found = observe(chunks(keys, length), probes, max(keys) + 1)
     assert found["seen"].tolist() == [len(set(keys[:t])) for t in probes.times]
     assert found["pairs"].tolist() == [plain.spilled(keys, m) for m in probes.buffers]
@@ -68,7 +70,7 @@ def test_one_pass_measures_what_plain_code_does(keys, length, data):
 def test_a_tiny_shuffle_has_the_exact_seen_set():
     counts, rng = np.array([1, 2, 4]), np.random.default_rng(0)
     stream = Frequencies.of(counts)
-    probes = Probes.across(stream)
+    probes = Probes.of(StreamLikeConfig(), stream)
     seen = np.mean([observe(shuffled(stream, rng), probes, 3)["seen"] for _ in range(3000)], axis=0)
     exact = [sum(1 - comb(7 - i, t) / comb(7, t) for i in counts) for t in range(8)]
     assert seen == pytest.approx(exact, abs=0.04)  # four standard errors

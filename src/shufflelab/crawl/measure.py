@@ -16,7 +16,7 @@ from shufflelab.crawl.generate.source import links_of_trial, random_wiring
 from shufflelab.crawl.generate.unstored import UnstoredCrawl, UnstoredGraph
 from shufflelab.crawl.simulate import observe_crawls
 from shufflelab.crawl.simulators.graphs import Digraph
-from shufflelab.streams.generate.source import shuffles_of
+from shufflelab.streams.generate.shuffles import shuffled
 from shufflelab.streams.measure import meet_targets
 from shufflelab.streams.simulate import Observer
 from shufflelab.streams.simulators.distances import with_distances
@@ -30,7 +30,8 @@ def measure(workload: GraphConfig, trials: Trials) -> Measurement:
     elif workload.is_unstored:
         measurements, first = _unstored(workload, trials)
     else:
-        measurements, first = _one_sequence(workload, trials)
+        by_node = DegreeSequences.draw(workload, trials).by_node(trials)
+        measurements, first = measure_degrees(workload, trials, *by_node), Degrees.of(*by_node)
 
     def destinations() -> Iterator[np.ndarray]:
         return (targets for _, targets in links_of_trial(workload, trials, 0)[1])
@@ -63,11 +64,6 @@ def measure_degrees(
     return measurements
 
 
-def _one_sequence(workload: GraphConfig, trials: Trials) -> tuple[Measurement, Degrees]:
-    by_node = DegreeSequences.draw(workload, trials).by_node(trials)
-    return measure_degrees(workload, trials, *by_node), Degrees.of(*by_node)
-
-
 def _fresh_graphs(workload: GraphConfig, trials: Trials) -> tuple[Measurement, Degrees]:
     """Crawl each trial's graph, and a random one with its degrees. The model gets their mean."""
     first = generated(workload, trials, 0)
@@ -97,11 +93,11 @@ def _unstored(workload: GraphConfig, trials: Trials) -> tuple[Measurement, Degre
     graph = UnstoredGraph(sequences, trials.generator("pairing"))
     pairs = graph.pairs()
     degrees = Degrees.of(*pairs)
-    probes, source = Probes.of(workload, degrees.destinations), shuffles_of(sequences.into)
+    probes = Probes.of(workload, degrees.destinations)
 
     def trial(rng: np.random.Generator) -> Measurement:
         observer, crawler = Observer(probes, graph.nodes), UnstoredCrawl(graph, probes.times, rng)
-        for destinations, distances in with_distances(source.draw(rng), graph.nodes):
+        for destinations, distances in with_distances(shuffled(sequences.into, rng), graph.nodes):
             observer.add(distances)
             crawler.add(destinations, distances)
         peak = crawler.frontier.max(keepdims=True)  # it is counted only at the probes

@@ -7,6 +7,7 @@ import numpy as np
 
 from shufflelab.base.chunks import Chunk
 from shufflelab.base.histograms import Frequencies
+from shufflelab.base.limits import is_unstored
 from shufflelab.base.trials import Measurement, Trials, prefixed, spawned_seed, stacked
 from shufflelab.base.units import parse_size
 from shufflelab.streams.answers import smallest
@@ -14,8 +15,8 @@ from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.generate.recorded_order import own_order
 from shufflelab.streams.generate.sampling import frequencies
-from shufflelab.streams.generate.shuffles import in_chunks
-from shufflelab.streams.generate.source import ORDER, keys_of_trial, shuffles_of
+from shufflelab.streams.generate.shuffles import in_chunks, shuffled
+from shufflelab.streams.generate.source import ORDER, keys_of_trial
 from shufflelab.streams.simulate import observe, observe_policies
 from shufflelab.streams.simulators.gaps import MeanGaps
 from shufflelab.streams.simulators.probes import Probes
@@ -66,12 +67,11 @@ def measure_shuffles(
     workload: StreamConfig, stream: Frequencies, probes: Probes, trials: Trials
 ) -> Measurement:
     """Observe a fresh shuffle in each trial."""
-    source = shuffles_of(stream)
-    if source.is_unstored:
+    if is_unstored(stream.population, stream.items):
         trials = replace(trials, threads=1)  # so that memory is that of one trial
 
     def trial(rng: np.random.Generator) -> Measurement:
-        return _observe(workload, source.draw(rng), stream.population, probes, rng)
+        return _observe(workload, shuffled(stream, rng), stream.population, probes, rng)
 
     return _setting(stream, probes) | prefixed("simulated", trials.run(ORDER, trial))
 
@@ -91,7 +91,7 @@ def _in_their_own_order(workload: StreamConfig, trials: Trials) -> Measurement:
         gaps.add(ids)
         recorded = _observe(workload, in_chunks(ids), *setting, trials.generator("own", number))
         rng = trials.generator(ORDER, number)
-        simulated = _observe(workload, shuffles_of(stream).draw(rng), *setting, rng)
+        simulated = _observe(workload, shuffled(stream, rng), *setting, rng)
         return stream, prefixed("recorded", recorded) | prefixed("simulated", simulated)
 
     streams, observed = zip(*trials.each(trial), strict=True)

@@ -69,8 +69,8 @@ def observe_policies(
     others: Iterable[Function], ids: np.ndarray, probes: Probes, keys: int, seed: int
 ) -> Measurement:
     """Count the misses of other policies, beside those of LRU."""
-    found = policies.misses(others, ids, keys, probes.policy_sizes, probes.warmup, seed)
-    return prefixed("misses", found)
+    misses = policies.misses(others, ids, keys, probes.policy_sizes, probes.warmup, seed)
+    return prefixed("misses", misses)
 
 
 @compiled

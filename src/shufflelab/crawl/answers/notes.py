@@ -25,13 +25,11 @@ def why_no_model(graph: Degrees, order: Function | None = None) -> str:
 
 def peak_note(reached: Degrees, order: Function, seed: int, has_starts: bool) -> str:
     """Say what chance went into a single crawl, and why it has no model if it has none."""
-    from shufflelab.crawl.simulators.orders import (
-        may_be_random,
-    )  # loads the compiler, which tables seldom need
+    from shufflelab.crawl.simulators import orders  # loads the compiler, which tables seldom need
 
     if not has_starts:
         chance = f"No start node was given, so the start and restarts are random (seed {seed})."
-    elif may_be_random(order):
+    elif orders.may_be_random(order):
         chance = f"The order {'is' if order.is_ours else 'may be'} random; the seed is {seed}."
     else:
         chance = ""

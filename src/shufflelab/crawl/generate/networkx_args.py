@@ -30,11 +30,6 @@ def find_generator(name: str) -> Callable[..., Any]:
     return known[name]
 
 
-def is_random(generator: Callable[..., Any]) -> bool:
-    """Tell whether it takes a seed."""
-    return "seed" in inspect.signature(generator).parameters
-
-
 def as_networkx_takes(args: Any) -> Any:
     """Read every number and truth value in args, and make a whole number an int, as `n` must be.
 

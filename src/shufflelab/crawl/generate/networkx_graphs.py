@@ -1,5 +1,6 @@
 """networkx's graph generators, in the form that any generator has: generator(rng, **args)."""
 
+import inspect
 import sys
 import threading
 from collections.abc import Callable
@@ -11,7 +12,7 @@ import numpy as np
 from shufflelab.base.errors import InputError
 from shufflelab.base.limits import MOST_NETWORKX_LINKS, NETWORKX_BYTES_A_LINK
 from shufflelab.base.units import format_bytes
-from shufflelab.crawl.generate.networkx_args import check_links, find_generator, is_random
+from shufflelab.crawl.generate.networkx_args import check_links, find_generator
 
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -38,7 +39,8 @@ def _made(name: str, args: dict[str, Any], seed: int) -> Any:
     import psutil  # not for every config that is read
 
     generator = find_generator(name)
-    args |= {"seed": seed} if is_random(generator) else {}
+    if "seed" in inspect.signature(generator).parameters:
+        args["seed"] = seed
     room = min(
         MOST_NETWORKX_LINKS * NETWORKX_BYTES_A_LINK, psutil.virtual_memory().available * 4 // 5
     )

@@ -5,18 +5,17 @@ from functools import partial
 
 import numpy as np
 
+from shufflelab.base.compiled import compiled
 from shufflelab.base.trials import Trials
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.generate import simple_graphs
 from shufflelab.crawl.generate.degrees import DegreeSequences
 from shufflelab.crawl.generate.own_links import generated
 from shufflelab.crawl.generate.realisable import check_simple
-from shufflelab.crawl.generate.renumber import renumbered
 from shufflelab.crawl.generate.unstored import UnstoredCrawl, UnstoredGraph
 from shufflelab.crawl.simulators.crawler import crawl
 from shufflelab.crawl.simulators.graphs import Digraph, configuration_model
-from shufflelab.streams.generate.shuffles import in_chunks
-from shufflelab.streams.generate.source import shuffles_of
+from shufflelab.streams.generate.shuffles import in_chunks, shuffled
 from shufflelab.streams.simulators.distances import with_distances
 
 Wiring = Callable[[np.random.Generator], Digraph]
@@ -33,7 +32,7 @@ def links_of_trial(workload: GraphConfig, trials: Trials, trial: int) -> tuple[i
     rng = trials.generator("recorded" if workload.generator else "simulated", trial)
     if workload.is_unstored:
         nodes, links = workload.size[0], _unstored_links(workload, trials, rng)
-        return nodes, renumbered(links, nodes)
+        return nodes, _renumbered(links, nodes)
     if workload.generator:
         graph = generated(workload, trials, trial)
     else:
@@ -42,7 +41,7 @@ def links_of_trial(workload: GraphConfig, trials: Trials, trial: int) -> tuple[i
     done = crawl(graph, "bfs", rng)
     sources = np.repeat(done.crawled, graph.out_degree()[done.crawled])
     links = zip(in_chunks(sources), in_chunks(done.timeline().destinations), strict=True)
-    return graph.nodes, renumbered(links, graph.nodes)
+    return graph.nodes, _renumbered(links, graph.nodes)
 
 
 def random_wiring(
@@ -60,7 +59,28 @@ def _unstored_links(workload: GraphConfig, trials: Trials, rng: np.random.Genera
     sequences = DegreeSequences.draw(workload, trials)
     graph = UnstoredGraph(sequences, trials.generator("pairing"))
     crawler = UnstoredCrawl(graph, np.array([0, sequences.into.items]), rng)
-    for destinations, distances in with_distances(
-        shuffles_of(sequences.into).draw(rng), graph.nodes
-    ):
+    for destinations, distances in with_distances(shuffled(sequences.into, rng), graph.nodes):
         yield crawler.add(destinations, distances), destinations
+
+
+def _renumbered(links: Pieces, nodes: int) -> Pieces:
+    """Number the nodes as they first appear in the links, as a reader of the file would.
+
+    Nodes that have no links are left the last numbers.
+    """
+    place, met = np.zeros(nodes, np.uint32), 0  # from 1; 0 for a node not yet met
+    for sources, targets in links:
+        ends = np.array([sources, targets], np.uint32)
+        met = _renumber(ends, place, met)
+        yield ends[0], ends[1]
+
+
+@compiled
+def _renumber(ends: np.ndarray, place: np.ndarray, met: int) -> int:
+    for link in range(ends.shape[1]):
+        for end in range(2):
+            node = ends[end, link]
+            if not place[node]:
+                place[node] = met = met + 1
+            ends[end, link] = place[node] - 1
+    return met

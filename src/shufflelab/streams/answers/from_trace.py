@@ -7,6 +7,7 @@ import os
 import tempfile
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -73,10 +74,10 @@ def lru(
         counted = stream.items - warmup_requests(warmup, stream.items)
         if caches.sizes:
             asked = np.array(caches.of(keys * unit))
-        else:  # any other policy takes a pass for each size
-            asked = unit * (
-                np.arange(1, keys + 1) if every_size and not kept else round_sizes(keys)
-            )
+        elif every_size and not kept:  # any other policy takes a pass for each size
+            asked = unit * np.arange(1, keys + 1)
+        else:
+            asked = unit * round_sizes(keys)
         if not (sizes := asked // unit).all():
             raise InputError(
                 f"a cache of {asked.min():,} bytes is smaller than one block; ask for a larger one"
@@ -95,8 +96,8 @@ def lru(
         if kept:
             kept.flush()
             ids = np.asarray(np.memmap(kept, np.uint32))
-            found = policies.misses(other_policies, ids, keys, sizes, warmup, seed)
-            for name, misses in found.items():
+            by_policy = policies.misses(other_policies, ids, keys, sizes, warmup, seed)
+            for name, misses in by_policy.items():
                 columns |= {f"{name}_misses": misses, f"{name}_miss_ratio": misses / counted}
         if more_models:
             columns |= from_histogram.of_policies(stream, other_policies, sizes, warmup)
@@ -132,10 +133,8 @@ def spill(
         disk = from_histogram.disk_pairs(runs.pairs, stream, m, merge_factor)
         columns["disk_bytes"] = [None if np.isnan(n) else pair_bytes * int(n) for n in disk]
     if gaps:
-        found = gaps.gaps()
-        columns["locality_pairs"] = model.spill(
-            lambda t: locality.footprint(stream, found, t), stream.items, m
-        )
+        footprint = partial(locality.footprint, stream, gaps.gaps())
+        columns["locality_pairs"] = model.spill(footprint, stream.items, m)
     return columns | from_histogram.merge_passes(stream, buffers, pair_bytes, merge_factor)
 
 
@@ -196,9 +195,9 @@ def _lru_in_bytes(trace: Recording, caches: CacheSizes, warmup: Amount) -> Colum
     whole = max(int(object_bytes.sum()), 1)
     sizes = caches.of(whole) or round_sizes(whole).tolist()
     threads = min(os.cpu_count() or 1, 4)
-    found = sized_lru.misses(lambda: trace, len(object_bytes), sizes, warmup, threads)
-    columns = {"size": np.array(sizes), "misses": found.misses, "miss_ratio": found.miss_ratio}
+    missed = sized_lru.misses(lambda: trace, len(object_bytes), sizes, warmup, threads)
+    columns = {"size": np.array(sizes), "misses": missed.misses, "miss_ratio": missed.miss_ratio}
     if not trace.has_fills:
         predicted, _ = sized_model.miss_ratios(trace.counts, object_bytes, np.array(sizes), warmup)
         columns["model_miss_ratio"] = predicted
-    return columns | found._asdict()
+    return columns | missed._asdict()

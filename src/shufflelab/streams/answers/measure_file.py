@@ -1,18 +1,19 @@
 """Measure a user's trace, in its recorded order and shuffled."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from shufflelab.base.arrays import grid
 from shufflelab.base.chunks import Chunk
+from shufflelab.base.limits import is_unstored
 from shufflelab.base.trials import Measurement, Trials, prefixed, stacked
 from shufflelab.readers.traces import read_trace
 from shufflelab.streams.answers import smallest
 from shufflelab.streams.answers.recording import Recording
 from shufflelab.streams.config import StreamConfig
-from shufflelab.streams.generate.source import shuffles_of
+from shufflelab.streams.generate.shuffles import shuffled
 from shufflelab.streams.measure import as_columns, measure_shuffles, meet_targets
 from shufflelab.streams.simulate import observe, observe_policies, observe_with_fills
 from shufflelab.streams.simulators import sized_lru
@@ -68,8 +69,15 @@ def _in_bytes(workload: StreamConfig, trace: Recording, warmup: int, trials: Tri
         return np.array([missed.miss_ratio, missed.byte_miss_ratio])
 
     def one_shuffle(rng: np.random.Generator) -> Measurement:
-        order = shuffles_of(trace.frequencies).replayable(rng)
-        return {"simulated": ratios(lambda: (Chunk(ids, sizes[ids]) for ids in order()), 1)}
+        stream, seed = trace.frequencies, rng.integers(2**63)
+
+        def order() -> Iterator[np.ndarray]:
+            return shuffled(stream, np.random.default_rng(seed))
+
+        # A stream that is too large to store is drawn again for each capacity.
+        stored = [] if is_unstored(stream.population, stream.items) else list(order())
+        simulated = ratios(lambda: (Chunk(ids, sizes[ids]) for ids in stored or order()), 1)
+        return {"simulated": simulated}
 
     recorded = {"recorded": ratios(lambda: trace, trials.threads)[np.newaxis]}
     fixed = {"counts": counts, "sizes": sizes, "capacities": capacities, "asked": asked}

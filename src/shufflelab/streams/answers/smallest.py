@@ -156,8 +156,8 @@ def buffers(
             answers.append(BufferForTarget(target, None, None, None, None, disk[-1]))
             continue
         first, safe = enough.argmax(), np.flatnonzero(~enough).max(initial=-1) + 1
-        found = (tried[first], tried[first] * pair_bytes, disk[first], tried[safe])
-        answers.append(BufferForTarget(target, *found, disk[-1]))
+        smallest = (tried[first], tried[first] * pair_bytes, disk[first], tried[safe])
+        answers.append(BufferForTarget(target, *smallest, disk[-1]))
     return answers
 
 

@@ -28,9 +28,7 @@ class Policy(NamedTuple):
 
 
 def _compiled(name: str, *arguments: Any) -> Any:
-    from shufflelab.streams.simulators import (
-        eviction,  # loads the compiler, which checking a name need not
-    )
+    from shufflelab.streams.simulators import eviction  # loads the compiler; name checks must not
 
     return getattr(eviction, name)(*arguments)
 

@@ -40,46 +40,28 @@ class Probes(NamedTuple):
 
     @classmethod
     def of(cls, workload: StreamLikeConfig, stream: Frequencies, only_filled: int = 0) -> "Probes":
-        """Place the probes of a workload, whose cache may hold so many keys beside the stream's."""
-        asked = workload.asked_objects(stream.distinct + only_filled)
-        warmup = warmup_requests(workload.warmup, stream.items)
-        probes = cls.across(stream, asked, workload.buffers, warmup, only_filled)
-        if workload.merge_factor:
-            probes = probes._replace(
-                merged_buffers=probes.buffers, merge_factor=workload.merge_factor
-            )
-        if not workload.policy_sizes:
-            return probes
-        chosen = np.union1d(workload.policy_sizes, probes.asked_sizes)
-        return probes._replace(
-            cache_sizes=np.union1d(probes.cache_sizes, chosen), policy_sizes=chosen
-        )
+        """Cover the whole range of each figure, and the sizes that the user asked about.
 
-    @classmethod
-    def across(
-        cls,
-        stream: Frequencies,
-        cache_sizes: Sequence[int] = (),
-        buffers: Sequence[int] = (),
-        warmup: int = 0,
-        only_filled: int = 0,
-    ) -> "Probes":
-        """Cover the whole range of each figure, and the sizes that the user asked about."""
+        `only_filled` counts the keys that a cache may store but that are never requested.
+        """
+        objects = workload.asked_objects(stream.distinct + only_filled)
         items, keys = stream.items, stream.population + only_filled
-        asked = np.array(cache_sizes, np.int64)
-        sizes = np.union1d(grid(1, keys, _CACHE_STEPS), asked)
+        asked_sizes = np.array(objects, np.int64)
+        asked_buffers = np.array(workload.buffers, np.int64)
+        sizes = policy_sizes = np.union1d(grid(1, keys, _CACHE_STEPS), asked_sizes)
+        if workload.policy_sizes:
+            policy_sizes = np.union1d(workload.policy_sizes, asked_sizes)
+        buffers = np.union1d(grid(items / 1000, items, _BUFFER_STEPS), asked_buffers)
         return cls(
             times=_edges(items, min(BINS, items)),
-            cache_sizes=sizes,
-            asked_sizes=asked,
-            policy_sizes=sizes,
-            followed_sizes=sizes_to_follow(cache_sizes, keys),
-            buffers=np.union1d(
-                grid(items / 1000, items, _BUFFER_STEPS), np.array(buffers, np.int64)
-            ),
-            warmup=warmup,
-            merged_buffers=np.unique(buffers).astype(np.int64),
-            merge_factor=0,
+            cache_sizes=np.union1d(sizes, policy_sizes),
+            asked_sizes=asked_sizes,
+            policy_sizes=policy_sizes,
+            followed_sizes=sizes_to_follow(objects, keys),
+            buffers=buffers,
+            warmup=warmup_requests(workload.warmup, items),
+            merged_buffers=buffers if workload.merge_factor else np.unique(asked_buffers),
+            merge_factor=workload.merge_factor or 0,
         )
 
     def stretched(self, items: int) -> "Probes":

@@ -41,8 +41,8 @@ def misses(
     """Simulate each capacity."""
     with ThreadPoolExecutor(threads) as pool:
         # No object fits a capacity of −1, so it counts every request and byte.
-        found = pool.map(lambda size: simulate(replay(), keys, size, warmup), [-1, *capacities])
-        requests, volume = np.array(list(found)).T
+        totals = pool.map(lambda size: simulate(replay(), keys, size, warmup), [-1, *capacities])
+        requests, volume = np.array(list(totals)).T
     return Misses(
         requests[1:], requests[1:] / requests[0], volume[1:], volume[1:] / (volume[0] or np.nan)
     )
