@@ -346,11 +346,8 @@ def job(
 
 
 def _refuse_data(key: str, value: object, functions: str) -> None:
-    if (
-        isinstance(value, Iterable)
-        and not isinstance(value, str)
-        and getattr(value, "shape", None) != ()
-    ):
+    is_scalar = isinstance(value, str) or getattr(value, "shape", None) == ()
+    if isinstance(value, Iterable) and not is_scalar:
         raise InputError(
             f"{key} is how many {key} to generate, not the data itself; "
             f"pass data in memory to shufflelab.{functions}, or name a file as path"

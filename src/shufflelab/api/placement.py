@@ -113,9 +113,8 @@ class Placement:
             raise InputError(f"there is no scheme {scheme!r}; choose from {', '.join(_SPLITS)}")
         job = self._job
         size = lcm(*map(len, job.counts), _PACKED_PARTS if scheme == "packed" else 1)
-        if (count := job.keys * len(job.holders)) > (
-            most := min(_MOST_VALUES, _MOST_BYTES // size)
-        ):
+        count, most = job.keys * len(job.holders), min(_MOST_VALUES, _MOST_BYTES // size)
+        if count > most:
             raise InputError(
                 f"packets are listed for at most {most:,} values, and this job has {count:,}; "
                 "use fewer keys or subfiles, or call loads()"

@@ -87,12 +87,10 @@ def _packed(job: JobConfig, law: MapTimes | None, rng: np.random.Generator) -> M
 
 
 def _as_subfiles_grow(job: JobConfig, rng: np.random.Generator) -> Measurement:
-    speeds = job.unequal_speeds
+    speeds, subfiles = job.unequal_speeds, limits.growing_subfiles(job)
 
     def loads(assigned: int, r: int) -> Loads:
-        batches = (
-            assign(job.servers, assigned, n, "batches", rng) for n in limits.growing_subfiles(job)
-        )
+        batches = (assign(job.servers, assigned, n, "batches", rng) for n in subfiles)
         holdings = (
             draw_holdings(job.servers, assigned, r, sizes, rng, speeds) for sizes in batches
         )
@@ -100,7 +98,7 @@ def _as_subfiles_grow(job: JobConfig, rng: np.random.Generator) -> Measurement:
 
     def at_random(r: int) -> Loads:
         chances = chances_at_random(job.servers, job.assigned, r, speeds)
-        holdings = rng.multinomial(limits.growing_subfiles(job), chances)
+        holdings = rng.multinomial(subfiles, chances)
         return Loads.stacked(shuffle(job.servers, job.keys, r, held) for held in holdings)
 
     growing: Measurement = {}

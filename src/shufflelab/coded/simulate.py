@@ -95,10 +95,8 @@ def chances_at_random(servers: int, assigned: int, r: int, speeds: tuple[float, 
     """Give each set of r servers its chance to hold a subfile that goes to any p at random."""
     if not speeds:
         return np.full(comb(servers, r), 1 / comb(servers, r))
-    holders, chances = (
-        _holders_by_batch(servers, assigned, r),
-        _chances_to_win(servers, assigned, r, speeds),
-    )
+    holders = _holders_by_batch(servers, assigned, r)
+    chances = _chances_to_win(servers, assigned, r, speeds)
     totals = np.bincount(holders.ravel(), chances.ravel())
     return totals / totals.sum()
 
@@ -193,10 +191,8 @@ def _needs(
                 rest += choose[server, place + 1] - choose[server, place + 2]
                 place += 1
                 continue
-            group, values = (
-                rest + choose[server, place + 1],
-                1.0 * holdings[subset] * keys_of[server],
-            )
+            group = rest + choose[server, place + 1]
+            values = 1.0 * holdings[subset] * keys_of[server]
             needs[0, group] += values
             needs[2, group] = max(needs[2, group], min(needs[1, group], values))
             needs[1, group] = max(needs[1, group], values)

@@ -66,7 +66,7 @@ def joined(
     os.environ.setdefault("MPIR_CVAR_SUPPRESS_ABORT_MESSAGE", "1")  # ours says more
     try:
         from shufflelab.coded.engine.mpi import MpiWorld
-        from shufflelab.coded.engine.multicast import MulticastWorld
+        from shufflelab.coded.engine.multicast import MulticastWorld, open_socket
     except (ImportError, RuntimeError) as error:  # the second, if mpi4py finds no MPI library
         raise InputError(
             f"started by an MPI launcher, but mpi4py does not load ({error}); "
@@ -79,8 +79,8 @@ def joined(
                 f"servers is {servers}, but the number of MPI ranks is {world.servers}; "
                 f"use mpiexec -n {servers}, from the MPI that mpi4py loads"
             )
-        if isinstance(world, MulticastWorld):
-            world.check()
+        if multicast:  # refuse a bad interface now, not after the Map phase
+            open_socket(multicast).close()
         yield world
     except BaseException as error:
         world.abort(error)

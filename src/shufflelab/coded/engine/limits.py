@@ -58,10 +58,7 @@ def raced_subfiles(servers: int, repeat: int, assigned: int) -> int:
 
 def check_race(servers: int, repeat: int, race: Race, in_this_process: int) -> None:
     """Refuse a race that is impossible, or too much for the servers in one process."""
-    from shufflelab.coded.scheme.packing import (
-        MOST_CHOICES,  # `plan` starts without numpy
-        choices,  # `plan` starts without numpy
-    )
+    from shufflelab.coded.scheme.packing import MOST_CHOICES, choices  # `plan` loads no numpy
 
     if not repeat <= race.assigned <= servers:
         raise InputError(

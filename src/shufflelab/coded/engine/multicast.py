@@ -41,10 +41,6 @@ class MulticastWorld(MpiWorld):
         self.multicast = multicast
         self.link = multicast.link
 
-    def check(self) -> None:
-        """Refuse a bad interface now, not after the Map phase."""
-        open_socket(self.multicast).close()
-
     def deliver(self, mails: Sequence[Mail]) -> Delivery:
         (mail,) = mails
         stream, starts = _stream(mail.outgoing, self.servers)

@@ -14,8 +14,18 @@ from shufflelab.coded.engine.world import World
 def check(world: World, output: Path, inputs: Sequence[Path]) -> None:
     """Refuse, before any work, an output that would destroy something or cannot be written."""
     outputs.check(output, inputs)
-    if len(world.ranks) < world.servers:
-        _check_shared(world, output)
+    if len(world.ranks) == world.servers:
+        return
+    # Every server must see a file that server 0 makes beside the output.
+    marker = world.broadcast(outputs.new_file(output.resolve()) if world.leads else None)
+    seen = world.gather([marker.exists()])
+    if world.leads:
+        marker.unlink()
+        if not all(seen):
+            raise InputError(
+                f"{output}: server {seen.index(False)} does not share this folder with server 0; "
+                "put the output on a file system that every host mounts"
+            )
 
 
 def write(world: World, output: Path, parts: Sequence[np.ndarray]) -> None:
@@ -47,15 +57,3 @@ def _scratch(world: World, output: Path) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)  # by whoever fails, since that ends the others
             raise
     world.barrier()
-
-
-def _check_shared(world: World, output: Path) -> None:
-    marker = world.broadcast(outputs.new_file(output.resolve()) if world.leads else None)
-    seen = world.gather([marker.exists()])
-    if world.leads:
-        marker.unlink()
-        if not all(seen):
-            raise InputError(
-                f"{output}: server {seen.index(False)} does not share this folder with server 0; "
-                "put the output on a file system that every host mounts"
-            )

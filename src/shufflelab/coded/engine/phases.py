@@ -77,10 +77,19 @@ def run(
             parts.append(job.reduce(values))
         finish(parts)
 
-    packed = int(sum(move.amount for move in moves))
-    known = {"assigned": assigned, "subfiles": len(holders), "packed_bytes": packed}
-    return _report(
-        world, scheme, repeat, counts, known | seconds | {"seconds": sum(seconds.values())}
+    totals: Counter[str] = Counter()
+    for process_counts in world.gather([counts]):
+        totals.update(process_counts)
+    facts: dict[str, Any] = world.broadcast({**totals, **seconds, "seconds": sum(seconds.values())})
+    unpadded = -(-facts.pop("useful_bytes") // (repeat if scheme == "coded" else 1))
+    return Report(
+        scheme,
+        repeat=repeat,
+        padding_bytes=facts["payload_bytes"] - unpadded,
+        assigned=assigned,
+        subfiles=len(holders),
+        packed_bytes=int(sum(move.amount for move in moves)),
+        **facts,
     )
 
 
@@ -103,14 +112,3 @@ def _count_packets(mails: Sequence[Mail]) -> dict[str, int]:
         "payload_bytes": sum(layout.length for layout in layouts),
         "useful_bytes": sum(s.stop - s.start for layout in layouts for s in layout.segments),
     }
-
-
-def _report(
-    world: World, scheme: SchemeName, repeat: int, counts: Counter[str], known: dict[str, float]
-) -> Report:
-    totals: Counter[str] = Counter()
-    for own in world.gather([counts]):
-        totals.update(own)
-    facts: dict[str, Any] = world.broadcast({**totals, **known})
-    unpadded = -(-facts.pop("useful_bytes") // (repeat if scheme == "coded" else 1))
-    return Report(scheme, repeat=repeat, padding_bytes=facts["payload_bytes"] - unpadded, **facts)
