@@ -143,7 +143,13 @@ def map_reduce(
     with launch.joined(servers, repeat, multicast, race=race) as world:
         job = Custom(map, reduce, combine)
         report = phases.run(
-            world, job, paths, repeat, scheme, lambda own: parts.extend(world.gather(own)), race
+            world,
+            job,
+            paths,
+            repeat,
+            scheme,
+            lambda reduced: parts.extend(world.gather(reduced)),
+            race,
         )
     merged = {key: result for part in parts for key, result in part.items()}
     keys = sorted(merged, key=lambda key: (isinstance(key, str), key))

@@ -194,13 +194,13 @@ def placement(
     return Placement(PlacedJob(held, servers, keys, limit))
 
 
-def _count(name: str, given: Any, most: int) -> int:
+def _count(name: str, value: Any, most: int) -> int:
     try:
-        if 1 <= (count := parse_count(str(given))) <= most:
+        if 1 <= (count := parse_count(str(value))) <= most:
             return count
     except InputError:
         pass
-    raise InputError(f"{name} is {given!r:.60}; it must be a whole number from 1 to {most:,}")
+    raise InputError(f"{name} is {value!r:.60}; it must be a whole number from 1 to {most:,}")
 
 
 def _spelled(origin: Origin, servers: int, size: int) -> str:

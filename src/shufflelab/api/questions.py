@@ -395,28 +395,28 @@ def crawl_frontier(
     return from_graph.frontier(from_graph.crawl_links(links, starts, order, seed), order, seed)
 
 
-def _read(name: str, given: object, parse: Callable[[str], Value]) -> Value:
+def _read(name: str, value: object, parse: Callable[[str], Value]) -> Value:
     try:
-        return parse(str(given))
+        return parse(str(value))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
-def _truth(name: str, given: object) -> bool:
-    if not isinstance(given, int | np.bool_) or given not in (0, 1):
-        raise InputError(f"{name} is {given!r:.60}; it must be True or False")
-    return bool(given)
+def _truth(name: str, value: object) -> bool:
+    if not isinstance(value, int | np.bool_) or value not in (0, 1):
+        raise InputError(f"{name} is {value!r:.60}; it must be True or False")
+    return bool(value)
 
 
-def _merge_factor(given: object) -> int | None:
-    return None if given is None else _read("merge_factor", given, parse_merge_factor)
+def _merge_factor(value: object) -> int | None:
+    return None if value is None else _read("merge_factor", value, parse_merge_factor)
 
 
-def _several(name: str, given: Any) -> list[Any]:
-    if isinstance(given, Mapping | pd.DataFrame | bytes):
-        raise InputError(f"{name} is a {type(given).__name__}; pass one value, or a list of them")
-    given = given.tolist() if hasattr(given, "tolist") else given
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+def _several(name: str, value: Any) -> list[Any]:
+    if isinstance(value, Mapping | pd.DataFrame | bytes):
+        raise InputError(f"{name} is a {type(value).__name__}; pass one value, or a list of them")
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def _starts(start: Any) -> list[Any]:

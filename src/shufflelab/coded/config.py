@@ -63,21 +63,23 @@ class JobConfig(WorkloadConfig):
 
     @field_validator("map_time")
     @classmethod
-    def _can_be_scaled(cls, given: Distribution | None) -> Distribution | None:
-        if given is None:
+    def _can_be_scaled(cls, distribution: Distribution | None) -> Distribution | None:
+        if distribution is None:
             return None
-        law = given.frozen()
+        law = distribution.frozen()
         mean = law.mean()
         if mean == 0:
-            raise ValueError(f"{given.describe()} is always 0, and a map must take some time")
+            raise ValueError(
+                f"{distribution.describe()} is always 0, and a map must take some time"
+            )
         # Markov's inequality. For some laws, scipy gives a number where no mean exists.
         if not (0 < mean < math.inf and law.isf(_RARE) * _RARE <= mean):
             raise ValueError(
-                f"{given.describe()} has no finite mean, so it cannot be scaled to map_rate, and "
+                f"{distribution.describe()} has no finite mean, so it cannot be scaled to map_rate, and "
                 "the mean Map time would be infinite; choose a lighter tail, or a truncated "
                 "distribution"
             )
-        return given
+        return distribution
 
     @model_validator(mode="after")
     def _possible(self) -> Self:

@@ -56,15 +56,15 @@ class FiniteShuffle:
         if self._is_uncoded(r):
             return self._total(r, (r + 1) * self.subfiles / comb(self.servers, r))
         batches, outside = comb(self.servers, self.assigned), self.servers - r - 1
-        each, left = divmod(self.subfiles, batches)
+        batch_size, left = divmod(self.subfiles, batches)
         common = comb(outside, self.assigned - r - 1) if r < self.assigned else 0
-        own, chance = comb(outside, self.assigned - r), 1 / comb(self.assigned, r)
+        exclusive, chance = comb(outside, self.assigned - r), 1 / comb(self.assigned, r)
         larger = left / batches
 
         def cost(share: float) -> float:
-            draws = ((each * own, chance), (own, share * chance))
-            count = _Count(common * chance * (each + share), draws)
-            surplus = common * chance * chance * (each + share**2)
+            draws = ((batch_size * exclusive, chance), (exclusive, share * chance))
+            count = _Count(common * chance * (batch_size + share), draws)
+            surplus = common * chance * chance * (batch_size + share**2)
             return _group_cost(count, surplus, r, split)
 
         # `cost` makes each batch larger independently, but their number is fixed: correct for that.

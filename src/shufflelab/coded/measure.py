@@ -82,8 +82,8 @@ def _without_a_race(job: JobConfig, rng: np.random.Generator) -> Measurement:
 def _packed(job: JobConfig, law: MapTimes | None, rng: np.random.Generator) -> Measurement:
     held = _map_phase(job, "batches", law, rng).holdings
     shuffles = [(job.servers, job.keys, r, held[r - 1]) for r in limits.packed_repeats(job)]
-    unpacked = Loads.stacked(shuffle(*each) for each in shuffles).named("packed")
-    return unpacked | {"packed.packed": np.array([packed(*each) for each in shuffles])}
+    unpacked = Loads.stacked(shuffle(*arguments) for arguments in shuffles).named("packed")
+    return unpacked | {"packed.packed": np.array([packed(*arguments) for arguments in shuffles])}
 
 
 def _as_subfiles_grow(job: JobConfig, rng: np.random.Generator) -> Measurement:

@@ -27,17 +27,17 @@ from shufflelab.streams.answers.questions import StreamLikeConfig
 _ORDERS_OF_THE_TALK = ("bfs", "frn")
 _OutDegree = Annotated[
     Annotated[Literal["same", "shuffled"], Tag("<word>")] | Annotated[Law, Tag("<law>")],
-    Discriminator(lambda given: "<word>" if isinstance(given, str) else "<law>"),
+    Discriminator(lambda value: "<word>" if isinstance(value, str) else "<law>"),
 ]
 _JointHistogram = Annotated[
     tuple[tuple[Count, Count, Count], ...], WithJsonSchema({"type": ["string", "array"]})
 ]
 
 
-def _orders(given: Sequence[object], folder: Path) -> tuple[Function, ...]:
+def _orders(orders: Sequence[object], folder: Path) -> tuple[Function, ...]:
     from shufflelab.crawl.simulators.orders import chosen  # loads the compiler
 
-    return chosen(given, folder)
+    return chosen(orders, folder)
 
 
 class GraphConfig(GraphReading, StreamLikeConfig):
@@ -72,8 +72,8 @@ class GraphConfig(GraphReading, StreamLikeConfig):
         """
         if self.generator:
             nodes = self.args["n"] if isinstance(self.args.get("n"), int) else 0
-            known = self.generator.is_ours and expected_links(self.generator.name, self.args)
-            links = max(round(known or 10 * nodes), 0)
+            estimate = self.generator.is_ours and expected_links(self.generator.name, self.args)
+            links = max(round(estimate or 10 * nodes), 0)
             return max(nodes, links // 10), links
         if self.in_degree is None:
             return sum(n for _, _, n in self.degrees), sum(i * n for i, _, n in self.degrees)
@@ -90,7 +90,7 @@ class GraphConfig(GraphReading, StreamLikeConfig):
     def crawl_orders(self) -> list[Function]:
         """The talk's two orders, and then those that it adds."""
         talks = [Function(name, name, is_ours=True) for name in _ORDERS_OF_THE_TALK]
-        return [*talks, *(each for each in self.orders if each.name not in _ORDERS_OF_THE_TALK)]
+        return [*talks, *(order for order in self.orders if order.name not in _ORDERS_OF_THE_TALK)]
 
     @property
     def functions(self) -> list[Function]:
@@ -105,10 +105,10 @@ class GraphConfig(GraphReading, StreamLikeConfig):
 
     @field_validator("degrees", mode="before")
     @classmethod
-    def _read(cls, given: Any, info: ValidationInfo) -> Any:
-        if not isinstance(given, str):
-            return given
-        return list(zip(*histogram_in(given, info, "degrees"), strict=True))
+    def _read(cls, degrees: Any, info: ValidationInfo) -> Any:
+        if not isinstance(degrees, str):
+            return degrees
+        return list(zip(*histogram_in(degrees, info, "degrees"), strict=True))
 
     @model_validator(mode="after")
     def _possible(self, info: ValidationInfo) -> Self:

@@ -44,7 +44,7 @@ def measure_degrees(
     trials: Trials,
     in_degree: np.ndarray,
     out_degree: np.ndarray,
-    own: Digraph | None = None,
+    user_graph: Digraph | None = None,
     starts: Sequence[int] = (),
 ) -> Measurement:
     """Crawl random graphs with these degrees; and the user's own, if there is one."""
@@ -57,9 +57,9 @@ def measure_degrees(
     measurements |= prefixed(
         "simulated", trials.run("simulated", lambda rng: observe(wiring(rng), rng))
     )
-    if own:
+    if user_graph:
         measurements |= prefixed(
-            "recorded", trials.run("recorded", lambda rng: observe(own, rng, starts))
+            "recorded", trials.run("recorded", lambda rng: observe(user_graph, rng, starts))
         )
     return measurements
 
@@ -81,11 +81,11 @@ def _fresh_graphs(workload: GraphConfig, trials: Trials) -> tuple[Measurement, D
         return DegreePairs.of(*by_node), both
 
     pairs, measurements = zip(*trials.each(trial), strict=True)
-    each = [Degrees.of(*of_one) for of_one in pairs]
-    mean = Degrees.mean(each)
+    trial_degrees = [Degrees.of(*of_one) for of_one in pairs]
+    mean = Degrees.mean(trial_degrees)
     setting = _setting(mean, DegreePairs.mean(pairs), probes.stretched(mean.destinations.items))
     setting |= _repeats(workload, first.in_degree(), first.out_degree())
-    return setting | stacked(measurements), each[0]
+    return setting | stacked(measurements), trial_degrees[0]
 
 
 def _unstored(workload: GraphConfig, trials: Trials) -> tuple[Measurement, Degrees]:

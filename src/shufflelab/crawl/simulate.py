@@ -38,26 +38,29 @@ def observe_crawls(
     }
     timelines = {order: done.timeline() for order, done in crawls.items()}
     destinations = timelines["bfs"].destinations
-    found = observe(in_chunks(destinations), probes, graph.nodes)
-    found |= observe_policies(
+    measurements = observe(in_chunks(destinations), probes, graph.nodes)
+    measurements |= observe_policies(
         workload.policies, destinations, probes, graph.nodes, spawned_seed(rng)
     )
-    found["degree_totals"] = _degree_totals(destinations, in_degree, out_degree, times)
+    measurements["degree_totals"] = _degree_totals(destinations, in_degree, out_degree, times)
     sample = in_degree[destinations[: int(np.ceil(SAMPLED_SHARE * len(destinations)))]]
     bins = DEGREES.searchsorted(sample)
-    found["cdf.destination"], found["cdf.estimate"] = _cdf(bins, None), _cdf(bins, 1 / sample)
+    measurements["cdf.destination"], measurements["cdf.estimate"] = (
+        _cdf(bins, None),
+        _cdf(bins, 1 / sample),
+    )
     for order, done in timelines.items():
         # The user chose the starts, so they tell nothing of the order.
         taken = done.taken[~np.isin(done.taken, starts)] if starts else done.taken
         nodes, links = _in_equal_bins(out_degree[taken], probes.edges)
-        found[f"frontier.{order}"] = done.frontier(times)
-        found[f"taken.{order}"], found[f"taken_links.{order}"] = nodes, links
-        found[f"peak_frontier.{order}"] = np.array([crawls[order].peak_frontier])
+        measurements[f"frontier.{order}"] = done.frontier(times)
+        measurements[f"taken.{order}"], measurements[f"taken_links.{order}"] = nodes, links
+        measurements[f"peak_frontier.{order}"] = np.array([crawls[order].peak_frontier])
         if workload.orders:
             shares = np.linspace(0, 1, min(BINS, usual_nodes) + 1)
             _, links = _in_equal_bins(in_degree[crawls[order].crawled], shares)
-            found[f"coverage.{order}"] = links.cumsum()
-    return found
+            measurements[f"coverage.{order}"] = links.cumsum()
+    return measurements
 
 
 def _in_equal_bins(degrees: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -80,7 +80,7 @@ def _count_misses(
     for edge in range(1, len(edges)):
         part = distances[max(edges[edge - 1] - position, 0) : max(edges[edge] - position, 0)]
         for s in range(len(sizes)):
-            size, found = sizes[s], np.uint32(0)
+            size, missed = sizes[s], np.uint32(0)
             for i in range(len(part)):
-                found = np.uint32(found + (part[i] > size))
-            misses[s, edge] += found
+                missed = np.uint32(missed + (part[i] > size))
+            misses[s, edge] += missed

@@ -31,8 +31,8 @@ def evaluate(
     """
 
     def call(at: Any) -> np.ndarray:
-        given = [at] if data is None else [at, deepcopy(data)]
-        return function.call(_FORMULA, _as_numbers, *given)
+        arguments = [at] if data is None else [at, deepcopy(data)]
+        return function.call(_FORMULA, _as_numbers, *arguments)
 
     if not len(x):
         return x
@@ -129,8 +129,8 @@ def _described(values: np.ndarray) -> str:
     return f"{values.item():.6g}" if values.size == 1 else f"an array of shape {values.shape}"
 
 
-def _as_numbers(given: Any) -> np.ndarray:
-    values = np.asarray(given)
-    if values.dtype.kind not in "biuf" and (given is None or values.dtype.kind != "O"):
-        raise InputError(f"it gave {given!r:.60}")
+def _as_numbers(result: Any) -> np.ndarray:
+    values = np.asarray(result)
+    if values.dtype.kind not in "biuf" and (result is None or values.dtype.kind != "O"):
+        raise InputError(f"it gave {result!r:.60}")
     return values.astype(float)

@@ -57,27 +57,27 @@ def surveys(settings: Settings) -> dict[str, Study]:
 
 def _check_names(settings: Settings) -> None:
     """Report, all at once, the workloads that are named but that the config does not have."""
-    known = list(settings.workloads)
+    workloads = list(settings.workloads)
     uses = [
         (f"sweeps.{name}", sweep.of, "remove this sweep too")
         for name, sweep in settings.sweeps.items()
     ]
     for name, members in settings.comparisons.items():
-        can_stay = len(set(members) & set(known)) >= 2
+        can_stay = len(set(members) & set(workloads)) >= 2
         remedy = "remove it from this comparison too" if can_stay else "remove this comparison too"
         uses += [(f"comparisons.{name}", member, remedy) for member in members]
     lines, has_no_guess = [], False
     for where, name, remedy in uses:
-        if name not in known:
-            nearest = get_close_matches(name, known, n=1)
+        if name not in workloads:
+            nearest = get_close_matches(name, workloads, n=1)
             guess = f"; did you mean {nearest[0]!r}?" if nearest else "."
             has_no_guess = has_no_guess or not nearest
             lines.append(
                 f"{where}: this config has no workload named {name!r}{guess} "
                 f"If you removed it, {remedy}."
             )
-    if has_no_guess and known:
-        lines.append(f"The config's workloads are {', '.join(known)}.")
+    if has_no_guess and workloads:
+        lines.append(f"The config's workloads are {', '.join(workloads)}.")
     if lines:
         raise InputError("\n  ".join(lines))
 
@@ -104,20 +104,25 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
     names = [_names(key, sweep, swept.folder) for key in varied]
     points, workloads = {}, {}
     for places in product(*(range(len(values)) for values in sweep.vary.values())):
-        given, typed = base, [sweep.vary[key][at] for key, at in zip(varied, places, strict=True)]
+        point_settings, typed = (
+            base,
+            [sweep.vary[key][at] for key, at in zip(varied, places, strict=True)],
+        )
         changes = {path: v for key, v in zip(varied, typed, strict=True) for path in paths_in(key)}
         try:
             for path in sorted(changes, key=len):  # a whole mapping goes in before a key inside it
-                given = _with(given, path.split("."), changes[path])
+                point_settings = _with(point_settings, path.split("."), changes[path])
             config = {"seed": settings.seed, "trials": settings.trials}
-            config[swept.subject.section] = {sweep.of: given}
+            config[swept.subject.section] = {sweep.of: point_settings}
             workload = check(config).workloads[sweep.of]
         except InputError as error:
             raise InputError(f"at {label(varied, list(map(yaml_text, typed)))}: {error}") from None
         understood = workload.config.model_dump(mode="json")
         values = tuple(
-            own[at] if own else _value(paths_in(key)[0], value, understood, swept.folder)
-            for key, value, own, at in zip(varied, typed, names, places, strict=True)
+            value_names[at]
+            if value_names
+            else _value(paths_in(key)[0], value, understood, swept.folder)
+            for key, value, value_names, at in zip(varied, typed, names, places, strict=True)
         )
         if (name := label(varied, values)) in points:
             raise InputError(f"the point {name} appears twice; give each value once")

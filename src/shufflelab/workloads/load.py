@@ -28,7 +28,7 @@ def load(
 
     Without `must_exist`, a workload's `path` may be one that is yet to be made.
     """
-    given, inputs = parse(path) | with_texts_changed(dict(overrides or {}), Bare), [path]
+    raw_config, inputs = parse(path) | with_texts_changed(dict(overrides or {}), Bare), [path]
 
     def check(keys: dict[str, Any]) -> Settings:
         settings = checked(path.parent, keys, must_exist)
@@ -36,7 +36,7 @@ def load(
         return settings
 
     try:
-        settings = check(given)
+        settings = check(raw_config)
         settings.studies.update(expand(settings, check))
         _check_sweeps_work(settings)
         if settings.figures.series:
@@ -79,8 +79,10 @@ def _check_figures_named(settings: Settings) -> None:
     figures = list(dict.fromkeys(figure for names in folders.values() for figure in names))
     paths = [f"{folder}/{figure}" for folder, names in folders.items() for figure in names]
     for name in settings.figures.series:
-        if name not in (known := paths if "/" in name else figures):
-            raise InputError(f"figures.series: there is no figure {name!r}; {suggest(name, known)}")
+        if name not in (choices := paths if "/" in name else figures):
+            raise InputError(
+                f"figures.series: there is no figure {name!r}; {suggest(name, choices)}"
+            )
 
 
 def _check_labels(settings: Settings) -> None:
@@ -100,13 +102,13 @@ def _histogram(of: str, path: Path) -> Any:
     return (histograms.read_degrees if of == "degrees" else histograms.read_frequencies)(path)
 
 
-def checked(folder: Path, given: dict[str, Any], must_exist: bool = True) -> Settings:
+def checked(folder: Path, raw_config: dict[str, Any], must_exist: bool = True) -> Settings:
     """Check a config's keys and values. Its paths start at the folder."""
     inputs: list[Path] = []
     context = {"folder": folder, "must_exist": must_exist, "inputs": inputs}
     context |= {of: partial(_histogram, of) for of in ("frequencies", "degrees")}
     try:
-        settings = Settings.model_validate(given, context=context)
+        settings = Settings.model_validate(raw_config, context=context)
     except ValidationError as error:
         raise InputError(explain(error, Settings)) from None
     settings.inputs.extend(file for path in inputs for file in files_in(path))

@@ -38,7 +38,7 @@ def fixed(world: World, job: Job, files: Input, repeat: int) -> MapPhase:
     read: dict[int, dict[int, Any]] = {rank: {} for rank in world.ranks}
     samples = []
     for rank, contents in read.items():
-        for n in (n for n, own in enumerate(holders) if rank in own):
+        for n in (n for n, servers in enumerate(holders) if rank in servers):
             contents[n] = job.read(files.subfile(n, len(holders)))
             if holders[n][n % repeat] == rank:
                 samples += job.sample(contents[n], count)
@@ -64,7 +64,9 @@ def raced(world: World, job: Job, files: Input, repeat: int, assigned: int, seed
         done[rank][n] = job.partition(content, splitters, world.servers)
 
     holders = world.race(rivals, repeat, run, rng)
-    kept = [{n: v for n, v in own.items() if rank in holders[n]} for rank, own in done.items()]
+    kept = [
+        {n: v for n, v in results.items() if rank in holders[n]} for rank, results in done.items()
+    ]
     return MapPhase(holders, kept, sum(map(len, done.values())))
 
 
@@ -86,7 +88,7 @@ def _pilot(job: Job, files: Input, rank: int, servers: int) -> list:
     return job.sample(job.read(list(pilot)), min(_MOST_PER_SERVER, _MOST_SAMPLES // servers))
 
 
-def _splitters(world: World, own: Iterable) -> list:
-    samples = sorted(chain(*world.gather([list(own)])))
+def _splitters(world: World, local_samples: Iterable) -> list:
+    samples = sorted(chain(*world.gather([list(local_samples)])))
     cuts = (len(samples) * k // world.servers for k in range(1, world.servers))
     return world.broadcast([samples[cut] for cut in cuts] if samples else [])

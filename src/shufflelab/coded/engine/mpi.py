@@ -73,19 +73,19 @@ class MpiWorld(World):
 
         A late notice costs only a wasted map. In the end all compare the same finishing times.
         """
-        own = [n for n, servers in enumerate(rivals) if self.rank in servers]
+        my_subfiles = [n for n, servers in enumerate(rivals) if self.rank in servers]
         notices, finished = _Notices(self._communicator), {}
         self.barrier()
         start = time.perf_counter()
         # Each in an order of its own, so that any r of equal rivals are as likely to win.
-        for subfile in rng.spawn(self.servers)[self.rank].permutation(own).tolist():
+        for subfile in rng.spawn(self.servers)[self.rank].permutation(my_subfiles).tolist():
             if notices.read()[subfile] < repeat:
                 run(self.rank, subfile)
                 finished[subfile] = time.perf_counter() - start
                 notices.post(subfile, [k for k in rivals[subfile] if k != self.rank])
         notices.send()
         (times,) = self.all_to_all([[finished] * self.servers])
-        notices.close(sum(n in times[k] for n in own for k in rivals[n] if k != self.rank))
+        notices.close(sum(n in times[k] for n in my_subfiles for k in rivals[n] if k != self.rank))
         orders = (
             sorted((times[k][n], k) for k in servers if n in times[k])
             for n, servers in enumerate(rivals)

@@ -121,8 +121,8 @@ class _Inbox:
         for layout in awaited:
             layouts[layout.sender].append(layout)
         places = []
-        for sender, own in layouts.items():
-            for layout, start in zip(own, starts[sender], strict=True):
+        for sender, from_sender in layouts.items():
+            for layout, start in zip(from_sender, starts[sender], strict=True):
                 first, last = start // DATA, (start + layout.length - 1) // DATA
                 for number in range(first, last + 1):
                     self.missing.setdefault((sender, number), len(self.missing) * DATA)

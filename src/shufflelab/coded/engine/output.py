@@ -48,8 +48,8 @@ def write(world: World, output: Path, parts: Sequence[np.ndarray]) -> None:
 def _scratch(world: World, output: Path) -> Iterator[Path]:
     """Lend a new file beside the output, which takes its place once every server has written."""
     # The inputs were checked before the work began.
-    with outputs.writing(output, inputs=()) if world.leads else nullcontext() as own:
-        scratch = world.broadcast(own)
+    with outputs.writing(output, inputs=()) if world.leads else nullcontext() as created:
+        scratch = world.broadcast(created)
         try:
             yield scratch
             world.barrier()

@@ -21,8 +21,8 @@ def agree_on_moves(
     """Have server 0 plan for all, since solvers on different hosts may differ."""
     if not 0 < choices(world.servers, repeat) <= MOST_CHOICES:
         return []
-    known = world.gather([worker.sizes() for worker in workers])
-    sizes = {holders: row for own in known for holders, row in sorted(own.items())}
+    by_server = world.gather([worker.sizes() for worker in workers])
+    sizes = {holders: row for held in by_server for holders, row in sorted(held.items())}
     wanted = world.leads and (forced or pays(sizes, world.servers, repeat, world.link))
     return world.broadcast(_worth_making(sizes) if wanted else [])
 

@@ -54,8 +54,8 @@ def run(
 
     with phase("encode"):
         labels = world.all_to_all([worker.labels() for worker in workers])
-        for worker, own in zip(workers, labels, strict=True):
-            worker.prepare(own)
+        for worker, received in zip(workers, labels, strict=True):
+            worker.prepare(received)
         packs = scheme == "coded" and (assigned > repeat if race.pack is None else race.pack)
         moves = agree_on_moves(world, workers, repeat, forced=bool(race.pack)) if packs else []
         mails = [w.encode("balanced" if scheme == "coded" else "uncoded", moves) for w in workers]

@@ -51,7 +51,7 @@ class World:
 
         Here they are drawn, and the others never start.
         """
-        holders = [tuple(sorted(rng.permutation(own)[:repeat].tolist())) for own in rivals]
+        holders = [tuple(sorted(rng.permutation(servers)[:repeat].tolist())) for servers in rivals]
         for subfile, winners in enumerate(holders):
             for rank in winners:
                 run(rank, subfile)

@@ -64,10 +64,10 @@ def device_to_device() -> Iterator[Step]:
 
 def _cached(caches: Assignment) -> Iterator[Step]:
     pieces = max(map(max, caches))
-    for k, own in enumerate(caches):
+    for k, cached in enumerate(caches):
         for file in _USERS:
-            names = " ".join(_name(file, n - 1) for n in own)
-            yield Step(k + 1, "caches", names, len(own) / pieces)
+            names = " ".join(_name(file, n - 1) for n in cached)
+            yield Step(k + 1, "caches", names, len(cached) / pieces)
 
 
 def _name(file: int, piece: int) -> str:

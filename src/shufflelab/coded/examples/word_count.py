@@ -36,7 +36,7 @@ def by_batches(subsets: Sequence[tuple[int, ...]], chapters: int) -> Assignment:
 def holders_of(assignment: Assignment) -> list[tuple[int, ...]]:
     """List the servers that map each chapter, counted from 0."""
     chapters = range(1, max(map(max, assignment)) + 1)
-    return [tuple(k for k, own in enumerate(assignment) if n in own) for n in chapters]
+    return [tuple(k for k, mapped in enumerate(assignment) if n in mapped) for n in chapters]
 
 
 THREE_ONCE = [(1, 2), (3, 4), (5, 6)]
@@ -63,8 +63,8 @@ def count_words(assignment: Assignment, scheme: Scheme, with_numbers: bool) -> I
     """
     servers = len(assignment)
     done = _shuffle(assignment, scheme, ADDITION if with_numbers else XOR)
-    for k, own in enumerate(assignment):
-        for n in own:
+    for k, chapters in enumerate(assignment):
+        for n in chapters:
             counts = zip(WORDS[:servers], COUNTS[n - 1], strict=False)
             shown = (f"{w} {count}" if with_numbers else f"{w.lower()}{n}" for w, count in counts)
             yield Step(k + 1, "map", f"ch. {n}: {', '.join(shown)}", n)

@@ -57,10 +57,12 @@ def hypercube(rng: np.random.Generator, servers: int, copies: int, subfiles: int
 _BY_NAME = {design.__name__: design for design in (batches, random, ring, hypercube)}
 
 
-def chosen(given: Iterable[object], folder: Path = Path()) -> tuple[Function, ...]:
+def chosen(placements: Iterable[object], folder: Path = Path()) -> tuple[Function, ...]:
     """Find the placements. If there are any, the talk's come first, as their baseline."""
-    given = list(given)
-    return several(["batches", *given] if given else [], folder, _named, [*_BY_NAME, "limit"])
+    placements = list(placements)
+    return several(
+        ["batches", *placements] if placements else [], folder, _named, [*_BY_NAME, "limit"]
+    )
 
 
 def _named(name: str) -> Callable[..., Holders | None]:

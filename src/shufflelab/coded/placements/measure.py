@@ -72,7 +72,7 @@ def _trials(job: JobConfig, placement: Function, r: int, trials: Trials) -> Iter
         yield [loads[counts], len(counts), subfiles, copies, rng.bit_generator.state != unused]
 
 
-def _placed(job: JobConfig, given: Any) -> PlacedJob | None:
-    if given is None:
+def _placed(job: JobConfig, holders: Any) -> PlacedJob | None:
+    if holders is None:
         return None
-    return PlacedJob(read_holders(given, job.servers), job.servers, job.keys, job.packing_limit)
+    return PlacedJob(read_holders(holders, job.servers), job.servers, job.keys, job.packing_limit)

@@ -89,13 +89,13 @@ class PlacedJob:
         return packing.best_moves(self.sizes, nested=True)
 
 
-def read_holders(given: Any, servers: int) -> tuple[Servers, ...]:
+def read_holders(placement: Any, servers: int) -> tuple[Servers, ...]:
     """Check each subfile's holders, which are among so many servers, and sort them."""
-    if not _is_list(given):
-        raise InputError(f"{given!r:.60} is not a list with an entry for each subfile")
+    if not _is_list(placement):
+        raise InputError(f"{placement!r:.60} is not a list with an entry for each subfile")
     holders = tuple(
         _checked(subfile, held, servers)
-        for subfile, held in enumerate(islice(given, MOST_SUBFILES + 1))
+        for subfile, held in enumerate(islice(placement, MOST_SUBFILES + 1))
     )
     if not holders:
         raise InputError("the list of subfiles is empty")
@@ -104,22 +104,22 @@ def read_holders(given: Any, servers: int) -> tuple[Servers, ...]:
     return holders
 
 
-def _checked(subfile: int, given: Any, servers: int) -> Servers:
-    held = list(islice(given, servers + 1)) if _is_list(given) else []
+def _checked(subfile: int, entry: Any, servers: int) -> Servers:
+    held = list(islice(entry, servers + 1)) if _is_list(entry) else []
     are_servers = all(
         isinstance(one, Integral) and not isinstance(one, bool) and 0 <= int(one) < servers
         for one in held
     )
     if not (held and are_servers and len(set(held)) == len(held)):
         raise InputError(
-            f"subfile {subfile} is placed on {held or given!r:.60}; give one or more different "
+            f"subfile {subfile} is placed on {held or entry!r:.60}; give one or more different "
             f"servers, as whole numbers from 0 to {servers - 1}"
         )
     return tuple(sorted(map(int, held)))
 
 
-def _is_list(given: Any) -> bool:
-    is_scalar = getattr(given, "shape", None) == ()
-    return isinstance(given, Iterable) and not (
-        is_scalar or isinstance(given, str | bytes | Mapping | PathLike)
+def _is_list(value: Any) -> bool:
+    is_scalar = getattr(value, "shape", None) == ()
+    return isinstance(value, Iterable) and not (
+        is_scalar or isinstance(value, str | bytes | Mapping | PathLike)
     )

@@ -77,10 +77,10 @@ def _stack_parts(
     edges = np.append(repeats, repeats[-1] + 1) - 0.5
     floor = np.zeros(len(repeats))
     for part, (label, colour) in _PARTS.items():
-        known = curve(table, part, "model").value
-        if known.any():
+        predicted = curve(table, part, "model").value
+        if predicted.any():
             # A time too long for the table runs off the top.
-            seconds = known.reindex(repeats, fill_value=top).to_numpy()
+            seconds = predicted.reindex(repeats, fill_value=top).to_numpy()
             axes.stairs(floor + seconds, edges, baseline=floor, fill=True, color=colour)
             floor = floor + seconds
             yield Rectangle((0, 0), 0, 0, color=colour, linewidth=0, label=label)

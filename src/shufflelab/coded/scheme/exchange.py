@@ -45,7 +45,6 @@ class Packet:
     """One transmission on the shared link."""
 
     sender: int
-    group: Servers
     payload: bytes
     origins: tuple[Origin, ...]
 
@@ -99,7 +98,7 @@ def exchange(
             for k, start, stop, _ in layout.segments:
                 cluster[k].decode(layout, np.frombuffer(payload, np.uint8))
                 origins.append(Origin(k, _cut(wanted[without(group, k)][k], start, stop)))
-            packets.append(Packet(layout.sender, group, payload, tuple(origins)))
+            packets.append(Packet(layout.sender, payload, tuple(origins)))
     return Exchange(packets, [_assembled(server, wanted, holders, values) for server in cluster])
 
 

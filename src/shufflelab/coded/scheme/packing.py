@@ -150,12 +150,12 @@ def in_whole_bytes(sizes: Sizes, moves: Iterable[Move], unit: int = 1) -> list[M
 def _origins(sizes: Sizes, nested: bool) -> Iterator[tuple[int, Servers, float]]:
     """Yield each need that a move can start from; if nested, those that moves make too."""
     needs = [need for need in _needs(sizes) if len(need[1]) > 1]
-    known = {(k, holders) for k, holders, _ in needs}
+    listed = {(k, holders) for k, holders, _ in needs}
     for k, holders, size in needs:  # it grows meanwhile
         yield k, holders, size
         for j in holders if nested and len(holders) > 2 else ():
-            if (k, carriers := without(holders, j)) not in known:
-                known.add((k, carriers))
+            if (k, carriers := without(holders, j)) not in listed:
+                listed.add((k, carriers))
                 needs.append((k, carriers, 0))
 
 

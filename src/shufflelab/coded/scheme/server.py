@@ -56,16 +56,16 @@ class Server:
         for segment in layout.segments:
             k, start, stop, _ = segment
             if k == self.rank:
-                own = segment
+                wanted = segment
             else:
                 parts.append(self.held[without(layout.group, k)][k][start:stop])
         holders = without(layout.group, self.rank)
-        if len(parts) == 1 and own.stop - own.start == own.whole:
-            self.decoded[holders] = payload[: own.whole]
+        if len(parts) == 1 and wanted.stop - wanted.start == wanted.whole:
+            self.decoded[holders] = payload[: wanted.whole]
             return
         if holders not in self.decoded:
-            self.decoded[holders] = np.empty(own.whole, np.uint8)
-        _fold(self.arithmetic.cancel, parts, out=self.decoded[holders][own.start : own.stop])
+            self.decoded[holders] = np.empty(wanted.whole, np.uint8)
+        _fold(self.arithmetic.cancel, parts, out=self.decoded[holders][wanted.start : wanted.stop])
 
 
 def _fold(operation: np.ufunc, parts: Sequence[np.ndarray], out: np.ndarray) -> None:

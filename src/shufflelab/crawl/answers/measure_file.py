@@ -30,10 +30,10 @@ def measure(workload: GraphConfig, trials: Trials, files: Sequence[Path]) -> Mea
         done = crawl(graph, "bfs", np.random.default_rng(trials.seed), starts)
         return in_chunks(done.timeline().destinations)
 
-    found = measure_degrees(workload, trials, in_degree, graph.out_degree(), graph, starts)
-    found |= meet_targets(workload, Frequencies.of(in_degree), destinations)
+    measurements = measure_degrees(workload, trials, in_degree, graph.out_degree(), graph, starts)
+    measurements |= meet_targets(workload, Frequencies.of(in_degree), destinations)
     for order in workload.crawl_orders:
         done = reach(graph, starts, order, trials.seed)
-        found[f"peak.{order.name}"] = np.array(done.peak_frontier)
-    found |= prefixed("reached", degrees_reached(done)._asdict())  # the same in any order
-    return found | prefixed("reading", links.facts()) | {"seed": np.array(trials.seed)}
+        measurements[f"peak.{order.name}"] = np.array(done.peak_frontier)
+    measurements |= prefixed("reached", degrees_reached(done)._asdict())  # the same in any order
+    return measurements | prefixed("reading", links.facts()) | {"seed": np.array(trials.seed)}

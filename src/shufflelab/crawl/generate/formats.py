@@ -55,8 +55,8 @@ class _Text:
         """Give each link's ends and, if the format wants it, its own number."""
         done = 0
         for sources, targets in graph.pieces:
-            own = np.arange(done, done := done + len(sources))
-            yield (sources + self.first, targets + self.first, own)[: self.link.count("%s")]
+            link_ids = np.arange(done, done := done + len(sources))
+            yield (sources + self.first, targets + self.first, link_ids)[: self.link.count("%s")]
 
 
 def _adjacency_list(graph: Links, out: BinaryIO) -> None:

@@ -16,18 +16,18 @@ def find_generator(name: str) -> Callable[..., Any]:
     """Give one of the functions of networkx.generators, and nothing else."""
     from networkx import generators
 
-    known = {
-        known_name: found
-        for known_name, found in vars(generators).items()
-        if callable(found)
-        and not known_name.startswith("_")
-        and getattr(found, "__module__", "").startswith("networkx.generators.")
+    by_name = {
+        member_name: member
+        for member_name, member in vars(generators).items()
+        if callable(member)
+        and not member_name.startswith("_")
+        and getattr(member, "__module__", "").startswith("networkx.generators.")
     }
-    if name not in known:
-        nearest = get_close_matches(name.lower(), known, n=1)
+    if name not in by_name:
+        nearest = get_close_matches(name.lower(), by_name, n=1)
         cure = f"did you mean {nearest[0]!r}?" if nearest else "name one such as gnm_random_graph"
         raise InputError(f"networkx has no graph generator named {name!r}; {cure}")
-    return known[name]
+    return by_name[name]
 
 
 def as_networkx_takes(args: Any) -> Any:

@@ -25,10 +25,10 @@ def generated(workload: GraphConfig, trials: Trials, trial: int) -> Digraph:
 
 
 @deferred
-def _as_graph(given: Any) -> Digraph:
+def _as_graph(returned: Any) -> Digraph:
     from shufflelab.readers.graphs.memory import graph_of
 
-    links = graph_of(given)
+    links = graph_of(returned)
     if not 0 < len(links.targets) <= LARGEST_STORED:
         raise InputError(
             f"it gave {len(links.targets):,} links, and there must be from 1 to {LARGEST_STORED:,}"

@@ -34,14 +34,14 @@ class UnstoredCrawl:
 
     def __init__(self, graph: UnstoredGraph, times: np.ndarray, rng: np.random.Generator) -> None:
         self._graph, self._times, self._restarts = graph, times, draw_key(graph.nodes, rng)
-        self._queue, self._known = np.empty(graph.nodes, np.uint32), np.zeros(graph.nodes, bool)
+        self._queue, self._is_seen = np.empty(graph.nodes, np.uint32), np.zeros(graph.nodes, bool)
         # As `_follow` unpacks it. The first time to note is times[1], since times[0] is 0.
         self._state = np.array([0, 0, 0, 0, 0, 0, 1], np.int64)
         self.frontier = np.zeros(len(times), np.int64)
 
     def add(self, destinations: np.ndarray, distances: np.ndarray) -> np.ndarray:
         """Follow the next links, and give their sources. The distances tell which are new."""
-        memory = (self._queue, self._known, self._state, self._times, self.frontier)
+        memory = (self._queue, self._is_seen, self._state, self._times, self.frontier)
         return _follow(destinations, distances, self._restarts, *self._graph.lookup, *memory)
 
 
@@ -83,7 +83,7 @@ def _follow(
     class_ends: np.ndarray,
     degree: np.ndarray,
     queue: np.ndarray,
-    known: np.ndarray,
+    is_seen: np.ndarray,
     state: np.ndarray,
     times: np.ndarray,
     frontier: np.ndarray,
@@ -92,7 +92,7 @@ def _follow(
     node, head, tail, links_left, tried, time, probe = state
     for i in range(len(destinations)):
         coming = min(i + 32, len(destinations) - 1)
-        prefetch(known, destinations[coming] * (distances[coming] == COLD))
+        prefetch(is_seen, destinations[coming] * (distances[coming] == COLD))
         while links_left == 0:
             if head < tail:
                 node = np.int64(queue[head])
@@ -100,15 +100,15 @@ def _follow(
             else:
                 node = permuted(tried, restarts)
                 tried += 1
-                if known[node]:
+                if is_seen[node]:
                     continue
-                known[node] = True
+                is_seen[node] = True
             links_left = degree[_out_class(node, pairing, class_ends)]
         sources[i] = node
         links_left -= 1
         time += 1
-        if distances[i] == COLD and not known[destinations[i]]:
-            queue[tail], known[destinations[i]] = destinations[i], True
+        if distances[i] == COLD and not is_seen[destinations[i]]:
+            queue[tail], is_seen[destinations[i]] = destinations[i], True
             tail += 1
         if time == times[probe]:
             frontier[probe] = tail - head

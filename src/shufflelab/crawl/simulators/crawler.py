@@ -71,22 +71,22 @@ def _retrace(
     offsets: np.ndarray, targets: np.ndarray, starts: np.ndarray, crawled: np.ndarray
 ) -> tuple:
     nodes = len(crawled)
-    destinations, known = np.empty(len(targets), np.uint32), np.zeros(len(offsets), np.bool_)
+    destinations, is_seen = np.empty(len(targets), np.uint32), np.zeros(len(offsets), np.bool_)
     taken, taken_at = np.empty(nodes, np.uint32), np.empty(nodes, np.int64)
     joined_at = np.zeros(nodes + 1, np.int64)
     left, joined, time = 0, len(starts), 0
     for node in starts:
-        known[node] = True
+        is_seen[node] = True
     for i, node in enumerate(crawled):
         prefetch(offsets, crawled[min(i + 24, nodes - 1)])
         prefetch(targets, offsets[crawled[min(i + 12, nodes - 1)]])
         taken[left], taken_at[left] = node, time
-        left += int(known[node])
-        known[node] = True
+        left += int(is_seen[node])
+        is_seen[node] = True
         for link in range(offsets[node], offsets[node + 1]):
             target = destinations[np.uint64(time)] = targets[np.uint64(link)]
             time += 1
             joined_at[np.uint64(joined)] = time
-            joined += not known[target]
-            known[target] = True
+            joined += not is_seen[target]
+            is_seen[target] = True
     return destinations[:time], taken[:left], taken_at[:left], joined_at[:joined]

@@ -26,16 +26,16 @@ def _bfs(
     _: np.ndarray,
 ) -> tuple[np.ndarray, int]:
     """Take the oldest."""
-    known, queue = _begin(offsets, starts)
+    seen, queue = _begin(offsets, starts)
     head, tail, tried, peak = 0, len(starts), 0, 0
     while True:
         if head == tail:
-            tail, tried = _restart(restarts, tried, known, queue, tail)
+            tail, tried = _restart(restarts, tried, seen, queue, tail)
             if head == tail:
                 return queue[:head], peak
         if head + 24 < tail:
             _expect(offsets, targets, queue[head + 12], queue[head + 24])
-        tail = _follow(offsets, targets, queue[head], known, queue, tail)
+        tail = _follow(offsets, targets, queue[head], seen, queue, tail)
         head += 1
         peak = max(peak, tail - head)
 
@@ -49,7 +49,7 @@ def _frn(
     chances: np.ndarray,
 ) -> tuple[np.ndarray, int]:
     """Take any, with equal chance."""
-    known, queue = _begin(offsets, starts)
+    seen, queue = _begin(offsets, starts)
     head, tail, tried, peak, picks = 0, len(starts), 0, 0, 0
 
     def pick_at(ahead: int) -> int:
@@ -57,7 +57,7 @@ def _frn(
 
     while True:
         if head == tail:
-            tail, tried = _restart(restarts, tried, known, queue, tail)
+            tail, tried = _restart(restarts, tried, seen, queue, tail)
             if head == tail:
                 return queue[:head], peak
         else:
@@ -67,7 +67,7 @@ def _frn(
             pick = pick_at(0)
             queue[head], queue[pick] = queue[pick], queue[head]
             picks += 1
-        tail = _follow(offsets, targets, queue[head], known, queue, tail)
+        tail = _follow(offsets, targets, queue[head], seen, queue, tail)
         head += 1
         peak = max(peak, tail - head)
 
@@ -81,18 +81,18 @@ def _lifo(
     _: np.ndarray,
 ) -> tuple[np.ndarray, int]:
     """Take the newest. A node that is found again keeps its place."""
-    known, stack = _begin(offsets, starts)
+    seen, stack = _begin(offsets, starts)
     crawled = np.empty_like(stack)
     done, top, tried, peak = 0, len(starts), 0, 0
     while True:
         if not top:
-            top, tried = _restart(restarts, tried, known, stack, top)
+            top, tried = _restart(restarts, tried, seen, stack, top)
             if not top:
                 return crawled[:done], peak
         if top > 8:
             _expect(offsets, targets, stack[top - 4], stack[top - 8])
         crawled[done] = stack[top - 1]
-        top = _follow(offsets, targets, crawled[done], known, stack, top - 1)
+        top = _follow(offsets, targets, crawled[done], seen, stack, top - 1)
         done += 1
         peak = max(peak, top)
 
@@ -112,9 +112,9 @@ ORDERS = {
 _OTHER_SERIES = ("frn_as_transcribed", "bfs_simple", "frn_simple")
 
 
-def chosen(given: Iterable[object], folder: Path = Path()) -> tuple[Function, ...]:
+def chosen(orders: Iterable[object], folder: Path = Path()) -> tuple[Function, ...]:
     """Find the orders: ours by name, and the user's classes."""
-    return several(given, folder, _loop_named, [*ORDERS, *_OTHER_SERIES])
+    return several(orders, folder, _loop_named, [*ORDERS, *_OTHER_SERIES])
 
 
 def may_be_random(order: Function) -> bool:
@@ -131,10 +131,10 @@ def _loop_named(name: str) -> Callable[..., tuple[np.ndarray, int]]:
 @compiled
 def _begin(offsets: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Give a bitmap of the nodes known, and a list for those that wait, with the starts in both."""
-    known, waiting = np.zeros(len(offsets) // 64 + 1, np.uint64), np.empty(len(offsets), np.uint32)
+    seen, waiting = np.zeros(len(offsets) // 64 + 1, np.uint64), np.empty(len(offsets), np.uint32)
     for place, node in enumerate(starts):
-        _offer(node, known, waiting, place)
-    return known, waiting
+        _offer(node, seen, waiting, place)
+    return seen, waiting
 
 
 @compiled
@@ -150,32 +150,32 @@ def _follow(
     offsets: np.ndarray,
     targets: np.ndarray,
     node: int,
-    known: np.ndarray,
+    seen: np.ndarray,
     waiting: np.ndarray,
     end: int,
 ) -> int:
     """Append the node's new destinations to those waiting, and give the list's new end."""
     for link in range(np.uint64(offsets[node]), np.uint64(offsets[np.uint64(node + 1)])):
-        end = _offer(targets[link], known, waiting, end)
+        end = _offer(targets[link], seen, waiting, end)
     return end
 
 
 @compiled
 def _restart(
-    restarts: np.ndarray, tried: int, known: np.ndarray, waiting: np.ndarray, end: int
+    restarts: np.ndarray, tried: int, seen: np.ndarray, waiting: np.ndarray, end: int
 ) -> tuple[int, int]:
     """Append the next of the restarts that is not known, if there is one."""
     new_end = end
     while new_end == end and tried < len(restarts):
-        new_end = _offer(restarts[tried], known, waiting, end)
+        new_end = _offer(restarts[tried], seen, waiting, end)
         tried += 1
     return new_end, tried
 
 
 @compiled
-def _offer(node: int, known: np.ndarray, waiting: np.ndarray, end: int) -> int:
+def _offer(node: int, seen: np.ndarray, waiting: np.ndarray, end: int) -> int:
     """Append a node unless it is known, with no branch to mispredict."""
     word, bit = np.uint64(node) >> np.uint64(6), np.uint64(1) << (np.uint64(node) & np.uint64(63))
-    bits = known[word]
-    known[word], waiting[np.uint64(end)] = bits | bit, node
+    bits = seen[word]
+    seen[word], waiting[np.uint64(end)] = bits | bit, node
     return end + (bits & bit == 0)

@@ -31,23 +31,23 @@ class Change(NamedTuple):
 
 def changes(old: Stored, new: Stored) -> list[Change]:
     """List what differs: the verdicts first."""
-    found = {}
+    by_name = {}
     folders = [{name.rpartition("/")[0] for name in stored} for stored in (old, new)]
     for name in sorted(old | new, key=lambda name: ("/" in name, name)):
         folder = name.rpartition("/")[0]
         if name not in old or name not in new:
             whole = f"{folder}/" if folder and folder in folders[0] ^ folders[1] else name
-            found[whole] = Change(whole, ["new" if name in new else "gone"])
+            by_name[whole] = Change(whole, ["new" if name in new else "gone"])
         elif old[name] != new[name]:
-            found[name] = compare_table(name, old[name], new[name])
-    return [change for change in found.values() if change.lines]
+            by_name[name] = compare_table(name, old[name], new[name])
+    return [change for change in by_name.values() if change.lines]
 
 
-def tally(found: Sequence[Change], revision: str) -> str:
+def tally(differences: Sequence[Change], revision: str) -> str:
     """Sum up."""
-    if not found:
+    if not differences:
         return f"The tables and verdicts are those of {revision}."
-    flipped, moved = sum(c.flipped for c in found), sum(c.moved for c in found)
+    flipped, moved = sum(c.flipped for c in differences), sum(c.moved for c in differences)
     verdicts, curves = counted(flipped, "verdict"), counted(moved, "curve")
     return f"Since {revision}: {verdicts} flipped, and {curves} moved."
 
@@ -142,13 +142,13 @@ def _of_curves(
 
 def _curves(table: pd.DataFrame, keys: list[str], along: str) -> dict[str, dict]:
     """Give each curve's numbers by x, and by how often that x came before, in a damaged table."""
-    found: dict[str, dict] = {}
+    curves: dict[str, dict] = {}
     seen: Counter[tuple[str, str]] = Counter()
     for *names, x, value, low, high in table[[*keys, along, *_NUMBERS]].itertuples(index=False):
         place = curve_name(keys, names), _text(x)
-        found.setdefault(place[0], {})[place[1], seen[place]] = value, low, high
+        curves.setdefault(place[0], {})[place[1], seen[place]] = value, low, high
         seen[place] += 1
-    return found
+    return curves
 
 
 def _movement(old: np.ndarray, new: np.ndarray, places: Sequence[str]) -> str:

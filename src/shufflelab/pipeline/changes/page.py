@@ -47,10 +47,10 @@ img { max-width: 100% }
 """)
 
 
-def page(found: Sequence[Change], revision: str, stored: Stored) -> str:
+def page(changes: Sequence[Change], revision: str, stored: Stored) -> str:
     """Write the page. `stored` is the new build, whose summaries lead to each figure's labels."""
-    sections = [(change, _picture(change, stored)) for change in found]
-    return _PAGE.render(revision=revision, tally=tally(found, revision), sections=sections)
+    sections = [(change, _picture(change, stored)) for change in changes]
+    return _PAGE.render(revision=revision, tally=tally(changes, revision), sections=sections)
 
 
 def _picture(change: Change, stored: Stored) -> str:

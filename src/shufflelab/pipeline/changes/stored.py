@@ -48,7 +48,7 @@ def committed(folder: Path, revision: str) -> Stored:
             f"{revision} has no tables in {folder / FIGURES}; commit them, and diff can then "
             "compare a later build with that commit"
         )
-    contents = io.BytesIO(_git(folder, "cat-file", "--batch", given=b"\n".join(blobs.values())))
+    contents = io.BytesIO(_git(folder, "cat-file", "--batch", stdin=b"\n".join(blobs.values())))
     # Each comes as a line that ends with its size, then its bytes and a newline.
     stored = {name: contents.read(int(contents.readline().split()[2]) + 1)[:-1] for name in blobs}
     for table in _filtered(folder, blobs):  # as a checkout would write it
@@ -59,8 +59,8 @@ def committed(folder: Path, revision: str) -> Stored:
 def _filtered(folder: Path, names: Iterable[str]) -> list[str]:
     """Pick the tables that git stores through a filter, such as Git LFS."""
     paths = {os.fsencode(f"{FIGURES}/{name}.csv"): name for name in names}
-    said = _git(folder, "check-attr", "--stdin", "-z", "filter", given=b"\0".join(paths))
-    fields = said.split(b"\0")
+    attributes = _git(folder, "check-attr", "--stdin", "-z", "filter", stdin=b"\0".join(paths))
+    fields = attributes.split(b"\0")
     filters = zip(fields[::3], fields[2::3], strict=False)
     return [paths[path] for path, name in filters if name not in (b"unspecified", b"unset")]
 
@@ -75,12 +75,12 @@ def _real_tables(stored: Stored, where: str) -> Stored:
     return stored
 
 
-def _git(folder: Path, *arguments: str, given: bytes = b"", cure: str = "") -> bytes:
+def _git(folder: Path, *arguments: str, stdin: bytes = b"", cure: str = "") -> bytes:
     try:
-        done = subprocess.run(["git", "-C", folder, *arguments], input=given, capture_output=True)
+        done = subprocess.run(["git", "-C", folder, *arguments], input=stdin, capture_output=True)
     except FileNotFoundError:
         raise InputError("diff compares with a commit, but git is not installed") from None
     if done.returncode:
-        said = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
-        raise InputError("; ".join(filter(None, (said, cure))))
+        stderr = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+        raise InputError("; ".join(filter(None, (stderr, cure))))
     return done.stdout

@@ -32,7 +32,9 @@ def lru(
 ) -> Columns:
     """Predict the miss ratio at each size."""
     _refuse_bytes(caches)
-    if unmodelled := [each for each in policies if each.name not in eviction_model.MISS_RATIOS]:
+    if unmodelled := [
+        policy for policy in policies if policy.name not in eviction_model.MISS_RATIOS
+    ]:
         raise InputError(
             f"{unmodelled[0]} has no formula, and it cannot be simulated because a histogram has "
             f"no order of requests; keep only {' and '.join(eviction_model.MISS_RATIOS)} in "

@@ -21,8 +21,8 @@ COLUMNS = ["question", "answer", "model", "note"]
 
 def answers(data: StreamData, tables: Tables, *more: Answer) -> pd.DataFrame:
     """Answer each question of the config."""
-    given = [*_at_sizes(data, tables), *_targets(data.config, data.measurements), *more]
-    texts = [(q, a if isinstance(a, str) else format_number(a), *rest) for q, a, *rest in given]
+    rows = [*_at_sizes(data, tables), *_targets(data.config, data.measurements), *more]
+    texts = [(q, a if isinstance(a, str) else format_number(a), *rest) for q, a, *rest in rows]
     return pd.DataFrame(texts, columns=COLUMNS).astype({"model": float})
 
 
@@ -40,7 +40,7 @@ def _at_sizes(data: StreamData, tables: Tables) -> Iterator[Answer]:
                 value, model = both(tables["lru_bytes"], series, size)
                 yield f"{name} of a cache of {size:,} bytes", value, model, ""
     for size in data.probes.asked_sizes.tolist():
-        for policy in ("lru", *(each.name for each in workload.policies)):
+        for policy in ("lru", *(other.name for other in workload.policies)):
             value, model = both(tables["lru_size"], policy, size)
             under = "" if policy == "lru" else f", under the policy {policy}"
             question = f"miss ratio of a cache of {size:,} {workload.cached_unit}{under}"

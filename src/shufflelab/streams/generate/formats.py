@@ -69,10 +69,10 @@ def _oracle(stream: Keys, out: BinaryIO) -> None:
 @compiled
 def _next_uses(ids: np.ndarray, start: int, coming: np.ndarray) -> np.ndarray:
     """Count requests from 1, as libCacheSim's own traces do; -1 is never."""
-    found = np.empty(len(ids), np.int64)
+    next_use = np.empty(len(ids), np.int64)
     for row in range(len(ids) - 1, -1, -1):
-        found[row], coming[ids[row]] = coming[ids[row]], start + row + 1
-    return found
+        next_use[row], coming[ids[row]] = coming[ids[row]], start + row + 1
+    return next_use
 
 
 WRITERS: dict[str, Callable] = {

@@ -33,11 +33,11 @@ def own_order(config: StreamConfig, trials: Trials) -> Callable[[int], np.ndarra
 
 
 @deferred
-def _as_ids(given: Any) -> np.ndarray:
+def _as_ids(keys: Any) -> np.ndarray:
     from shufflelab.readers.traces.memory import requests
 
     chunks, items = [], 0
-    for chunk in requests(given, None):
+    for chunk in requests(keys, None):
         chunks.append(chunk.ids)
         if (items := items + len(chunk.ids)) > LARGEST_STORED:
             raise InputError(f"it gave more than {LARGEST_STORED:,} keys, which is the limit")

@@ -29,11 +29,11 @@ def draw(law: Law, keys: int, rng: np.random.Generator) -> Frequencies:
         blocks = _scatter(law.total(keys), keys, rng)
     else:
         blocks = _apportion(law.total(keys), keys, _repeatable_weights(law, rng))
-    found: Counter[int] = Counter()
+    keys_by_count: Counter[int] = Counter()
     for counts in blocks:
         values, number = Frequencies.of(counts)
-        found.update(dict(zip(values.tolist(), number.tolist(), strict=True)))
-    return _from_mapping(found)
+        keys_by_count.update(dict(zip(values.tolist(), number.tolist(), strict=True)))
+    return _from_mapping(keys_by_count)
 
 
 def _from_mapping(keys_by_count: Mapping[int, int]) -> Frequencies:

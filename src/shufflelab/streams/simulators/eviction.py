@@ -209,11 +209,11 @@ def optimal(
 @compiled
 def next_uses(ids: np.ndarray, keys: int) -> np.ndarray:
     """Give, for each request, when its key is next asked for; 0 for never."""
-    coming, found = np.zeros(keys, np.uint32), np.empty(len(ids), np.uint32)
+    coming, next_use = np.zeros(keys, np.uint32), np.empty(len(ids), np.uint32)
     for t in range(len(ids) - 1, -1, -1):
         prefetch(coming, ids[max(t - _AHEAD, 0)])
-        found[t], coming[ids[t]] = coming[ids[t]], t
-    return found
+        next_use[t], coming[ids[t]] = coming[ids[t]], t
+    return next_use
 
 
 @compiled

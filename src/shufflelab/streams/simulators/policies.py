@@ -42,9 +42,9 @@ POLICIES = {
 }
 
 
-def chosen(given: Iterable[object], folder: Path = Path()) -> tuple[Function, ...]:
+def chosen(policies: Iterable[object], folder: Path = Path()) -> tuple[Function, ...]:
     """Find the policies. LRU may be among them, and is measured in any case."""
-    names = ((one, one.get("function") if isinstance(one, Mapping) else one) for one in given)
+    names = ((one, one.get("function") if isinstance(one, Mapping) else one) for one in policies)
     others = (one for one, name in names if str(name).lower() != "lru")
     return several(others, folder, _loop_named, [*_OTHER_SERIES, *POLICIES])
 
@@ -98,10 +98,14 @@ def _loop_named(name: str) -> Callable[..., int]:
     return POLICIES[name].loop
 
 
-def _as_misses(counted: int, given: Any) -> int:
-    if isinstance(given, Integral) and not isinstance(given, bool) and 0 <= int(given) <= counted:
-        return int(given)
+def _as_misses(counted: int, result: Any) -> int:
+    if (
+        isinstance(result, Integral)
+        and not isinstance(result, bool)
+        and 0 <= int(result) <= counted
+    ):
+        return int(result)
     raise InputError(
-        f"it gave {given!r:.60}, which is not a whole number from 0 to {counted:,} (the number of "
+        f"it gave {result!r:.60}, which is not a whole number from 0 to {counted:,} (the number of "
         "requests after the warm-up)"
     )

@@ -66,7 +66,7 @@ def _head(content: np.ndarray, start: int, length: int) -> int:
 @compiled
 def _count(content: np.ndarray, edges: np.ndarray, words: np.ndarray, slots: np.ndarray) -> int:
     """Fill in a row for each distinct word, and give their number. A slot is a row, from 1."""
-    found, last_slot, hashes = 0, len(slots) - 1, np.empty(_BATCH, np.int64)
+    distinct, last_slot, hashes = 0, len(slots) - 1, np.empty(_BATCH, np.int64)
     for first in range(0, len(words), _BATCH):
         # A batch is hashed first, so that its slots are fetched side by side.
         batch = min(_BATCH, len(words) - first)
@@ -91,11 +91,11 @@ def _count(content: np.ndarray, edges: np.ndarray, words: np.ndarray, slots: np.
                         break
                 slot = slot + 1 & last_slot
             else:
-                words[found, _HEAD], words[found, _START] = head, start
-                words[found, _LENGTH], words[found, _COUNT] = stop - start, 1
-                found += 1
-                slots[slot] = found
-    return found
+                words[distinct, _HEAD], words[distinct, _START] = head, start
+                words[distinct, _LENGTH], words[distinct, _COUNT] = stop - start, 1
+                distinct += 1
+                slots[slot] = distinct
+    return distinct
 
 
 @compiled
