@@ -50,7 +50,7 @@ class JobConfig(WorkloadConfig):
 
     @property
     def functions(self) -> list[Function]:
-        """Its placements."""
+        """The job's placement functions."""
         return list(self.placements)
 
     @property
@@ -72,7 +72,7 @@ class JobConfig(WorkloadConfig):
             raise ValueError(
                 f"{distribution.describe()} is always 0, and a map must take some time"
             )
-        # Markov's inequality. For some laws, scipy gives a number where no mean exists.
+        # Markov's inequality. For some distributions, scipy gives a number where no mean exists.
         if not (0 < mean < math.inf and law.isf(_RARE) * _RARE <= mean):
             raise ValueError(
                 f"{distribution.describe()} has no finite mean, so it cannot be scaled to map_rate, and "

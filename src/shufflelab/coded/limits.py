@@ -19,7 +19,7 @@ _CHEAP_PLACEMENT = 1000
 
 
 def why_no_simulation(job: JobConfig) -> str:
-    """Explain why the job has models only; or give "" if it is simulated."""
+    """Explain why the job has models only; or return "" if it is simulated."""
     size = min(job.assigned + 1, job.servers // 2)
     if (groups := comb(job.servers, size)) > MOST_SUBSETS:
         return (
@@ -35,7 +35,7 @@ def why_no_simulation(job: JobConfig) -> str:
 
 
 def converging_repeats(job: JobConfig) -> list[int]:
-    """Give the r that are followed to large N: those with few enough ways to hold a subfile."""
+    """Return the r that are followed to large N: those with few enough ways to hold a subfile."""
     repeats = range(1, min(job.assigned, job.servers - 1) + 1)
     if not job.unequal_speeds:
         return [r for r in repeats if _ways(job, r) <= MOST_SUBSETS]
@@ -44,7 +44,7 @@ def converging_repeats(job: JobConfig) -> list[int]:
 
 
 def growing_subfiles(job: JobConfig) -> np.ndarray:
-    """Give N, and powers of ten from below N/10 until every set of holders has plenty."""
+    """Return N, and powers of ten from below N/10 until every set of holders has plenty."""
     sets = min(comb(job.servers, min(job.assigned, job.servers // 2)), MOST_SUBSETS)
     sizes = [10 ** max(len(str(job.subfiles)) - 2, 0)]
     while sizes[-1] < SUBFILES_AT_THE_LIMIT * sets:
@@ -53,24 +53,24 @@ def growing_subfiles(job: JobConfig) -> np.ndarray:
 
 
 def convergence_trials(job: JobConfig, trials: int) -> int:
-    """Take fewer trials where each is dear. At large N they hardly differ."""
+    """Take fewer trials where each is slow. At large N they hardly differ."""
     draws = sum(_ways(job, r) for r in converging_repeats(job)) * len(growing_subfiles(job))
     return min(trials, max(_CONVERGENCE_DRAWS // max(draws, 1), 5))
 
 
 def packed_repeats(job: JobConfig) -> list[int]:
-    """Give the r at which the program that packs values is small enough to solve."""
+    """Return the r at which the program that packs values is small enough to solve."""
     repeats = range(1, job.assigned + 1)
     return [r for r in repeats if packing.choices(job.servers, r) <= packing_limit(job)]
 
 
 def packing_limit(job: JobConfig) -> int:
-    """Give the most moves that the program may choose among, to pack the values of a race."""
+    """Return the most moves that the program may choose among, to pack the values of a race."""
     return job.packing_limit or packing.MOST_CHOICES
 
 
 def packed_trials(trials: int) -> int:
-    """Take one trial in 40, from 2 to 10: each is dear, and they hardly differ."""
+    """Take one trial in 40, from 2 to 10: each is slow, and they hardly differ."""
     return min(trials, max(trials // _TRIALS_PER_PACKED, 2), _MOST_PACKED)
 
 
@@ -81,7 +81,7 @@ def placement_trials(servers: int, assigned: int, subfiles: int, trials: int) ->
 
 
 def cluster_sizes(job: JobConfig) -> np.ndarray:
-    """Give the K of `gains_by_servers`."""
+    """Return the K of `gains_by_servers`."""
     return np.array([*range(3, 21), *range(25, min(2 * job.servers, 100) + 1, 5)])
 
 

@@ -75,7 +75,7 @@ class Shuffle:
 
 
 def least_load(servers: int, keys: int, copies: Iterable[int]) -> float:
-    """Return the least load of any scheme, if each subfile has so many holders: (Q/K) Σ (K − j)/j.
+    """Return the least load of any scheme, given each subfile's copies j: (Q/K) Σ (K − j)/j.
 
     If K does not divide Q, the smaller share of the keys stands for Q/K.
 
@@ -150,7 +150,7 @@ class MapPhase:
         return self._last_of(self.subfiles, r)
 
     def _last_of(self, subfiles: int, r: int) -> float:
-        """Return the mean of the largest of so many subfiles' times.
+        """Return the mean of the largest of the times of `subfiles` subfiles.
 
         It integrates over quantiles, whose range, unlike that of times, suits every distribution.
         """

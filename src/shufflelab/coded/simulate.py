@@ -17,7 +17,7 @@ from shufflelab.coded.subsets import binomials, numbers, subsets
 
 Assignment = Literal["batches", "random"]
 MapTimes = Callable[[np.random.Generator, tuple[int, ...]], np.ndarray]
-"""Draws an array of that shape from a law whose mean is 1."""
+"""Draws an array of that shape from a distribution whose mean is 1."""
 _BLOCK = 1 << 15
 
 
@@ -64,7 +64,7 @@ def run_maps(
     mean_map = assigned * len(batch_of) / (map_rate * servers)
     for start in range(0, len(batch_of), _BLOCK):
         members = subsets(servers, assigned)[batch_of[start : start + _BLOCK]]
-        # Lots settle ties, which a law of whole numbers has, so that no server is favoured.
+        # Random lots break the ties of a discrete distribution, so that no server is favoured.
         lots = rng.exponential(mean_map, members.shape)
         times = mean_map * law(rng, members.shape) if law else lots
         if speeds:
@@ -92,7 +92,7 @@ def draw_holdings(
 
 
 def chances_at_random(servers: int, assigned: int, r: int, speeds: tuple[float, ...]) -> np.ndarray:
-    """Give each set of r servers its chance to hold a subfile that goes to any p at random."""
+    """Return each set of r servers' chance to hold a subfile assigned to p at random."""
     if not speeds:
         return np.full(comb(servers, r), 1 / comb(servers, r))
     holders = _holders_by_batch(servers, assigned, r)
@@ -126,7 +126,7 @@ def _holders_by_batch(servers: int, assigned: int, r: int) -> np.ndarray:
 
 @lru_cache(maxsize=32)
 def _chances_to_win(servers: int, assigned: int, r: int, speeds: tuple[float, ...]) -> np.ndarray:
-    """Give chances[batch, s] that the first r of a batch's servers are its subset number s.
+    """Return chances[batch, s] that the first r of a batch's servers are its subset number s.
 
     Of those still at work, each finishes next with a chance in proportion to its speed.
     """
@@ -178,7 +178,7 @@ def _finish(
 def _needs(
     holders: np.ndarray, holdings: np.ndarray, keys_of: np.ndarray, choose: np.ndarray
 ) -> np.ndarray:
-    """Give each group's sum, largest and second largest V: what one needs and the rest hold."""
+    """Return each group's sum, largest and second largest V: what one needs and the rest hold."""
     r = holders.shape[1]
     needs = np.zeros((3, choose[len(keys_of), r + 1]))
     for subset in np.flatnonzero(holdings):

@@ -10,7 +10,7 @@ from shufflelab.base.compiled import compiled
 
 @lru_cache(maxsize=8)
 def binomials(servers: int, largest: int) -> np.ndarray:
-    """Give table[n, j] = C(n, j). A sorted subset's number is Σ table[member, place + 1]."""
+    """Return table[n, j] = C(n, j). A sorted subset's number is Σ table[member, place + 1]."""
     return np.array([[comb(n, j) for j in range(largest + 1)] for n in range(servers + 1)])
 
 
@@ -25,7 +25,7 @@ def subsets(servers: int, size: int) -> np.ndarray:
 
 
 def numbers(members: np.ndarray, servers: int) -> np.ndarray:
-    """Give the number of each subset, whose members ascend along the last axis."""
+    """Return the number of each subset, whose members ascend along the last axis."""
     size = members.shape[-1]
     return binomials(servers, size)[members, np.arange(1, size + 1)].sum(axis=-1)
 

@@ -1,4 +1,4 @@
-"""A graph: generated from laws of degrees, or read from the user's file."""
+"""A graph: generated from degree distributions, or read from the user's file."""
 
 from collections.abc import Sequence
 from pathlib import Path

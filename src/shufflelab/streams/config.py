@@ -1,4 +1,4 @@
-"""A stream: generated from a law or by the user's function, or read from the user's trace."""
+"""A stream: generated from a distribution or by the user's function, or read from a trace."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Self
@@ -49,7 +49,7 @@ class StreamConfig(TraceReading, StreamLikeConfig):
 
     @property
     def size(self) -> tuple[int, int]:
-        """The keys and items of a law; (0, 0) for a file or a generator."""
+        """The keys and items of a distribution; (0, 0) for a file or a generator."""
         if self.frequency is None:
             return 0, 0
         keys = population("keys", self.keys, self.frequency)
@@ -71,7 +71,7 @@ class StreamConfig(TraceReading, StreamLikeConfig):
 
     @property
     def cached_unit(self) -> str:
-        """What a cache of so many keys is said to hold."""
+        """The name of what the cache stores, when its size counts keys."""
         return "blocks" if self.block_size else "objects"
 
     @property

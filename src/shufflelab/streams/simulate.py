@@ -16,7 +16,7 @@ from shufflelab.streams.simulators.spill import Spill
 
 
 class Observer:
-    """Measures one pass over a stream of so many keys."""
+    """Measures one pass over a stream with `keys` distinct keys."""
 
     def __init__(self, probes: Probes, keys: int) -> None:
         self._probes, self._keys, self._position = probes, keys, 0
@@ -35,7 +35,7 @@ class Observer:
         self._position += len(distances)
 
     def measurement(self) -> Measurement:
-        """Give the counts: running ones at the probes' times, and totals by size."""
+        """Return the counts: running ones at the probes' times, and totals by size."""
         running = self._by_bin.cumsum(axis=1)
         return {
             "keys": np.array([self._keys]),

@@ -25,7 +25,7 @@ def evaluate(
     x: np.ndarray,
     is_needed: np.ndarray,
 ) -> np.ndarray:
-    """Give a formula's value at each x. Where it has none, and none `is_needed`, give NaN.
+    """Return a formula's value at each x, or NaN where it has none and none `is_needed`.
 
     With None for `data`, it is called as `formula(x)`.
     """
@@ -52,7 +52,7 @@ def evaluate(
 def _values(
     function: Function, call: Call, vectorized: bool | None, x: np.ndarray, is_needed: np.ndarray
 ) -> tuple[np.ndarray, bool]:
-    """Call it as told, or else in a way that works. Tell whether that was with the array."""
+    """Call the formula as `vectorized` says, or either way. Also return if it took the array."""
     with_array = None
     if vectorized in (True, None):
         try:
@@ -95,7 +95,7 @@ def _one_by_one(function: Function, call: Call, x: np.ndarray, is_needed: np.nda
 
 
 def _with_one(call: Call, at: float) -> np.ndarray:
-    """A formula that counts with x, as math.comb does, works only with an int."""
+    """Call the formula with one x, and retry with an int, which math.comb for one needs."""
     try:
         return call(at)
     except InputError as error:
@@ -109,7 +109,10 @@ def _first_cause(error: BaseException) -> BaseException:
 
 
 def _refuse_two_answers(function: Function, call: Call, x: np.ndarray, values: np.ndarray) -> None:
-    """A running sum is right only for the array, and a sum over keys only for one x."""
+    """Refuse a formula whose value for one x differs from its value for the whole array.
+
+    A running sum is right only for the array, and a sum over keys only for one x.
+    """
     noise = 1e-6 * np.abs(values[np.isfinite(values)]).max(initial=0)
     for place in thinned(np.arange(len(x)), _MOST_COMPARED):
         try:

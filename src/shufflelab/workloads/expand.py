@@ -23,7 +23,7 @@ Check = Callable[[dict[str, Any]], Settings]
 
 
 def expand(settings: Settings, check: Check) -> dict[str, Study]:
-    """Give every study, by name. A point passes all the checks of any other workload."""
+    """Return every study, by name. A point passes all the checks of any other workload."""
     _check_names(settings)
     studies = {}
     try:
@@ -39,7 +39,7 @@ def expand(settings: Settings, check: Check) -> dict[str, Study]:
 
 
 def surveys(settings: Settings) -> dict[str, Study]:
-    """Give each subject's survey, by name, if the config has a workload for it."""
+    """Return each subject's survey, by name, if the config has a workload for it."""
     candidates = dict(settings.workloads)
     for sweep in settings.sweeps:
         points = settings.studies[sweep].members.items()
@@ -48,7 +48,7 @@ def surveys(settings: Settings) -> dict[str, Study]:
     for name, workload in candidates.items():
         if (survey := workload.subject.survey) and survey.includes(workload.config):
             included = members.setdefault(survey.name, {})
-            # A sweep's point may be the very workload that it varies.
+            # A sweep's point may be the same workload that it varies.
             simulated = workload.without_formulas
             if simulated.to_json() not in (other.to_json() for other in included.values()):
                 included[name] = simulated
@@ -131,7 +131,7 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
 
 
 def _names(key: str, sweep: Sweep, folder: Path) -> Sequence[str]:
-    """Give a key's values their names; or numbers, if they are private or only folders differ."""
+    """Name a key's values; or number them, if they are private or only folders differ."""
     values, paths = sweep.vary[key], paths_in(key)
     typed, public = set(map(yaml_text, values)), {_public(paths[0], v, folder) for v in values}
     is_private = any(_is_private(path, value) for path in paths for value in values)

@@ -22,7 +22,7 @@ def pack(job: bytes, sender: int, number: int, data: bytes | memoryview) -> byte
 
 
 def unpack(job: bytes, datagram: bytes) -> tuple[int, int, bytes] | None:
-    """Give the sender, number and data; or nothing, if damaged or of another job.
+    """Return the sender, number and data; or nothing, if damaged or of another job.
 
     >>> unpack(b"this job", pack(b"this job", 2, 7, b"abc"))
     (2, 7, b'abc')

@@ -45,7 +45,7 @@ class Input:
         self._starts = list(accumulate(self.sizes, initial=0))
 
     def subfile(self, number: int, subfiles: int) -> Subfile:
-        """Give one of `subfiles` equal shares."""
+        """Return one of `subfiles` equal shares."""
         units = self._starts[-1] // self.unit
         start, stop = (units * n // subfiles * self.unit for n in (number, number + 1))
         pieces = []

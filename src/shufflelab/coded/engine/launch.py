@@ -14,7 +14,7 @@ _RANK_VARIABLES = ("PMI_RANK", "PMI_ID", "OMPI_COMM_WORLD_RANK", "PMIX_RANK")
 
 
 def launched_rank() -> int | None:
-    """Give this process's rank, if a launcher started it as one of several."""
+    """Return this process's rank, if a launcher started it as one of several."""
     names = (*_RANK_VARIABLES, "SLURM_PROCID") if _slurm_tasks() > 1 else _RANK_VARIABLES
     return next((int(os.environ[name]) for name in names if name in os.environ), None)
 

@@ -51,7 +51,7 @@ def fixed(world: World, job: Job, files: Input, repeat: int) -> MapPhase:
 
 
 def raced(world: World, job: Job, files: Input, repeat: int, assigned: int, seed: int) -> MapPhase:
-    """Give each subfile to p servers. The first r to finish hold it."""
+    """Assign each subfile to p servers. The first r to finish hold it."""
     rng = np.random.default_rng(seed)
     rivals = world.broadcast(_assign(world.servers, repeat, assigned, rng) if world.leads else None)
     splitters = _splitters(

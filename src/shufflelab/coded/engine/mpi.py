@@ -129,7 +129,7 @@ class MpiWorld(World):
         return incoming
 
     def close(self) -> None:
-        """Give back the communicator, of which MPI has only so many."""
+        """Free the communicator, since MPI has a limited number of them."""
         self._communicator.Free()
 
     def abort(self, error: BaseException) -> NoReturn:
@@ -180,7 +180,7 @@ class _Notices:
             self._sending.popleft()
 
     def read(self) -> Counter[int]:
-        """Give the number of rivals known to have finished each subfile."""
+        """Return the number of rivals known to have finished each subfile."""
         # A probe that finds nothing may fetch what has arrived, which only the next one sees.
         while any(self._communicator.Iprobe(tag=_FINISHED_TAG) for _ in range(2)):
             notice = np.full(_LONGEST_NOTICE, -1, np.int32)

@@ -27,7 +27,7 @@ from shufflelab.coded.scheme.packets import PacketLayout
 _IP_MULTICAST_ALL = 49  # from <linux/in.h>; Python does not name it
 _RECEIVE_BUFFER = 1 << 24  # the kernel cuts this down to net.core.rmem_max
 _TICK_SECONDS = 0.002
-# A sender that was held up makes up for this much time at most, lest it flood the link.
+# A sender that was held up makes up for this much time at most, to avoid flooding the link.
 _CATCH_UP_SECONDS = 0.03
 _LARGEST_BURST = 32
 _QUIET_SECONDS = 0.02
@@ -94,7 +94,7 @@ class MulticastWorld(MpiWorld):
                 deadline = time.monotonic() + _QUIET_SECONDS
 
     def _repair(self, stream: np.ndarray, inbox: "_Inbox") -> int:
-        """Resend what the others lack, and get what this server lacks. Give the bytes resent."""
+        """Resend what others lack, and get what this server lacks. Return the bytes resent."""
         lost: list[list[int]] = [[] for _ in range(self.servers)]
         for sender, number in inbox.missing:
             lost[sender].append(number)

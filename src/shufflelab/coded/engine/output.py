@@ -46,7 +46,7 @@ def write(world: World, output: Path, parts: Sequence[np.ndarray]) -> None:
 
 @contextmanager
 def _scratch(world: World, output: Path) -> Iterator[Path]:
-    """Lend a new file beside the output, which takes its place once every server has written."""
+    """Yield a new file beside the output, which takes its place once every server has written."""
     # The inputs were checked before the work began.
     with outputs.writing(output, inputs=()) if world.leads else nullcontext() as created:
         scratch = world.broadcast(created)

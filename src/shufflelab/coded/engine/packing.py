@@ -28,7 +28,7 @@ def agree_on_moves(
 
 
 def pays(sizes: Sizes, servers: int, repeat: int, link: float | None) -> bool:
-    """Tell whether the padding would take longer to send than the program takes to solve.
+    """Return whether the padding would take longer to send than the program takes to solve.
 
     With no link, as in one process, the payload is all that a shuffle is judged by.
     """

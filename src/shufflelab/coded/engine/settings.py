@@ -20,7 +20,7 @@ ADDRESS = "239.255.20.15:20150"
 
 @dataclass(frozen=True)
 class Race:
-    """Give each subfile to p servers, of which the first r to finish hold it."""
+    """Assign each subfile to p servers, of which the first r to finish hold it."""
 
     assigned: int
     """p, the servers that each subfile is assigned to. With p = r there is no race."""

@@ -69,7 +69,7 @@ class Worker:
             self._held[holders] = list(joint)
 
     def sizes(self) -> dict[Servers, list[int]]:
-        """Give the lengths of the values of which this server is the first holder."""
+        """Return the lengths of the values of which this server is the first holder."""
         return {h: list(map(len, values)) for h, values in self._held.items() if h[0] == self.rank}
 
     def encode(self, scheme: Scheme, moves: Sequence[Move] = ()) -> Mail:
@@ -104,7 +104,7 @@ class Worker:
         return values
 
     def _groups(self) -> dict[Servers, dict[int, int]]:
-        """Give what each member needs, in every group of this server's that has work."""
+        """Return what each member needs, in every group of this server's that has work."""
         lacking: Counter[Servers] = Counter()
         for holders, length in zip(self.holders, self._lengths, strict=True):
             if self.rank not in holders:

@@ -33,11 +33,11 @@ class World:
 
     @property
     def leads(self) -> bool:
-        """Tell whether this process holds server 0, which reports."""
+        """Return whether this process holds server 0, which reports."""
         return self.ranks[0] == 0
 
     def all_to_all(self, rows: Sequence[Sequence[Any]]) -> list[list[Any]]:
-        """Send row[k] to server k, and give what each server was sent, by sender."""
+        """Send row[k] to server k, and return what each server was sent, by sender."""
         return [list(column) for column in zip(*rows, strict=True)]
 
     def race(
@@ -47,7 +47,7 @@ class World:
         run: Callable[[int, int], None],
         rng: np.random.Generator,
     ) -> list[Servers]:
-        """Have servers of rivals[n] call run(rank, n), and give the first r to finish, for each n.
+        """Call run(rank, n) on the servers of each rivals[n], and return the first r to finish.
 
         Here they are drawn, and the others never start.
         """
@@ -70,9 +70,9 @@ class World:
         """Wait for every server."""
 
     def gather(self, items: Sequence[Any]) -> list[Any]:
-        """Give the leading process every server's item, and the others none."""
+        """Return every server's item in the leading process, and none in the others."""
         return list(items)
 
     def broadcast(self, item: Any) -> Any:
-        """Give every process the leading one's item."""
+        """Return the leading process's item, in every process."""
         return item

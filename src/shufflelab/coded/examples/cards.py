@@ -39,7 +39,7 @@ Card = Sequence[Sequence[Line]]
 
 
 def small() -> float:
-    """Give the size of a card's type."""
+    """Return the size of a card's type."""
     return 0.82 * rcParams["font.size"]
 
 

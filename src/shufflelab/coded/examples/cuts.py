@@ -4,12 +4,12 @@ import pandas as pd
 
 
 def repeats(cut: pd.DataFrame) -> int:
-    """Give r. The servers inside a cut share no chapter, and each maps r/K of them."""
+    """Return r. The servers inside a cut share no chapter, and each maps r/K of them."""
     return round((cut.shuffle == 0).mean() * cut.word.nunique() / cut.inside.iloc[0])
 
 
 def counted_bound(cut: pd.DataFrame) -> float:
-    """Give the least load that the cut allows.
+    """Return the least load that the cut allows.
 
     The first cut holds for each of the K servers, and what one sends is heard by K − 1.
     """

@@ -149,7 +149,7 @@ def draw_batches(table: pd.DataFrame, title: str) -> Figure:
 
 
 def _boxes(axes: Axes, rows: pd.DataFrame, what: str, level: int) -> dict[tuple, tuple]:
-    """Draw the batches at the top, or the servers at the foot. Give where lines meet them."""
+    """Draw the batches at the top, or the servers at the foot. Return where lines meet them."""
     tall, wide, places = 0.26, 1 / rows[what].max(), {}
     top = level * (1 - tall)
     for number, chapters in enumerate(rows.groupby(what).chapter.unique(), start=1):

@@ -11,5 +11,5 @@ class ExampleFacts(Facts):
     kind: Literal["examples"] = "examples"
 
     def describe(self) -> str:
-        """Say what they are."""
+        """Describe the examples in a few words."""
         return "the talk's word-count examples"

@@ -28,7 +28,7 @@ def _names(job: JobConfig) -> list[str]:
 
 
 def has_placements(job: JobConfig) -> bool:
-    """Tell whether a job has these figures."""
+    """Return whether a job has these figures."""
     return bool(job.placements)
 
 

@@ -24,7 +24,7 @@ _MEASURED = ("load", "sets", "subfiles", "copies", "is_random")
 
 
 def measure_placements(job: JobConfig, trials: Trials) -> Measurement:
-    """Give `placed.0.load[trial, r − 1]` and its kin for each, with NaN where it has none."""
+    """Return `placed.0.load[trial, r − 1]` and the like for each placement; NaN if absent."""
     measurements: Measurement = {}
     notes = []
     count = limits.placement_trials(job.servers, job.assigned, job.subfiles, trials.count)
@@ -46,7 +46,7 @@ def measure_placements(job: JobConfig, trials: Trials) -> Measurement:
 
 
 def _priced(trials: Iterator[list[float]], count: int, fewest: int) -> np.ndarray:
-    """Take so many trials. If the first few draw no random number and agree, so would the rest."""
+    """Take `count` trials. If the first few draw no random number and agree, so would the rest."""
     first = np.array(list(islice(trials, fewest)))
     if not first[:, -1].any() and (first == first[0]).all():
         return np.tile(first[0], (count, 1))
@@ -54,7 +54,7 @@ def _priced(trials: Iterator[list[float]], count: int, fewest: int) -> np.ndarra
 
 
 def _trials(job: JobConfig, placement: Function, r: int, trials: Trials) -> Iterator[list[float]]:
-    """A placement that comes again is priced once."""
+    """Yield each trial's measurements. A placement that recurs is priced only once."""
     loads: dict[frozenset, float] = {}
     for trial in range(trials.count):
         rng = trials.generator(f"placement, r = {r}", trial)

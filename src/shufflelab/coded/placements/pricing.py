@@ -90,7 +90,7 @@ class PlacedJob:
 
 
 def read_holders(placement: Any, servers: int) -> tuple[Servers, ...]:
-    """Check each subfile's holders, which are among so many servers, and sort them."""
+    """Check that each subfile's holders are valid server numbers, and sort them."""
     if not _is_list(placement):
         raise InputError(f"{placement!r:.60} is not a list with an entry for each subfile")
     holders = tuple(

@@ -38,7 +38,7 @@ class Prediction:
 
     @property
     def seconds(self) -> float:
-        """Give the whole run time."""
+        """Return the whole run time."""
         return self.startup + self.map + self.coding + self.shuffle + self.reduce
 
 

@@ -134,7 +134,7 @@ def _held(
 
 
 def _assembled(server: Server, wanted: Wanted, holders: Holders, values: Values) -> list[bytes]:
-    """Give a server's value of each subfile: as it mapped it, or from the pieces decoded."""
+    """Return a server's value of each subfile: as it mapped it, or from the pieces decoded."""
     k = server.rank
     has = [
         bytearray(row[k] if k in mapped_by else len(row[k]))
@@ -152,7 +152,7 @@ def _length(pieces: Iterable[Piece]) -> int:
 
 
 def _cut(pieces: Iterable[Piece], start: int, stop: int) -> list[Piece]:
-    """Give the pieces that make up bytes `start` to `stop` of these, laid end to end."""
+    """Return the pieces that make up bytes `start` to `stop` of these, laid end to end."""
     inside, offset = [], 0
     for subfile, first, last in pieces:
         shift, offset = first - offset, offset + last - first

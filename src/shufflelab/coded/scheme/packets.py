@@ -73,13 +73,13 @@ def lay_out(sizes: Mapping[int, int], scheme: Scheme) -> list[PacketLayout]:
 
 
 def without(group: Servers, server: int) -> Servers:
-    """Give the holders of V_server."""
+    """Return the holders of V_server."""
     place = group.index(server)
     return group[:place] + group[place + 1 :]
 
 
 def joined(holders: Servers, server: int) -> Servers:
-    """Give the group in which the holders serve that server."""
+    """Return the group in which the holders serve that server."""
     return tuple(sorted((*holders, server)))
 
 

@@ -26,7 +26,7 @@ MOST_CHOICES = 20_000
 
 
 class Move(NamedTuple):
-    """So much of what `holders` have for `receiver` travels as if `excused` did not hold it."""
+    """An `amount` of what `holders` have for `receiver` travels as if `excused` did not hold it."""
 
     receiver: int
     holders: Servers
@@ -35,7 +35,7 @@ class Move(NamedTuple):
 
     @property
     def carriers(self) -> Servers:
-        """Give the holders that send it."""
+        """Return the holders that send it."""
         return without(self.holders, self.excused)
 
 
@@ -49,13 +49,13 @@ def choices(servers: int, repeat: int) -> int:
 
 
 def has_at_most(most: int, sizes: Sizes) -> bool:
-    """Tell whether the nested program chooses among at most so many moves."""
+    """Return whether the nested program chooses among no more than `most` moves."""
     counts = accumulate(len(holders) for _, holders, _ in _origins(sizes, nested=True))
     return all(count <= most for count in counts)
 
 
 def by_group(sizes: Sizes, moves: Iterable[Move] = ()) -> dict[Servers, dict[int, float]]:
-    """Give what is sent to each server in each group, after some moves."""
+    """Return what is sent to each server in each group, after some moves."""
     needs: dict[Servers, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for k, holders, size in _needs(sizes):
         needs[joined(holders, k)][k] += size
@@ -66,7 +66,7 @@ def by_group(sizes: Sizes, moves: Iterable[Move] = ()) -> dict[Servers, dict[int
 
 
 def load(sizes: Sizes, moves: Iterable[Move] = ()) -> float:
-    """Give what the balanced split sends after some moves, if values can be cut exactly."""
+    """Return what the balanced split sends after some moves, if values can be cut exactly."""
     groups = by_group(sizes, moves).items()
     return sum(max(sum(v.values()) / (len(group) - 1), *v.values()) for group, v in groups)
 

@@ -11,7 +11,7 @@ def spelled(order: Function) -> str:
 
 
 def why_no_model(graph: Degrees, order: Function | None = None) -> str:
-    """Say why the frontier is not predicted, by default that of the talk's orders; or give ""."""
+    """Explain why the frontier has no prediction, or return "". By default, for BFS and FRN."""
     if order and order.name not in model.FRONTIERS:
         return f"No theorem predicts the frontier of {spelled(order)}."
     if model.has_giant(graph):
@@ -24,7 +24,7 @@ def why_no_model(graph: Degrees, order: Function | None = None) -> str:
 
 
 def peak_note(reached: Degrees, order: Function, seed: int, has_starts: bool) -> str:
-    """Say what chance went into a single crawl, and why it has no model if it has none."""
+    """Explain what was random in a single crawl, and why it has no model if it has none."""
     from shufflelab.crawl.simulators import orders  # loads the compiler, which tables seldom need
 
     if not has_starts:

@@ -24,7 +24,7 @@ class DegreeSequences(NamedTuple):
 
     @classmethod
     def draw(cls, graph: GraphConfig, trials: Trials) -> "DegreeSequences":
-        """Draw from the workload's laws."""
+        """Draw from the workload's degree distributions."""
         if graph.in_degree is None or graph.out_degree is None:
             into, out, nodes = np.array(sorted(d for d in graph.degrees if d[2])).T.copy()
             return cls(Frequencies(into, nodes), Frequencies(out, nodes), aligned=True)
@@ -35,7 +35,7 @@ class DegreeSequences(NamedTuple):
         return cls(in_law, draw(graph.out_degree, size, trials.generator("out-degrees")), False)
 
     def by_node(self, trials: Trials) -> tuple[np.ndarray, np.ndarray]:
-        """Give I and O for each node."""
+        """Return each node's in-degree and out-degree."""
         out_degree = self.out.counts()
         if not self.aligned:
             trials.generator("pairing").shuffle(out_degree)

@@ -25,7 +25,7 @@ class Links(NamedTuple):
     pieces: Iterator[tuple[np.ndarray, np.ndarray]]
 
     def numbers(self, first: int = 0) -> Iterator[np.ndarray]:
-        """Give the nodes from this one on, in pieces."""
+        """Return the nodes from this one on, in pieces."""
         starts = range(first, self.nodes, _AT_ONCE)
         return (np.arange(start, min(start + _AT_ONCE, self.nodes)) for start in starts)
 
@@ -52,7 +52,7 @@ class _Text:
         out.write(self.tail.encode())
 
     def _links(self, graph: Links) -> rows.Pieces:
-        """Give each link's ends and, if the format wants it, its own number."""
+        """Return each link's ends and, if the format wants it, its own number."""
         done = 0
         for sources, targets in graph.pieces:
             link_ids = np.arange(done, done := done + len(sources))

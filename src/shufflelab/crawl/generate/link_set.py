@@ -17,7 +17,7 @@ _ONE, _SIX, _BIT = np.uint64(1), np.uint64(6), np.uint64(63)
 
 
 def of(links: np.ndarray, nodes: int) -> tuple[np.ndarray, Any]:
-    """Give the `table` and `nodes` of a set of distinct links that are not loops."""
+    """Return the `table` and `nodes` of a set of distinct links that are not loops."""
     if nodes <= MOST_IN_A_MATRIX:
         table, width = np.full(nodes * nodes // 64 + 1, _EMPTY), np.uint64(nodes)
     else:
@@ -28,7 +28,7 @@ def of(links: np.ndarray, nodes: int) -> tuple[np.ndarray, Any]:
 
 @compiled
 def home(table: np.ndarray, nodes: Any, link: Any) -> Any:
-    """Give the word of the table where the link is, or where the search for it starts."""
+    """Return the word of the table where the link is, or where the search for it starts."""
     if nodes is not None:
         return _cell(nodes, link) >> _SIX
     mixed = (link ^ link >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
@@ -37,7 +37,7 @@ def home(table: np.ndarray, nodes: Any, link: Any) -> Any:
 
 @compiled
 def has(table: np.ndarray, nodes: Any, link: Any) -> bool:
-    """Tell whether the link is a member."""
+    """Return whether the link is a member."""
     if nodes is not None:
         return table[home(table, nodes, link)] & _mask(nodes, link) != 0
     return table[_slot(table, link)] != _EMPTY

@@ -13,7 +13,7 @@ from shufflelab.crawl.generate.networkx_links import expected_links
 
 
 def find_generator(name: str) -> Callable[..., Any]:
-    """Give one of the functions of networkx.generators, and nothing else."""
+    """Return one of the functions of networkx.generators, and nothing else."""
     from networkx import generators
 
     by_name = {
@@ -71,7 +71,7 @@ def check_args(name: str, args: Mapping[str, Any]) -> None:
 
 
 def check_links(name: str, links: float) -> None:
-    """Refuse a generator's graph of so many links, if they are past the limit."""
+    """Refuse a generator's graph if its number of links is past the limit."""
     if links > MOST_NETWORKX_LINKS:
         raise InputError(
             f"with these args {name} makes about {links:.2g} links, past the limit of "
@@ -81,7 +81,7 @@ def check_links(name: str, links: float) -> None:
 
 
 def _check_text(key: str, value: Any, default: Any) -> None:
-    """networkx takes any text for true, and for a list of nodes, one a letter."""
+    """Refuse stray text, which networkx would read as true, or as one node per letter."""
     if isinstance(default, bool):
         if any(isinstance(one, str) for one in (value if isinstance(value, list) else [value])):
             raise InputError(f"args.{key} is {value!r}; write true or false")

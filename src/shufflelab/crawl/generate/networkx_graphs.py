@@ -58,7 +58,7 @@ def _made(name: str, args: dict[str, Any], seed: int) -> Any:
 
 
 def _within(room: int, make: Callable[[], Any]) -> Any:
-    """Call a function, and on Linux let the process grow by only so many bytes meanwhile."""
+    """Call a function, and on Linux let the process grow by only `room` bytes meanwhile."""
     if sys.platform != "linux":
         return make()
     from resource import RLIM_INFINITY, RLIMIT_AS, getrlimit, setrlimit

@@ -18,7 +18,7 @@ def _blocks(sizes: list[int], p_in: float, p_out: float) -> float:
 
 
 def _geometric(n: int, radius: float, dim: int = 2, **_: Any) -> float:
-    """Those in a cube inside the ball, which is too few, except in the usual plane."""
+    """Estimate the links. Outside the plane, it counts only a cube inside the ball."""
     return _pairs(n, pi * radius**2 / 2 if dim == 2 else (radius / dim) ** dim)
 
 
@@ -74,7 +74,7 @@ _BY_NAME = {name: links for names, links in _LINKS.items() for name in names.spl
 
 
 def expected_links(generator: str, args: Mapping[str, Any]) -> float | None:
-    """Give the estimate; or None if there is none, or the args are not plain numbers."""
+    """Return the estimate; or None if there is none, or the args are not plain numbers."""
     try:
         return float(_BY_NAME[generator](**args))
     except OverflowError:

@@ -18,7 +18,7 @@ _GENERATOR = Role(
 
 
 def generated(workload: GraphConfig, trials: Trials, trial: int) -> Digraph:
-    """Give a trial's graph. A link of an undirected one is followed both ways."""
+    """Return a trial's graph. A link of an undirected one is followed both ways."""
     assert workload.trial_generator
     rng = trials.generator("generator", trial)
     return workload.trial_generator.call(_GENERATOR, _as_graph, rng)

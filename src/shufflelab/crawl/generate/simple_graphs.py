@@ -3,8 +3,8 @@
 One such graph is built, and then walked away from by a Markov chain. Its moves exchange the
 targets of two links, or turn a triangle round; together they reach every simple graph with
 those degrees (Rao, Jana and Bandyopadhyay, 1996). A sweep tries each link in turn with a random
-partner. Each such move is as likely as its reverse, so the chain tends to the uniform law. It is
-stopped after a fixed number of sweeps, so a sample is close to uniform and not exactly so.
+partner. Each such move is as likely as its reverse, so the chain tends to the uniform distribution.
+It is stopped after a fixed number of sweeps, so a sample is close to uniform and not exactly so.
 """
 
 import heapq
@@ -32,7 +32,7 @@ def first_graph(in_degree: np.ndarray, out_degree: np.ndarray, rng: np.random.Ge
 
 
 def rewired(graph: Digraph, rng: np.random.Generator, sweeps: int = PER_TRIAL) -> Digraph:
-    """Give another simple graph with the same degrees, each node's links in random order."""
+    """Return another simple graph with the same degrees, each node's links in random order."""
     links = len(graph.targets)
     sources = np.repeat(np.arange(graph.nodes, dtype=np.uint32), graph.out_degree())
     pairs = sources.astype(np.uint64) << _HALF | graph.targets.astype(np.uint64)

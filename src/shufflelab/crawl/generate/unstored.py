@@ -15,7 +15,7 @@ from shufflelab.streams.simulators.distances import COLD
 
 
 class UnstoredGraph:
-    """Gives any node's out-degree from the histograms and a keyed permutation."""
+    """Computes any node's out-degree from the histograms and a keyed permutation."""
 
     def __init__(self, sequences: DegreeSequences, rng: np.random.Generator) -> None:
         self._into, self.nodes = sequences.into, sequences.into.population
@@ -40,7 +40,7 @@ class UnstoredCrawl:
         self.frontier = np.zeros(len(times), np.int64)
 
     def add(self, destinations: np.ndarray, distances: np.ndarray) -> np.ndarray:
-        """Follow the next links, and give their sources. The distances tell which are new."""
+        """Follow the next links, and return their sources. The distances tell which are new."""
         memory = (self._queue, self._is_seen, self._state, self._times, self.frontier)
         return _follow(destinations, distances, self._restarts, *self._graph.lookup, *memory)
 
@@ -58,7 +58,7 @@ def _out_class(node: int, pairing: Key, class_ends: np.ndarray) -> int:
 def _pairs_of_classes(
     in_class_ends: np.ndarray, pairing: Key, class_ends: np.ndarray
 ) -> np.ndarray:
-    """Give rows of an in-degree's class, an out-degree's class, and the nodes that are in both."""
+    """Return rows of an in-degree's class, an out-degree's class, and the nodes that are in both."""
     rows, nodes, start = [], np.zeros(len(class_ends), np.int64), 0
     for in_class, end in enumerate(in_class_ends):
         met = []

@@ -25,7 +25,7 @@ def _bfs(
     restarts: np.ndarray,
     _: np.ndarray,
 ) -> tuple[np.ndarray, int]:
-    """Take the oldest."""
+    """Take the oldest waiting node."""
     seen, queue = _begin(offsets, starts)
     head, tail, tried, peak = 0, len(starts), 0, 0
     while True:
@@ -48,7 +48,7 @@ def _frn(
     restarts: np.ndarray,
     chances: np.ndarray,
 ) -> tuple[np.ndarray, int]:
-    """Take any, with equal chance."""
+    """Take any waiting node, with equal chance."""
     seen, queue = _begin(offsets, starts)
     head, tail, tried, peak, picks = 0, len(starts), 0, 0, 0
 
@@ -80,7 +80,7 @@ def _lifo(
     restarts: np.ndarray,
     _: np.ndarray,
 ) -> tuple[np.ndarray, int]:
-    """Take the newest. A node that is found again keeps its place."""
+    """Take the newest waiting node. A node that is found again keeps its place."""
     seen, stack = _begin(offsets, starts)
     crawled = np.empty_like(stack)
     done, top, tried, peak = 0, len(starts), 0, 0
@@ -118,7 +118,7 @@ def chosen(orders: Iterable[object], folder: Path = Path()) -> tuple[Function, .
 
 
 def may_be_random(order: Function) -> bool:
-    """Tell whether a seed could change the order."""
+    """Return whether a seed could change the order."""
     return not order.is_ours or ORDERS[order.name].is_random
 
 
@@ -130,7 +130,7 @@ def _loop_named(name: str) -> Callable[..., tuple[np.ndarray, int]]:
 
 @compiled
 def _begin(offsets: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Give a bitmap of the nodes known, and a list for those that wait, with the starts in both."""
+    """Return a bitmap of the nodes seen and a list of those waiting, with the starts in both."""
     seen, waiting = np.zeros(len(offsets) // 64 + 1, np.uint64), np.empty(len(offsets), np.uint32)
     for place, node in enumerate(starts):
         _offer(node, seen, waiting, place)
@@ -154,7 +154,7 @@ def _follow(
     waiting: np.ndarray,
     end: int,
 ) -> int:
-    """Append the node's new destinations to those waiting, and give the list's new end."""
+    """Append the node's new destinations to those waiting, and return the list's new end."""
     for link in range(np.uint64(offsets[node]), np.uint64(offsets[np.uint64(node + 1)])):
         end = _offer(targets[link], seen, waiting, end)
     return end

@@ -12,5 +12,5 @@ DEGREES = grid(1, 2**40, (10, 12, 14, 16, 18, 20, 25, 30, 40, 50, 60, 70, 80, 90
 
 
 def degrees_up_to(largest: int) -> np.ndarray:
-    """Give those that a graph with this largest in-degree needs."""
+    """Return the `DEGREES` that a graph with this largest in-degree needs."""
     return DEGREES[: DEGREES.searchsorted(largest) + 1]

@@ -20,7 +20,7 @@ def reach(graph: Digraph, starts: Sequence[int], order: Function, seed: int) -> 
 
 
 def degrees_reached(done: Crawl) -> Degrees:
-    """Give the degrees of the part reached, counting only the links that were followed."""
+    """Return the degrees of the part reached, counting only the links that were followed."""
     reached = np.zeros(done.graph.nodes, bool)
     reached[done.crawled] = True
     in_degree = _links_into(*done.graph, reached)

@@ -21,7 +21,7 @@ def crawl_in_own_order(
     restarts: np.ndarray,
     rng: np.random.Generator,
 ) -> tuple[np.ndarray, int]:
-    """Make a fresh queue. Give the nodes in the order crawled, and the most that waited."""
+    """Make a fresh queue. Return the nodes in the order crawled, and the most that waited."""
     return order.call(_ORDER, partial(_crawl, graph, starts, restarts), rng)
 
 

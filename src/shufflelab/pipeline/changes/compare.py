@@ -44,7 +44,7 @@ def changes(old: Stored, new: Stored) -> list[Change]:
 
 
 def tally(differences: Sequence[Change], revision: str) -> str:
-    """Sum up."""
+    """Summarise the changes in one sentence."""
     if not differences:
         return f"The tables and verdicts are those of {revision}."
     flipped, moved = sum(c.flipped for c in differences), sum(c.moved for c in differences)
@@ -141,7 +141,7 @@ def _of_curves(
 
 
 def _curves(table: pd.DataFrame, keys: list[str], along: str) -> dict[str, dict]:
-    """Give each curve's numbers by x, and by how often that x came before, in a damaged table."""
+    """Return each curve's numbers by x and by occurrence, since a damaged table may repeat x."""
     curves: dict[str, dict] = {}
     seen: Counter[tuple[str, str]] = Counter()
     for *names, x, value, low, high in table[[*keys, along, *_NUMBERS]].itertuples(index=False):
@@ -199,7 +199,7 @@ def _other_verdicts(old: Rows, new: Rows) -> Iterator[str]:
 
 
 def _of_findings(old: Rows, new: Rows) -> Iterator[str]:
-    """Their other cells are whole sentences, so those are named and not quoted."""
+    """Compare the findings. Cells other than the status are long, so they are only named."""
     for name in new | old:
         if name not in old or name not in new:
             yield f"{name[0]}: {'new' if name in new else 'gone'} ({(old | new)[name]['status']})"

@@ -117,7 +117,7 @@ class OldOverNew:
 
 
 def _how_changed(rows: pd.DataFrame) -> float:
-    """Give a series' largest step, as a share of its top; next to 0 if it differs in other ways."""
+    """Return a series' largest change relative to its peak; nearly 0 for other differences."""
     old, new = (
         rows[rows._old == which][["source", "x", "value", "low", "high"]] for which in (1, 0)
     )

@@ -19,7 +19,7 @@ from shufflelab.streams.simulators import merging
 Columns = dict[str, Any]
 """A table, as its columns."""
 
-# Past so many sizes, a model is solved at this many and interpolated between them.
+# With more sizes than this, a model is solved at this many and interpolated between them.
 _MOST_SOLVED = 256
 
 
@@ -99,7 +99,7 @@ def disk_pairs(
 def merge_passes(
     stream: Frequencies, buffers: Sequence[int], pair_bytes: int | None, merge_factor: int | None
 ) -> Columns:
-    """Give the column that counts the passes. None stands for a buffer that cannot merge."""
+    """Return the column that counts the passes. None stands for a buffer that cannot merge."""
     if not (pair_bytes or merge_factor):
         return {}
     passes = (len(merging.run_lengths(stream.items, m, merge_factor)) for m in buffers)

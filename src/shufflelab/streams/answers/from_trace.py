@@ -47,7 +47,7 @@ def lru(
 ) -> Columns:
     """Count an LRU cache's misses. With no sizes given, cover the whole curve.
 
-    In a trace of blocks, a cache in bytes holds so many whole ones, and so has every policy.
+    In a trace of blocks, a size in bytes is a number of whole blocks, so every policy applies.
     """
     caches.check(trace.has_sizes)
     if trace.has_fills and (more_models or other_policies):
@@ -155,7 +155,7 @@ def _recorded_if(needed: bool, trace: Trace | Recording) -> AbstractContextManag
 
 
 def _warmup(warmup: Amount, trace: Trace | Recording) -> int:
-    """Only a recording knows its length beforehand, which a share needs."""
+    """Count the warm-up's requests. A share needs the length, which only a recording knows."""
     if isinstance(trace, Recording):
         return warmup_requests(warmup, trace.frequencies.items)
     return int(warmup)
@@ -168,7 +168,7 @@ def _play(
     gaps: GapCounter | None = None,
     kept: IO[bytes] | None = None,
 ) -> tuple[Frequencies, int]:
-    """Give the requests' frequencies, and the number of keys with those that are only filled."""
+    """Return the requests' frequencies, and the number of keys with those that are only filled."""
     stack, counts = LruStack(), KeyCounts()
 
     def counted() -> Generator[Chunk, None, None]:

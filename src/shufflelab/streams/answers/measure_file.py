@@ -37,7 +37,7 @@ def measure(workload: StreamConfig, trials: Trials, files: Sequence[Path]) -> Me
 def _as_recorded(
     workload: StreamConfig, trace: Recording, probes: Probes, seed: int
 ) -> Measurement:
-    """A random policy takes the seed alone, as `shufflelab lru --seed` does."""
+    """Measure the trace in its own order. A random policy is seeded as by `lru --seed`."""
     keys, gaps = trace.frequencies.distinct, GapCounter(probes.warmup)
     for ids in trace.ids():
         gaps.add(ids)
@@ -57,7 +57,7 @@ def _as_recorded(
 
 
 def _in_bytes(workload: StreamConfig, trace: Recording, warmup: int, trials: Trials) -> Measurement:
-    """Measure caches of so many bytes. In a shuffle, each key has its mean size."""
+    """Measure caches sized in bytes. In a shuffle, each key has its mean size."""
     by_count = np.argsort(trace.counts, kind="stable")  # as a shuffle numbers the keys
     counts, sizes = trace.counts[by_count], trace.object_bytes[by_count]
     caches = workload.caches

@@ -56,7 +56,7 @@ class StreamLikeConfig(FileConfig):
 
     @property
     def cached_unit(self) -> str:
-        """What a cache of so many keys is said to hold."""
+        """The name of what the cache stores, when its size counts keys."""
         return "objects"
 
     @property
@@ -81,11 +81,11 @@ class StreamLikeConfig(FileConfig):
 
     @property
     def functions(self) -> list[Function]:
-        """That generator, and its policies."""
+        """The generator, if there is one, and the policies."""
         return [*filter(None, [self.trial_generator]), *self.policies]
 
     def asked_objects(self, keys: int) -> list[int]:
-        """Count the objects that each of `cache_sizes` holds, of so many keys; none, in bytes."""
+        """Count the objects that each of `cache_sizes` stores; empty for sizes in bytes."""
         return [] if self.caches.in_bytes else self.caches.of(keys)
 
     @model_validator(mode="after")

@@ -47,7 +47,7 @@ class Recording:
             spool.file.close()
 
     def __iter__(self) -> Iterator[Chunk]:
-        """Give the trace again. Several threads may do so at once."""
+        """Replay the trace. Several threads may do so at once."""
         sizes = self._sizes.pieces(CHUNK) if self.has_sizes else repeat(None)
         fills = self._fills.pieces(CHUNK) if self.has_fills else repeat(None)
         return map(Chunk, self._ids.pieces(CHUNK), sizes, fills)
@@ -58,12 +58,12 @@ class Recording:
         return np.rint(self.total_bytes / np.maximum(self.counts, 1)).astype(np.int64)
 
     def ids(self) -> Iterator[np.ndarray]:
-        """Give the requests' keys alone."""
+        """Return the requests' keys alone."""
         if not self.has_fills:
             return self._ids.pieces(CHUNK)
         pieces = zip(self._ids.pieces(CHUNK), self._fills.pieces(CHUNK), strict=True)
         return filter(len, (ids[~fills] for ids, fills in pieces))
 
     def all_ids(self) -> np.ndarray:
-        """Give every use's key in one array, which stays on disk."""
+        """Return every use's key in one array, which stays on disk."""
         return np.asarray(np.memmap(self._ids.file, np.uint32))

@@ -22,7 +22,7 @@ def draw_key(size: int, rng: np.random.Generator) -> Key:
 
 @compiled
 def permuted(value: int, key: Key) -> int:
-    """Give one value's place."""
+    """Return one value's place."""
     value = _network(value, key)
     while value >= key[0]:
         value = _network(value, key)
@@ -31,7 +31,7 @@ def permuted(value: int, key: Key) -> int:
 
 @compiled
 def permuted_range(start: int, stop: int, key: Key) -> np.ndarray:
-    """Give the places of start..stop−1. The same as `permuted`, with no branch to mispredict."""
+    """Return the places of start..stop−1. The same as `permuted`, with no branch to mispredict."""
     places = np.empty(stop - start, np.int64)
     for i in range(len(places)):
         places[i] = _network(start + i, key)

@@ -1,4 +1,4 @@
-"""Draw a law's frequencies, in memory that does not follow the number of keys."""
+"""Draw a distribution's frequencies, in memory that does not grow with the number of keys."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -12,17 +12,17 @@ from shufflelab.config.laws import Binomial, Histogram, Law, WeightLaw
 from shufflelab.streams.config import StreamConfig
 
 BLOCK = 1 << 22
-"""Keys are drawn so many at a time."""
+"""The number of keys that are drawn at a time."""
 
 
 def frequencies(workload: StreamConfig, trials: Trials) -> Frequencies:
-    """Give a generated stream's frequencies. They are drawn once; trials vary the order."""
+    """Return a generated stream's frequencies. They are drawn once; trials vary the order."""
     assert workload.frequency
     return draw(workload.frequency, workload.size[0], trials.generator("frequencies"))
 
 
 def draw(law: Law, keys: int, rng: np.random.Generator) -> Frequencies:
-    """Give each key its count."""
+    """Draw each key's count."""
     if isinstance(law, Histogram):
         return _from_mapping(law.counts)
     if isinstance(law, Binomial):

@@ -14,7 +14,7 @@ CHUNK = 1 << 18
 
 
 def shuffled(stream: Frequencies, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Give the stream's uint32 key ids in a random order, chunk by chunk."""
+    """Return the stream's uint32 key ids in a random order, chunk by chunk."""
     if is_unstored(stream.population, stream.items):
         return read_ahead(keyed_shuffle(stream, rng))
     return in_chunks(shuffle(stream.counts(), rng))

@@ -19,7 +19,7 @@ _INSTANT = 0.05  # items
 
 
 def outside_its_range(keys: int, window: float) -> str:
-    """Say so if the model is not claimed for n keys and this window; otherwise give ""."""
+    """Say so if the model is not claimed for n keys and this window; otherwise return ""."""
     if keys * window >= _FEWEST_IN_A_WINDOW:
         return ""
     return (

@@ -11,7 +11,7 @@ from shufflelab.base.histograms import Frequencies, Gaps
 
 
 def footprint(stream: Frequencies, gaps: Gaps, t: ArrayLike) -> np.ndarray:
-    """Give the mean number of distinct keys in a window of t requests.
+    """Return the mean number of distinct keys in a window of t requests.
 
     A gap of g between uses of a key holds g − t windows that lack the key.
     """

@@ -1,4 +1,4 @@
-"""Theorem 3 for a cache of so many bytes. Ours, not the talk's."""
+"""Theorem 3 for a cache sized in bytes. Ours, not the talk's."""
 
 import numpy as np
 

@@ -112,7 +112,7 @@ def _slots_to_distances(
 def _squeeze(
     slot_of: np.ndarray, next_slot: int, holes: np.ndarray, later: np.ndarray, _levels: np.ndarray
 ) -> int:
-    """Renumber the slots without their holes, and give the first free one."""
+    """Renumber the slots without their holes, and return the first free one."""
     earlier, total = later, 0  # the tree is no longer needed, so its memory is reused
     for word in range(len(holes)):
         earlier[word] = total

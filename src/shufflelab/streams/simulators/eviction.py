@@ -147,7 +147,7 @@ def s3fifo(ids: np.ndarray, keys: int, size: int, warmup: int, rng: np.random.Ge
 
 @compiled
 def _ring_mask(size: int) -> int:
-    """Return the last index of a ring of 2^k places that holds so many keys."""
+    """Return the last index of a ring of 2^k places with room for `size` keys."""
     return (2 << highest_bit(np.uint64(size))) - 1
 
 
@@ -208,7 +208,7 @@ def optimal(
 
 @compiled
 def next_uses(ids: np.ndarray, keys: int) -> np.ndarray:
-    """Give, for each request, when its key is next asked for; 0 for never."""
+    """Return, for each request, when its key is next asked for; 0 for never."""
     coming, next_use = np.zeros(keys, np.uint32), np.empty(len(ids), np.uint32)
     for t in range(len(ids) - 1, -1, -1):
         prefetch(coming, ids[max(t - _AHEAD, 0)])

@@ -1,4 +1,4 @@
-"""Eviction policies beside LRU, for caches of so many objects: ours by name, and the user's."""
+"""Eviction policies beside LRU, for caches sized in objects: ours by name, and the user's."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -50,7 +50,7 @@ def chosen(policies: Iterable[object], folder: Path = Path()) -> tuple[Function,
 
 
 def may_be_random(policy: Function) -> bool:
-    """Tell whether a seed could change a policy's misses."""
+    """Return whether a seed could change a policy's misses."""
     return not policy.is_ours or POLICIES[policy.name].is_random
 
 
@@ -84,7 +84,7 @@ def misses(
 
 
 def _requests_for(policy: Function, ids: np.ndarray, keys: int) -> np.ndarray:
-    """Our ids may follow the keys' popularity, or a file's order, which no policy could know."""
+    """Prepare a policy's input. A user's gets new ids, since ours may reveal popularity."""
     if not policy.is_ours:
         return _compiled("by_first_appearance", ids, keys)
     if POLICIES[policy.name].looks_ahead:

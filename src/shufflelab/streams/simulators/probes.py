@@ -65,7 +65,7 @@ class Probes(NamedTuple):
         )
 
     def stretched(self, items: int) -> "Probes":
-        """Give the same probes for a stream of another length."""
+        """Return the same probes for a stream of another length."""
         return self._replace(times=_edges(items, len(self.times) - 1))
 
     def fitted(self, items: int) -> "Probes":

@@ -1,4 +1,4 @@
-"""An LRU cache of so many bytes, simulated directly at each capacity.
+"""An LRU cache sized in bytes, simulated directly at each capacity.
 
 Stack distances are wrong here: an object too large for a cache passes it by, and one that
 shrinks leaves room that nothing refills. The rules:

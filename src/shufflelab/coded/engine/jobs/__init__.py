@@ -23,7 +23,7 @@ class Job(Protocol):
         """Pick about `count` keys of what `read` gave. They decide each server's range of keys."""
 
     def partition(self, content: Any, splitters: list, servers: int) -> Sequence[np.ndarray]:
-        """Give the bytes for each server. Server k's keys start at splitters[k − 1]."""
+        """Return the bytes for each server. Server k's keys start at splitters[k − 1]."""
 
     def reduce(self, values: Sequence[np.ndarray]) -> Any:
         """Reduce one server's values, given in the order of their subfiles."""
@@ -35,7 +35,7 @@ def as_array(content: bytes) -> np.ndarray:
 
 
 def spaced(length: int, count: int) -> list[int]:
-    """Give at most `count` evenly spaced places in a sequence.
+    """Return at most `count` evenly spaced places in a sequence.
 
     >>> spaced(100, 2), spaced(2, 100)
     ([25, 75], [0, 1])

@@ -65,7 +65,7 @@ def _head(content: np.ndarray, start: int, length: int) -> int:
 
 @compiled
 def _count(content: np.ndarray, edges: np.ndarray, words: np.ndarray, slots: np.ndarray) -> int:
-    """Fill in a row for each distinct word, and give their number. A slot is a row, from 1."""
+    """Fill in a row for each distinct word, and return their number. A slot is a row, from 1."""
     distinct, last_slot, hashes = 0, len(slots) - 1, np.empty(_BATCH, np.int64)
     for first in range(0, len(words), _BATCH):
         # A batch is hashed first, so that its slots are fetched side by side.
@@ -160,7 +160,7 @@ def _sorted(
 
 @compiled
 def _write(content: np.ndarray, words: np.ndarray, lines: np.ndarray) -> int:
-    """Write a line for each run of equal words, and give the bytes written."""
+    """Write a line for each run of equal words, and return the bytes written."""
     end, count = 0, 0
     for row in range(len(words)):
         count += words[row, _COUNT]
