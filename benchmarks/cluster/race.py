@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sort_job import ASSIGNED, RECORD_BYTES, SERVERS
 
 from shufflelab import map_reduce
 from shufflelab.coded.engine import launch, phases
@@ -27,7 +28,6 @@ from shufflelab.coded.engine.report import Report
 from shufflelab.coded.engine.settings import Race
 
 RUNS = 3
-SERVERS, ASSIGNED, RECORD_BYTES = 10, 7, 24_000_000
 SECONDS_FOR_A_SHARE = 0.5
 """What a server sleeps, on average, to map a K-th of the input."""
 FEW_SERVERS, LINES, SECONDS_FOR_A_LINE, SLOWER = 6, 1200, 0.002, 5
@@ -109,12 +109,14 @@ if __name__ == "__main__":
     )
     parser.add_argument("experiment", choices=EXPERIMENTS)
     parser.add_argument("--rank-in", type=Path, help=argparse.SUPPRESS)
-    given = parser.parse_args()
-    if given.rank_in:
-        reports = [asdict(report) for report in EXPERIMENTS[given.experiment](given.rank_in)]
+    arguments = parser.parse_args()
+    if arguments.rank_in:
+        reports = [
+            asdict(report) for report in EXPERIMENTS[arguments.experiment](arguments.rank_in)
+        ]
         if launch.launched_rank() == 0:
             print(json.dumps(reports))
     else:
         import results  # pandas and matplotlib, which the ranks can do without
 
-        getattr(results, given.experiment)(_launch(given.experiment))
+        getattr(results, arguments.experiment)(_launch(arguments.experiment))

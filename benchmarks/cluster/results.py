@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pandas as pd
 from matplotlib.figure import Figure
-from race import ASSIGNED, RECORD_BYTES, SERVERS
+from sort_job import ASSIGNED, RECORD_BYTES, SERVERS
 
 from shufflelab.base import files
 from shufflelab.drawing.style import BLACK, BLUE, GREEN, save

@@ -1,4 +1,4 @@
-"""Hold the measured runs against the theory, the targets and `shufflelab plan`."""
+"""Compare the measured runs with the theory, the targets and `shufflelab plan`."""
 
 import pandas as pd
 from experiment import CALIBRATION, DATA, NETWORKS, SERVERS
