@@ -63,23 +63,21 @@ class JobConfig(WorkloadConfig):
 
     @field_validator("map_time")
     @classmethod
-    def _can_be_scaled(cls, distribution: Distribution | None) -> Distribution | None:
-        if distribution is None:
+    def _can_be_scaled(cls, times: Distribution | None) -> Distribution | None:
+        if times is None:
             return None
-        law = distribution.frozen()
+        law = times.frozen()
         mean = law.mean()
         if mean == 0:
-            raise ValueError(
-                f"{distribution.describe()} is always 0, and a map must take some time"
-            )
+            raise ValueError(f"{times.describe()} is always 0, and a map must take some time")
         # Markov's inequality. For some distributions, scipy gives a number where no mean exists.
         if not (0 < mean < math.inf and law.isf(_RARE) * _RARE <= mean):
             raise ValueError(
-                f"{distribution.describe()} has no finite mean, so it cannot be scaled to map_rate, and "
+                f"{times.describe()} has no finite mean, so it cannot be scaled to map_rate, and "
                 "the mean Map time would be infinite; choose a lighter tail, or a truncated "
                 "distribution"
             )
-        return distribution
+        return times
 
     @model_validator(mode="after")
     def _possible(self) -> Self:

@@ -45,10 +45,8 @@ def observe_crawls(
     measurements["degree_totals"] = _degree_totals(destinations, in_degree, out_degree, times)
     sample = in_degree[destinations[: int(np.ceil(SAMPLED_SHARE * len(destinations)))]]
     bins = DEGREES.searchsorted(sample)
-    measurements["cdf.destination"], measurements["cdf.estimate"] = (
-        _cdf(bins, None),
-        _cdf(bins, 1 / sample),
-    )
+    measurements["cdf.destination"] = _cdf(bins, None)
+    measurements["cdf.estimate"] = _cdf(bins, 1 / sample)
     for order, done in timelines.items():
         # The user chose the starts, so they tell nothing of the order.
         taken = done.taken[~np.isin(done.taken, starts)] if starts else done.taken

@@ -104,10 +104,8 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
     names = [_names(key, sweep, swept.folder) for key in varied]
     points, workloads = {}, {}
     for places in product(*(range(len(values)) for values in sweep.vary.values())):
-        point_settings, typed = (
-            base,
-            [sweep.vary[key][at] for key, at in zip(varied, places, strict=True)],
-        )
+        point_settings = base
+        typed = [sweep.vary[key][at] for key, at in zip(varied, places, strict=True)]
         changes = {path: v for key, v in zip(varied, typed, strict=True) for path in paths_in(key)}
         try:
             for path in sorted(changes, key=len):  # a whole mapping goes in before a key inside it
@@ -119,10 +117,8 @@ def _sweep(sweep: Sweep, settings: Settings, check: Check) -> Study:
             raise InputError(f"at {label(varied, list(map(yaml_text, typed)))}: {error}") from None
         understood = workload.config.model_dump(mode="json")
         values = tuple(
-            value_names[at]
-            if value_names
-            else _value(paths_in(key)[0], value, understood, swept.folder)
-            for key, value, value_names, at in zip(varied, typed, names, places, strict=True)
+            labels[at] if labels else _value(paths_in(key)[0], value, understood, swept.folder)
+            for key, value, labels, at in zip(varied, typed, names, places, strict=True)
         )
         if (name := label(varied, values)) in points:
             raise InputError(f"the point {name} appears twice; give each value once")

@@ -79,10 +79,8 @@ def _check_figures_named(settings: Settings) -> None:
     figures = list(dict.fromkeys(figure for names in folders.values() for figure in names))
     paths = [f"{folder}/{figure}" for folder, names in folders.items() for figure in names]
     for name in settings.figures.series:
-        if name not in (choices := paths if "/" in name else figures):
-            raise InputError(
-                f"figures.series: there is no figure {name!r}; {suggest(name, choices)}"
-            )
+        if name not in (valid := paths if "/" in name else figures):
+            raise InputError(f"figures.series: there is no figure {name!r}; {suggest(name, valid)}")
 
 
 def _check_labels(settings: Settings) -> None:

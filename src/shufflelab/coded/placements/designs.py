@@ -59,10 +59,8 @@ _BY_NAME = {design.__name__: design for design in (batches, random, ring, hyperc
 
 def chosen(placements: Iterable[object], folder: Path = Path()) -> tuple[Function, ...]:
     """Find the placements. If there are any, the talk's come first, as their baseline."""
-    placements = list(placements)
-    return several(
-        ["batches", *placements] if placements else [], folder, _named, [*_BY_NAME, "limit"]
-    )
+    wanted = list(placements)
+    return several(["batches", *wanted] if wanted else [], folder, _named, [*_BY_NAME, "limit"])
 
 
 def _named(name: str) -> Callable[..., Holders | None]:

@@ -58,7 +58,7 @@ def _out_class(node: int, pairing: Key, class_ends: np.ndarray) -> int:
 def _pairs_of_classes(
     in_class_ends: np.ndarray, pairing: Key, class_ends: np.ndarray
 ) -> np.ndarray:
-    """Return rows of an in-degree's class, an out-degree's class, and the nodes that are in both."""
+    """Return rows of an in-degree's class, an out-degree's class, and the nodes in both."""
     rows, nodes, start = [], np.zeros(len(class_ends), np.int64), 0
     for in_class, end in enumerate(in_class_ends):
         met = []

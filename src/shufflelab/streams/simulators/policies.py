@@ -98,14 +98,10 @@ def _loop_named(name: str) -> Callable[..., int]:
     return POLICIES[name].loop
 
 
-def _as_misses(counted: int, result: Any) -> int:
-    if (
-        isinstance(result, Integral)
-        and not isinstance(result, bool)
-        and 0 <= int(result) <= counted
-    ):
-        return int(result)
+def _as_misses(counted: int, count: Any) -> int:
+    if isinstance(count, Integral) and not isinstance(count, bool) and 0 <= int(count) <= counted:
+        return int(count)
     raise InputError(
-        f"it gave {result!r:.60}, which is not a whole number from 0 to {counted:,} (the number of "
+        f"it gave {count!r:.60}, which is not a whole number from 0 to {counted:,} (the number of "
         "requests after the warm-up)"
     )
