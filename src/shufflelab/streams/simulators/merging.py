@@ -32,7 +32,7 @@ def least_buffers(items: int, factor: int | None) -> list[int]:
     """Return the smallest buffer that needs at most one pass, then two, and so on.
 
     >>> least_buffers(100, None), least_buffers(100, 3)
-    ([10, 5, 4, 3, 2, 2], [34, 12, 4, 3, 2, 2])
+    ([10, 5, 4, 3, 3, 2], [34, 12, 4, 3, 3, 2])
     """
     buffers = range(min(2, items), items + 1)
 
