@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from shufflelab.base.import_graph import deferred
+from shufflelab.base.import_graph import Deferred
 from shufflelab.base.needs import Needs
 from shufflelab.config.workload import WorkloadConfig
 
@@ -21,13 +21,7 @@ if TYPE_CHECKING:
     from shufflelab.results.verdicts import Claim
 
 Config = TypeVar("Config", bound=WorkloadConfig)
-
-
-@deferred
-def _no_metrics() -> StudySpec[Any]:
-    from shufflelab.results.metrics import StudySpec
-
-    return StudySpec()
+_NO_METRICS = Deferred("shufflelab.results.metrics:StudySpec")
 
 
 class Survey(NamedTuple):
@@ -42,8 +36,8 @@ class Survey(NamedTuple):
 class Subject(Generic[Config]):
     """One kind of workload, with all that the build, the API and the report need of it.
 
-    Its larger parts are functions marked `@deferred`, which import them when called. A build
-    step then depends on the parts that it calls, so an edit of a model reruns no simulation.
+    Its larger parts are `Deferred`: they are imported only when called. A build step then
+    depends on the parts that it calls, so an edit of a model reruns no simulation.
     """
 
     kind: str
@@ -69,7 +63,7 @@ class Subject(Generic[Config]):
     """Loads the checks that become rows of claims.csv."""
     statements: Callable[[], Sequence[Statement]] = lambda: ()
     """Loads the statements, in plain words, that become rows of findings.csv."""
-    studies: Callable[[], StudySpec[Config]] = _no_metrics
+    studies: Callable[[], StudySpec[Config]] = _NO_METRICS
     """Loads what a sweep follows, beside the claims' errors."""
     survey: Survey | None = None
     """Its figures are among the `studies`."""

@@ -1,58 +1,10 @@
 """The record that joins the parts."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
-
 from shufflelab.birthdays.config import RoomConfig, RoomFacts
 from shufflelab.birthdays.topic import TOPIC
 
-from shufflelab.base.import_graph import deferred
-from shufflelab.base.trials import Measurement, Trials
+from shufflelab.base.import_graph import Deferred
 from shufflelab.subject import Subject
-
-if TYPE_CHECKING:
-    from shufflelab.results.figures import Tabulation
-    from shufflelab.results.metrics import StudySpec
-    from shufflelab.results.statements import Statement
-    from shufflelab.results.verdicts import Claim
-
-
-@deferred
-def _measure(room: RoomConfig, trials: Trials) -> Measurement:
-    from shufflelab.birthdays.measure import measure
-
-    return measure(room, trials)
-
-
-@deferred
-def _tabulation() -> Tabulation[RoomConfig, Any]:
-    from shufflelab.birthdays.figures import TABULATION
-
-    return TABULATION
-
-
-@deferred
-def _studies() -> StudySpec[RoomConfig]:
-    from shufflelab.birthdays.figures import STUDIES
-
-    return STUDIES
-
-
-@deferred
-def _claims() -> Sequence[Claim]:
-    from shufflelab.birthdays.claims import CLAIMS
-
-    return CLAIMS
-
-
-@deferred
-def _statements() -> Sequence[Statement]:
-    from shufflelab.birthdays.claims import STATEMENTS
-
-    return STATEMENTS
-
 
 SUBJECT = Subject(
     kind="room",
@@ -61,9 +13,9 @@ SUBJECT = Subject(
     section="rooms",
     description="Rooms of people, by name.",
     topic=TOPIC,
-    measure=_measure,
-    tabulation=_tabulation,
-    studies=_studies,
-    claims=_claims,
-    statements=_statements,
+    measure=Deferred("shufflelab.birthdays.measure:measure"),
+    tabulation=Deferred("shufflelab.birthdays.figures:TABULATION"),
+    studies=Deferred("shufflelab.birthdays.figures:STUDIES"),
+    claims=Deferred("shufflelab.birthdays.claims:CLAIMS"),
+    statements=Deferred("shufflelab.birthdays.claims:STATEMENTS"),
 )

@@ -5,8 +5,10 @@ Neither Snakemake nor numba's cache watches imported code, so both are keyed by 
 
 import hashlib
 import inspect
+import pkgutil
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
@@ -20,6 +22,7 @@ PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(r"^[ \t]*(?:from ([\w.]+) )?import (\([^)]*|.*)", re.M)
 _FOR_TYPES_ONLY = re.compile(r"^if TYPE_CHECKING:\n(?:[ \t].*\n|\n)*", re.M)
 _DEFERRED = re.compile(r"^([ \t]*)@deferred\n\1def .*\n(?:\1[ \t)].*\n|\n)*", re.M)
+_DEFERRED_NAME = re.compile(r'Deferred\(\s*"([\w.]+):')
 
 
 def deferred(function: Function) -> Function:
@@ -29,6 +32,21 @@ def deferred(function: Function) -> Function:
     reruns only its own step. It must stand directly above the `def`.
     """
     return function
+
+
+@dataclass(frozen=True)
+class Deferred:
+    """A name, as "package.module:name", whose import counts only for the steps that call this.
+
+    It is the short form of a `@deferred` function that only calls that name, or returns its value.
+    """
+
+    name: str
+
+    def __call__(self, *arguments: Any) -> Any:
+        """Import the name. Call it if it can be called, and otherwise return it."""
+        target = pkgutil.resolve_name(self.name)
+        return target(*arguments) if callable(target) else target
 
 
 def digest(paths: Iterable[Path]) -> str:
@@ -57,12 +75,16 @@ def dependencies(*modules: str, with_deferred: bool = False) -> set[Path]:
 def imports(path: Path, with_deferred: bool = False) -> list[str]:
     """Name the modules that a source file, or a notebook's source, imports."""
     source = _FOR_TYPES_ONLY.sub("", path.read_text("utf-8", errors="replace"))
-    return _imports_in(source if with_deferred else _DEFERRED.sub("", source), path)
+    if with_deferred:
+        return [*_imports_in(source, path), *_DEFERRED_NAME.findall(source)]
+    return _imports_in(_DEFERRED.sub("", source), path)
 
 
 @cache
 def modules_behind(function: Callable[..., Any]) -> list[str]:
     """Name the modules that a call depends on: a deferred function's imports, or else its own."""
+    if isinstance(function, Deferred):
+        return [function.name.partition(":")[0]]
     source = inspect.getsource(function)
     if _DEFERRED.match(source):
         return _imports_in(source, Path(inspect.getfile(function)))

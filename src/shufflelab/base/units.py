@@ -160,3 +160,13 @@ def _bounded(number: Decimal, text: str) -> int:
     if not 0 <= number <= LARGEST:
         raise InputError(f"{text!r} is out of range; it must lie between 0 and 2^62")
     return int(number)
+
+
+def in_words(items: Iterable[str]) -> str:
+    """List some things.
+
+    >>> in_words("abc"), in_words("a")
+    ('a, b and c', 'a')
+    """
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,13 +1,11 @@
 """What a job's figures are made from: its models, and any trials."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from shufflelab.base.errors import InputError
@@ -19,9 +17,6 @@ from shufflelab.coded.loads import Loads
 from shufflelab.coded.model import Shuffle
 from shufflelab.results.figures import figure
 from shufflelab.results.tables import mean_rows, rows
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 LARGEST_X = 10**15
 figure_of_loads = partial(figure, remark=unequal_shares_note)

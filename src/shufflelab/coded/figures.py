@@ -3,17 +3,15 @@
 The series `coded` is the talk's equal split. The engine's scheme `coded` is `balanced` here.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from shufflelab.base.arrays import thinned
-from shufflelab.base.import_graph import deferred
+from shufflelab.base.import_graph import Deferred, deferred
 from shufflelab.coded import limits
 from shufflelab.coded.config import JobConfig
 from shufflelab.coded.data import R_AXIS, JobData, figure_of_loads, model_rows, time_rows
@@ -39,9 +37,6 @@ from shufflelab.coded.series import (
 from shufflelab.drawing.plot import Plot, Series
 from shufflelab.results.figures import Curves, Drawing, Measures, figure
 from shufflelab.results.tables import mean_rows, rows
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _LOAD = "communication load (values sent)"
 _GAIN = "gain (factor by which load falls)"
@@ -416,14 +411,11 @@ def optimality(data: JobData) -> Curves:
         yield data.simulated("balanced", loads.balanced / bounds)
 
 
-@deferred
-def _stacked_times() -> Drawing:
-    from shufflelab.coded.plan.chart import RUN_TIME
-
-    return RUN_TIME
-
-
-@figure(_stacked_times, measures=(), settings=lambda job: [f"K = {job.servers:,}"])
+@figure(
+    Deferred("shufflelab.coded.plan.chart:RUN_TIME"),
+    measures=(),
+    settings=lambda job: [f"K = {job.servers:,}"],
+)
 def run_time(data: JobData) -> Curves:
     """The predicted seconds of a whole run on the job's cluster, part by part."""
     table = run_time_table(data.job.servers, data.job.cluster)

@@ -161,8 +161,9 @@ def _in_brackets(items: Sequence[Node]) -> Iterator[Typo]:
             if stands_out or _LEADING_ZERO.search(number):
                 yield Typo(
                     first.start_mark.line + 1,
-                    f"{number!r} could be one number or several; write {number.replace(',', '')} "
-                    f"for one, or {number.replace(',', ', ')} with spaces for several",
+                    f"{number!r} would be read as several items of the list; write "
+                    f"{number.replace(',', '')} if it is one number, or else put a space after "
+                    f"each comma, as in {', '.join(re.split(', ?', number))}",
                 )
 
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from math import sqrt
 from typing import Any
 
 from shufflelab.crawl.facts import GraphFacts
 from shufflelab.crawl.figures import (
-    READ_LITERALLY,
     crawled_degree,
     destination_degree,
     destination_mean,
     frontier,
     seen_degree,
-    simple_series,
 )
+from shufflelab.crawl.series import READ_LITERALLY, simple_series
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.model_error import Error, Gap, curve_gap
 from shufflelab.results.tables import Source, Tables, curve
@@ -101,13 +101,13 @@ def _on_a_graph(both: Theorem) -> Theorem:
     )
 
 
-SEEN_DEGREES = theorem(
+_of_mean_degrees = partial(theorem, tolerance=DEGREE, gap=_if_degrees_differ)
+
+SEEN_DEGREES = _of_mean_degrees(
     "Theorem 5: degrees of the seen set",
     "The nodes seen so far have the mean in-degree E[I(1 − (1 − ε)^I)] / E[1 − (1 − ε)^I], where I "
     f"is a node's in-degree and {_EPSILON}. Their mean out-degree has the same form.",
     seen_degree,
-    DEGREE,
-    _if_degrees_differ,
     series=["in", "out"],
 )
 DESTINATION_DEGREE = theorem(
@@ -130,22 +130,18 @@ ESTIMATOR = theorem(
     series=["estimate"],
     of="in",
 )
-ALL_DESTINATIONS = theorem(
+ALL_DESTINATIONS = _of_mean_degrees(
     "Theorem 7: all destinations",
     "Throughout a crawl, a link's destination has the mean in-degree E[I²]/E[I] and the mean "
     "out-degree E[IO]/E[I], where I and O are a node's in-degree and out-degree.",
     destination_mean,
-    DEGREE,
-    _if_degrees_differ,
     series=["in", "out"],
 )
-UNSEEN_DESTINATIONS = theorem(
+UNSEEN_DESTINATIONS = _of_mean_degrees(
     "Theorem 7: unseen destinations",
     "A destination that is seen for the first time has the mean degrees of all destinations, with "
     f"each weighted by (1 − ε)^(I−1), where I is its in-degree and {_EPSILON}.",
     destination_mean,
-    DEGREE,
-    _if_degrees_differ,
     series=["in_unseen", "out_unseen"],
 )
 BFS_FRONTIER = theorem(
@@ -165,24 +161,20 @@ FRN_FRONTIER = theorem(
     RATE,
     series=["frn"],
 )
-BFS_DEGREE = theorem(
+BFS_DEGREE = _of_mean_degrees(
     "Theorem 9: BFS",
     "A breadth-first crawl (BFS) takes nodes in the order in which it found them, so their mean "
     "out-degree is that of the nodes found earlier. The delay between finding and crawling a node "
     "is tested by the claim on the BFS frontier.",
     crawled_degree,
-    DEGREE,
-    _if_degrees_differ,
     series=["bfs"],
     of="out",
 )
-FRN_DEGREE = theorem(
+FRN_DEGREE = _of_mean_degrees(
     "Degree of a random frontier node",
     "A node picked at random from those waiting (FRN) has, on average, the waiting nodes' mean "
     "out-degree.",
     crawled_degree,
-    DEGREE,
-    _if_degrees_differ,
     whose="ours",
     causes=[_first_picks],
     series=["frn"],

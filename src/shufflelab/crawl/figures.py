@@ -11,6 +11,7 @@ from shufflelab.base.trials import section
 from shufflelab.crawl import model
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.data import DIRECTIONS, GraphData
+from shufflelab.crawl.series import READ_LITERALLY, simple_series
 from shufflelab.crawl.simple_model import FluidCrawl
 from shufflelab.crawl.simulators.probes import SAMPLED_SHARE, degrees_up_to
 from shufflelab.drawing.descriptions import with_any_other
@@ -22,8 +23,6 @@ from shufflelab.streams import figures as stream
 from shufflelab.streams.model import seen
 
 LINKS = "time t/T (share of the links followed)"
-READ_LITERALLY = "frn_as_transcribed"
-"""The series of the transcript's line for FRN, which is no order of crawling."""
 PEAKS = "peaks"
 """The table of each order's peak frontier, which has no picture."""
 
@@ -36,11 +35,6 @@ def _is_stored(graph: GraphConfig) -> bool:
 
 def _orders(graph: GraphConfig) -> list[str]:
     return ["bfs"] if graph.is_unstored else [order.name for order in graph.crawl_orders]
-
-
-def simple_series(series: str) -> str:
-    """Name the curve of our model for simple graphs, after the series that it predicts."""
-    return f"{series}_simple"
 
 
 def _ours(series: str, label: str, pen: int) -> dict[str, Series]:

@@ -7,11 +7,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from shufflelab.crawl import claims
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.facts import GraphFacts
-from shufflelab.crawl.figures import PEAKS, frontier, simple_series
+from shufflelab.crawl.figures import PEAKS, frontier
+from shufflelab.crawl.series import simple_series
 from shufflelab.drawing.plot import Plot, Series, Trend
 from shufflelab.results.figures import Curves, figure
 from shufflelab.results.formulas import rows_of
@@ -21,7 +23,6 @@ from shufflelab.streams.claims import SEEN_SET, UNIQUENESS
 from shufflelab.streams.metrics import miss_ratio, note_never_seen, policy_miss_ratio, spill_pairs
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.axes import Axes
 
     from shufflelab.drawing.sheet import Key

@@ -1,11 +1,9 @@
 """From a graph's measurements to its figures' data, its facts and its answers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from shufflelab.base.histograms import DegreePairs, Degrees
@@ -15,17 +13,15 @@ from shufflelab.crawl.answers.notes import peak_note, spelled, why_no_model
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.data import DIRECTIONS, GraphCounts, GraphData
 from shufflelab.crawl.facts import GraphFacts
-from shufflelab.crawl.figures import FIGURES, PEAKS, simple_series
+from shufflelab.crawl.figures import FIGURES, PEAKS
 from shufflelab.crawl.generate.degrees import DegreeSequences
+from shufflelab.crawl.series import simple_series
 from shufflelab.results.figures import Tabulation
 from shufflelab.results.tables import Tables, by_series, join, rows, share_rows
 from shufflelab.streams.answers.table import Answer, answers
 from shufflelab.streams.data import checked_x
 from shufflelab.streams.simulators.probes import Probes
 from shufflelab.streams.tabulation import doubts_about_file, shape_of, shared_facts
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _OUT_DEGREES = {"same": "= in-degrees", "shuffled": "shuffled"}
 _ONLY_BFS = "The graph is too large to store, so only BFS is simulated."

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
 
 import pandas as pd
 
@@ -128,19 +127,8 @@ class Together:
         return Overlay(replace(charts[0], settings=settings))
 
 
-class View(Protocol):
-    """What one picture shows: a folder, or several `Together`."""
-
-    name: str
-    claims: pd.DataFrame
-
-    def has(self, figure: str) -> bool: ...
-
-    def folders_with(self, figure: str) -> list[Folder]: ...
-
-    def to_draw(self, figure: str) -> pd.DataFrame: ...
-
-    def drawing(self, figure: str) -> Drawing: ...
+View = Folder | Together
+"""What one picture shows."""
 
 
 class Results:

@@ -9,6 +9,7 @@ from IPython.display import Markdown, display
 from markupsafe import Markup
 
 from shufflelab.base.html import template
+from shufflelab.base.units import in_words as in_words  # notebooks import it here
 
 _GOOD, _BAD, _MIXED, _UNKNOWN = "#00684A", "#B3261E", "#8A5A00", "#555555"
 # Colour is never the only cue.
@@ -93,13 +94,3 @@ def table(columns: Mapping[Any, Any], number: str = "{:,.4g}", corner: str = "")
 def html_in_words(items: Iterable[str]) -> Markup:
     """List some things, as `in_words` does, in HTML."""
     return Markup(in_words(map(Markup.escape, items)))
-
-
-def in_words(items: Iterable[str]) -> str:
-    """List some things.
-
-    >>> in_words("abc"), in_words("a")
-    ('a, b and c', 'a')
-    """
-    *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last

@@ -6,7 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
-from shufflelab.base.units import counted
+from shufflelab.base.units import counted, in_words
 from shufflelab.results.facts import Facts, StudyFacts, facts_of_members
 from shufflelab.results.tables import Tables, join
 from shufflelab.results.verdicts import UNEXPLAINED
@@ -94,7 +94,7 @@ def name_list(names: Iterable[str], most: int = 6) -> str:
     >>> name_list("abca"), name_list("abcd", most=3)
     ('`a`, `b` and `c`', '`a`, `b` and 2 more')
     """
-    *first, last = [f"`{name}`" for name in dict.fromkeys(names)] or [""]
-    if len(first) >= most:
-        first, last = first[: most - 1], f"{len(first) - most + 2} more"
-    return f"{', '.join(first)} and {last}" if first else last
+    quoted = [f"`{name}`" for name in dict.fromkeys(names)]
+    if len(quoted) > most:
+        quoted[most - 1 :] = [f"{len(quoted) - most + 1} more"]
+    return in_words(quoted)

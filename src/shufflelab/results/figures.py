@@ -39,18 +39,29 @@ class Drawing(Protocol):
 
 @dataclass(frozen=True)
 class FigureSpec(Generic[Data_contra]):
-    """One figure of a subject. `figure` makes one, and explains the fields."""
+    """One figure of a subject, as `figure` declares it."""
 
     name: str
     curves: Callable[[Data_contra], Iterable[pd.DataFrame]]
     drawn_as: Drawing | Callable[[], Drawing]
-    applies: Callable[[Any], bool]
-    is_share: bool
-    one_event: Callable[[Any, int], float] | None
-    is_heavy_tailed: bool
-    remark: Callable[[Any], str]
+    """A `Plot`, or a deferred function that loads a drawing of the subject's own."""
     measures: Measures
-    settings: Callable[[Any], Sequence[str]]
+    """Lists its measured series, so that a user's formula for another is refused at once."""
+    applies: Callable[[Any], bool] = lambda _config: True
+    """Tells from a workload's config whether it has this figure."""
+    remark: Callable[[Any], str] = lambda _facts: ""
+    """Returns, from a workload's facts, a warning that its picture must carry."""
+    settings: Callable[[Any], Sequence[str]] = lambda facts: facts.settings()
+    """Lists, from those facts, what stands under its title."""
+    is_share: bool = False
+    """Whether the values lie between 0 and 1, and so do their intervals."""
+    one_event: Callable[[Any, int], float] | None = None
+    """From the facts and the number of points, what one more miss, key or pair does to a point."""
+    is_heavy_tailed: bool = False
+    """Whether a point is a mean, which a single large sample can sway.
+
+    This and `one_event` tell how far a user's file may stray by chance alone.
+    """
 
     @property
     def drawing(self) -> Drawing:
@@ -60,32 +71,12 @@ class FigureSpec(Generic[Data_contra]):
 
 def figure(
     drawn_as: Drawing | Callable[[], Drawing],
-    *,
-    applies: Callable[[Any], bool] = lambda _config: True,
     measures: Measures | Sequence[str] = lambda _config: None,
-    remark: Callable[[Any], str] = lambda _facts: "",
-    settings: Callable[[Any], Sequence[str]] = lambda facts: facts.settings(),
-    is_share: bool = False,
-    one_event: Callable[[Any, int], float] | None = None,
-    is_heavy_tailed: bool = False,
+    **fields: Any,
 ) -> Callable[[Callable[[Data], Iterable[pd.DataFrame]]], FigureSpec[Data]]:
-    """Declare the figure whose rows the decorated function gives, under that function's name.
-
-    - `drawn_as` is a `Plot`, or a deferred function that loads a drawing of the subject's own.
-    - `applies` tells from a workload's config whether it has this figure.
-    - `measures` lists its measured series, so that a user's formula for another is refused at once.
-    - `remark` gives, from a workload's facts, a warning that its picture must carry.
-    - `settings` lists, from those facts, what stands under its title, if not the usual.
-    - `is_share` says that the values lie between 0 and 1, and so do their intervals.
-
-    The other two tell how far a user's file may stray by chance alone:
-
-    - `one_event(facts, points)` is what one more miss, key or pair does to a point.
-    - `is_heavy_tailed` says that a point is a mean, which a single large sample can sway.
-    """
+    """Declare the figure whose rows the decorated function yields, under that function's name."""
     listed = measures if callable(measures) else lambda _config: measures
-    how = applies, is_share, one_event, is_heavy_tailed, remark, listed, settings
-    return lambda curves: FigureSpec(curves.__name__, curves, drawn_as, *how)
+    return lambda curves: FigureSpec(curves.__name__, curves, drawn_as, listed, **fields)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -136,37 +136,31 @@ def _eviction(tables: Tables, figure: FigureSpec[Any], source: Source, policy: s
 
 
 _gap, _rounded = if_a_key_repeats(curve_gap), if_a_key_repeats(_up_to_the_last_run)
+_of_a_rate = partial(theorem, tolerance=RATE, gap=_gap)
+_of_a_policy = partial(_of_a_rate, figure=lru_size, gap=if_a_key_repeats(_eviction), whose="ours")
 
-UNIQUENESS = theorem(
+UNIQUENESS = _of_a_rate(
     "Theorem 1: uniqueness",
     "Item t of T has a new key with probability p(t) = E[I(1 − ε)^(I−1)] / E[I], where "
     f"{_SYMBOLS}.",
     uniqueness,
-    RATE,
-    _gap,
 )
-SEEN_SET = theorem(
+SEEN_SET = _of_a_rate(
     "Theorem 2: seen set",
     f"The first t of T items contain f(t) = n E[1 − (1 − ε)^I] of the n keys, where {_SYMBOLS}.",
     seen,
-    RATE,
-    _gap,
 )
-MISS_RATE = theorem(
+MISS_RATE = _of_a_rate(
     "Theorem 3: miss rate",
     "An LRU cache misses at the rate p(t), the probability that request t has a new key, until it "
     "is full at time τ. After that it misses at the rate p(τ).",
     lru_time,
-    RATE,
-    _gap,
 )
-MISS_RATIO = theorem(
+MISS_RATIO = _of_a_rate(
     "Theorem 3: miss ratio",
     "Over T requests, an LRU cache of C keys has the miss ratio (C + (T − τ) p(τ)) / T, where τ is "
     "the time at which it is full and p(τ) is its miss rate then.",
     lru_size,
-    RATE,
-    _gap,
     series=["lru"],
 )
 SPILL = theorem(
@@ -208,24 +202,16 @@ SEVERAL_PASSES = theorem(
     series=["spill"],
 )
 
-FIFO = theorem(
+FIFO = _of_a_policy(
     "FIFO: miss ratio",
     "Assuming that every key stays equally long in a FIFO cache predicts the miss ratio of "
     f"{_CLAIMED}.",
-    lru_size,
-    RATE,
-    if_a_key_repeats(_eviction),
-    whose="ours",
     policy="fifo",
 )
-RANDOM_EVICTION = theorem(
+RANDOM_EVICTION = _of_a_policy(
     "Random eviction: miss ratio",
     "Assuming that random eviction removes all keys at the same rate predicts the miss ratio of "
     f"{_CLAIMED}.",
-    lru_size,
-    RATE,
-    if_a_key_repeats(_eviction),
-    whose="ours",
     policy="random",
 )
 

@@ -1,12 +1,10 @@
 """A stream's figures: for each, its plot, its models' rows and its measurements' rows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from shufflelab.base.histograms import Frequencies
 from shufflelab.base.limits import MOST_KEYS
@@ -22,9 +20,6 @@ from shufflelab.streams.facts import StreamLikeFacts
 from shufflelab.streams.other_models import eviction_model, locality, sized_model
 from shufflelab.streams.simulators import merging
 from shufflelab.streams.simulators.probes import sizes_to_follow
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 ITEMS = "time t/T (share of the stream)"
 _BUFFER = "buffer m (pairs)"

@@ -1,13 +1,11 @@
 """The numbers that a sweep of a stream follows, read off each point's tables."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from shufflelab.base.arrays import thinned
 from shufflelab.config.sizes import Amount
@@ -20,9 +18,6 @@ from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.facts import StreamFacts, StreamLikeFacts
 from shufflelab.streams.figures import CACHE_SERIES, SPILL_SERIES, lru_bytes, lru_size, spill
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @figure(

@@ -1,5 +1,7 @@
 """The statements of the talk on streams, in plain words, each with the claims that it rests on."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -68,43 +70,38 @@ def _largest_miss(rows: pd.DataFrame, _evidence: Evidence) -> str:
     )
 
 
+_Statement = partial(Statement, topic=TOPIC, scope=_streams)
+
 STATEMENTS = [
-    Statement(
+    _Statement(
         id="uniqueness",
-        topic=TOPIC,
         text=(
             "In a stream of requests in random order, how often each key occurs is enough to "
             "predict the chance that the next request is for a new key (Theorem 1)."
         ),
         claims=[claims.UNIQUENESS.shuffled],
-        scope=_streams,
         passage=Passage("Theorems 1 and 2: how many keys have we seen?"),
     ),
-    Statement(
+    _Statement(
         id="seen",
-        topic=TOPIC,
         text=(
             "How often each key occurs also predicts how many distinct keys have been seen at any "
             "point of the stream (Theorem 2)."
         ),
         claims=[claims.SEEN_SET.shuffled],
-        scope=_streams,
         passage=Passage("Theorems 1 and 2: how many keys have we seen?"),
     ),
-    Statement(
+    _Statement(
         id="lru",
-        topic=TOPIC,
         text=(
             "A cache that evicts the least recently used key misses less and less often until it "
             "is full, and then at a steady, predictable rate (Theorem 3)."
         ),
         claims=[claims.MISS_RATE.shuffled, claims.MISS_RATIO.shuffled],
-        scope=_streams,
         passage=Passage("Theorem 3: how often does a cache miss?"),
     ),
-    Statement(
+    _Statement(
         id="disk",
-        topic=TOPIC,
         text=(
             "How often each key occurs predicts how much a merge sort that combines equal keys "
             "reads and writes on disk (Theorem 4)."
@@ -114,12 +111,10 @@ STATEMENTS = [
             "The sort's last run is usually shorter than the others, but the formula counts it as "
             "full, so we do not count that difference as an error."
         ),
-        scope=_streams,
         passage=Passage("Theorem 4: how much does a sort spill?"),
     ),
-    Statement(
+    _Statement(
         id="real_order",
-        topic=TOPIC,
         whose="ours",  # the talk assumes a random order, and claims nothing of any other
         text="Theorem 3 predicts a cache's miss ratio on the traces of this config.",
         claims=[claims.MISS_RATIO.shuffled, claims.MISS_RATIO.recorded],
@@ -127,9 +122,8 @@ STATEMENTS = [
         measured=_largest_miss,
         passage=REAL_TRACES,
     ),
-    Statement(
+    _Statement(
         id="web_graphs",
-        topic=TOPIC,
         text=(
             "The formulas for the cache and the merge sort match measurements on two web graphs "
             "with billions of links."
@@ -137,12 +131,10 @@ STATEMENTS = [
         claims=[],
         is_checkable=False,
         condition="The talk's IRLbot and WebBase graphs were not available to us.",
-        scope=_streams,
         passage=REAL_TRACES,
     ),
-    Statement(
+    _Statement(
         id="locality",
-        topic=TOPIC,
         whose="ours",
         text=(
             "If each key's requests come in bursts, Theorem 3 predicts the miss ratio after one "
@@ -155,9 +147,8 @@ STATEMENTS = [
         measured=_how_little_breaks_it,
         passage=LOCALITY,
     ),
-    Statement(
+    _Statement(
         id="evictions",
-        topic=TOPIC,
         whose="ours",
         text=(
             "How often each key occurs also predicts the miss ratio of a cache that evicts its "
@@ -165,7 +156,6 @@ STATEMENTS = [
         ),
         claims=[claims.FIFO.shuffled, claims.RANDOM_EVICTION.shuffled],
         condition="Our formulas assume requests in random order, and a cache of ten keys or more.",
-        scope=_streams,
         measured=_how_alike,
         passage=Passage("Beyond the talk: what if the cache is FIFO?", ["lru", "fifo", "random"]),
     ),

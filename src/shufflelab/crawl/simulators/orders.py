@@ -15,6 +15,7 @@ from shufflelab.base.compiled import compiled
 from shufflelab.base.errors import InputError
 from shufflelab.base.functions import Function, several
 from shufflelab.base.intrinsics import prefetch
+from shufflelab.crawl.series import READ_LITERALLY, simple_series
 
 
 @compiled
@@ -109,7 +110,7 @@ ORDERS = {
     "frn": Order(_frn, is_random=True),
     "lifo": Order(_lifo),
 }
-_OTHER_SERIES = ("frn_as_transcribed", "bfs_simple", "frn_simple")
+_OTHER_SERIES = (READ_LITERALLY, *map(simple_series, ORDERS))
 
 
 def chosen(orders: Iterable[object], folder: Path = Path()) -> tuple[Function, ...]:
