@@ -240,7 +240,6 @@ ax = graph.plot("crawled_degree", trials=20)
 # %%
 show("uniqueness", together(apart), ["uniqueness"], claims="Theorem")
 show_simple_graphs(results)
-of_simple = [s for s in results.sweeps("graph") if results.folders[s.facts.of] in simple]
 
 # %% [markdown]
 # ## Beyond the talk: a model for simple graphs
@@ -326,6 +325,7 @@ show_formulas(results, "graph")
 # A *sweep* runs one graph again for each value of a setting, and follows the frontier's peak.
 
 # %%
+of_simple = [s for s in results.sweeps("graph") if results.folders[s.facts.of] in simple]
 show_sweeps([sweep for sweep in results.sweeps("graph") if sweep not in of_simple])
 
 # %% [markdown]

@@ -36,13 +36,20 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path not in slow_files)
 
 
+class _SkipsIfMissing(type(Path())):
+    def __truediv__(self, name):
+        if not (path := Path(self, name)).exists():
+            pytest.skip(f"{name} is not in ../shared")
+        return path
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real traces and graphs, which is read in place."""
     folder = Path(__file__).parents[2] / "shared" / "data"
     if not folder.is_dir():
         pytest.skip("the real traces and graphs are not in ../shared/data")
-    return folder
+    return _SkipsIfMissing(folder)
 
 
 @pytest.fixture

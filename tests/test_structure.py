@@ -90,6 +90,6 @@ def test_one_module_reaches_into_snakemake():
         *root.glob("workflow/rules/*"),
         root / "Snakefile",
     ]
-    reaching = re.compile(r"\b_?(workflow|logger|dag)\.[a-z_]+")
+    reaching = re.compile(r"\b_?(workflow|dag)\.[a-z_]+|\brecord\.(msg|event)")
     names = {path.name for path in sources if reaching.search(path.read_text())}
     assert names == {"snakemake_internals.py"}

@@ -62,8 +62,8 @@ def test_the_page_quotes_the_simple_graphs_errors_and_the_padding():
         read("claims").query("workload == 'simple_hubs'"), read("simple_skew/verdicts")
     )
     for _, errors in claims.set_index("claim").groupby("workload").error:
-        quoted = errors[["Theorem 2: seen set", "Theorem 7: all destinations"]]
-        assert "| {:.3f} | {:.3f} |".format(*quoted) in PAGE
+        quoted = errors[["Theorem 2: seen set", "Simple-graph model: seen set"]]
+        assert "| {:.4f} | {:.4f} |".format(*quoted) in PAGE
     padding = read("talk/padding").query("source == 'simulated'")
     for series, most in padding.groupby("series").value.max().items():
         assert re.search(rf"^\| `{series}` .*\| {most:.{int(most < 10)}f}% \|$", PAGE, re.M)

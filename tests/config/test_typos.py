@@ -214,3 +214,8 @@ PASTED = f"mine: {{keys: 5, {FREQUENCY}}}\n"
 )
 def test_a_line_that_is_pasted_or_typed_carelessly_gets_advice(refusal, text, advice):
     assert advice in refusal(text)
+
+
+def test_a_missing_space_in_a_list_is_offered_both_readings(refusal):
+    message = refusal(STREAM + "    cache_sizes: [10, 50,100]")
+    assert "write 50100" in message and "50, 100" in message

@@ -83,7 +83,7 @@ def test_the_line_to_add_and_its_command_give_the_picture_shown(tmp_path):
     (command,) = re.findall("^.venv/bin/(snakemake .*)", text, re.M)
     words = [forked.python(), "-m", *shlex.split(command), "--snakefile", ROOT / "Snakefile"]
     subprocess.run(words, cwd=tmp_path, check=True)
-    (shown,), (made,) = re.findall('src="(.*?)"', text), re.findall(r"`(figures/.*png)`", text)
+    (shown,), (made,) = re.findall('src="(docs/.*?)"', text), re.findall(r"`(figures/.*png)`", text)
     # Another platform may round a pixel's shade differently.
     assert abs(imread(ROOT / shown) - imread(tmp_path / made)).mean() < 1e-4
 

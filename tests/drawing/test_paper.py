@@ -12,10 +12,10 @@ from pydantic import ValidationError
 from shufflelab.config.figures import Figures
 from shufflelab.drawing.marks import Pen
 from shufflelab.drawing.plot import Plot, Series
+from shufflelab.drawing.selection import only
 from shufflelab.drawing.style import USUAL, house_style, render
+from shufflelab.report.results import Results
 from shufflelab.results import tables
-from shufflelab.results.facts import Facts
-from shufflelab.workloads.drawings import drawings_of
 
 SHIPPED = Path(__file__).parents[2] / "figures"
 PLOT = Plot("A title", "", "x", "y", {"a": Series("first", model="Theorem 1"), "b": Series("b")})
@@ -27,9 +27,20 @@ TABLE = tables.join(
 
 
 def shipped(name):
-    facts = Facts.read({"summary": tables.read(SHIPPED / name / "summary.csv")})
-    for figure, drawing in drawings_of(facts).items():
-        yield figure, drawing, tables.read(SHIPPED / name / f"{figure}.csv")
+    folder = Results(SHIPPED).folders[name]
+    for figure in folder.facts.figures.split():
+        yield figure, folder.drawing(figure), folder.table(figure)
+
+
+def drawn(name, figure, **settings):
+    drawing, table = next((d, t) for each, d, t in shipped(name) if each == figure)
+    with house_style(Figures.model_validate(settings)):
+        return drawing.draw(table, name)
+
+
+def entries_of(figure):
+    legend = figure.legends[0]
+    return dict(zip((text.get_text() for text in legend.texts), legend.legend_handles, strict=True))
 
 
 def picture(**settings):
@@ -82,7 +93,7 @@ def test_convergence_has_one_entry_for_each_r():
     drawing, table = next((d, t) for figure, d, t in shipped("talk") if figure == "convergence")
     with house_style():
         entries = [text.get_text() for text in drawing.draw(table, "talk").legends[0].texts]
-    assert [e for e in entries if not e.startswith("random")] == [f"r = {r}" for r in range(2, 8)]
+    assert entries == [*(f"r = {r}" for r in range(2, 8)), "random, r = 7", "limit in N (theorem)"]
 
 
 def test_thinned_markers_keep_the_one_farthest_from_the_model():
@@ -123,7 +134,7 @@ def test_the_tradeoff_has_the_slide_s_three_curves_down_to_0_and_marks_both_gain
     with house_style():
         (axes,) = drawing.draw(table, "talk").axes
     assert (axes.get_yscale(), axes.get_xlim()[1] >= 10) == ("linear", True)
-    assert len({line.get_color() for line in axes.lines}) == 3
+    assert len({line.get_color() for line in axes.lines}) == 4  # and the load at this N
     said = [text.get_text() for text in axes.texts if text.get_text()]
     assert said == ["repetition gain: 1.29×", "coding gain,\nin the limit: 3×"]
 
@@ -175,3 +186,48 @@ def test_bad_settings_are_refused(tmp_path, settings, style, cause):
     (tmp_path / "s").write_text(style)
     with pytest.raises(ValidationError, match=cause):
         Figures.model_validate(settings, context={"folder": tmp_path})
+
+
+@pytest.mark.parametrize(
+    ("name", "figure", "settings"),
+    [
+        ("talk", "tradeoff", "K = 10, Q = 10, N = 1,200, p = 7"),
+        ("talk", "convergence", "K = 10, Q = 10, p = 7"),
+        (
+            "talk",
+            "map_time",
+            "K = 10, Q = 10, N = 1,200, p = 7, μ = 500, Map times assumed exponential",
+        ),
+        ("bursty", "seen", "n = 10,000, T = 100,000, Zipf 0.8, bursts with w = 0.1"),
+        ("skewed", "frontier", "n = 10,000, mean degree 10, Zipf 0.8, out-degrees shuffled"),
+        ("skew", "miss_ratio", "n = 10,000, T = 100,000"),
+        ("laws", "seen", "n = 10,000, T = 100,000"),
+    ],
+)
+def test_the_settings_stand_under_the_title_and_go_with_it(name, figure, settings):
+    assert settings in [text.get_text() for text in drawn(name, figure).texts]
+    assert settings not in [text.get_text() for text in drawn(name, figure, titles=False).texts]
+
+
+def test_a_style_means_the_same_load_in_the_tradeoff_and_in_figs_5_and_6():
+    def styles(figure):
+        entries = entries_of(drawn("talk", figure)).items()
+        return {label: (line.get_color(), line.get_linestyle()) for label, line in entries}
+
+    assert styles("map_time") == styles("subfile_time")
+    assert styles("map_time").items() < styles("tradeoff").items()
+    assert not any(line.get_marker() == "_" for line in drawn("talk", "map_time").axes[0].lines)
+
+
+def test_legends_explain_dotted_and_joining_lines():
+    assert entries_of(drawn("talk", "gains"))["limit in N (theorem)"].get_linestyle() == ":"
+    heading = drawn("simple_graph_errors", "by_repeats").legends[0].get_title().get_text()
+    assert "only join" in heading and "model" not in heading
+
+
+def test_model_error_draws_three_errors_unless_more_are_asked_for():
+    assert len(entries_of(drawn("window", "model_error")).keys() - {"tolerance"}) == 3
+    drawing, table = next((d, t) for figure, d, t in shipped("window") if figure == "model_error")
+    drawing, table = only(drawing, table, table["at"].unique()[:5].tolist())
+    with house_style():
+        assert len(entries_of(drawing.draw(table, "")).keys() - {"tolerance"}) == 5

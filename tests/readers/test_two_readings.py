@@ -47,7 +47,7 @@ def test_ranges_that_may_be_bytes_are_read_so(ask, rows, flags, named):
 
 
 def test_a_real_disk_trace_in_sectors(ask, real_data):
-    command = f"lru {real_data}/cloudPhysicsIO.csv {BLOCKS.replace('lba', 'lbn')}000"
+    command = f"lru {real_data / 'cloudPhysicsIO.csv'} {BLOCKS.replace('lba', 'lbn')}000"
     assert "--offset-unit" in ask(command).split("refused")[1]
     ask(f"{command} --offset-unit 512")
     assert float(ask.row["miss_ratio"]) > 0.85

@@ -41,7 +41,7 @@ def test_every_topic_ends_in_a_live_cell_that_stands_alone(name):
     for cell in jupytext.read(source(name)).cells:
         if cell.cell_type == "markdown":
             heading = [heading, *re.findall("^## (.*)", cell.source, re.M)][-1]
-        elif heading and not heading.startswith(("Sweeps", "Your formulas")):
+        elif heading and not heading.startswith(("Sweeps", "Your ", "Simple graphs")):
             last[heading] = cell
     assert len(last) >= 4
     for cell in last.values():
