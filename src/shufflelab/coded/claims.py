@@ -7,17 +7,8 @@ from math import comb
 import numpy as np
 import pandas as pd
 
+from shufflelab.coded import figures
 from shufflelab.coded.facts import JobFacts, has_equal_servers
-from shufflelab.coded.figures import (
-    convergence,
-    gains,
-    gains_by_servers,
-    map_time,
-    optimality,
-    padding,
-    subfile_time,
-    tradeoff,
-)
 from shufflelab.coded.placements.figures import placements
 from shufflelab.results.model_error import Error, Gap, beside_model, curve_gap, worst_point
 from shufflelab.results.tables import Tables, curve, join
@@ -41,7 +32,7 @@ def _with_equal_shares(check: Check) -> Check:
 
 
 def _exact_load(series: str, tables: Tables) -> Gap:
-    return Gap(_exact(beside_model(tables, tradeoff, [series])))
+    return Gap(_exact(beside_model(tables, figures.tradeoff, [series])))
 
 
 def _exact(points: pd.DataFrame) -> pd.DataFrame:
@@ -56,11 +47,11 @@ def _with_coding(points: pd.DataFrame) -> pd.DataFrame:
 
 def _limit(assignment: str, tables: Tables) -> Gap | None:
     """Hold the load at the largest N to the limit, at each r that codes."""
-    table = tables[convergence.name]
-    last = {**tables, convergence.name: table[table.x == table.x.max()]}
+    table = tables[figures.convergence.name]
+    last = {**tables, figures.convergence.name: table[table.x == table.x.max()]}
     limits_at = [name for name in table.series.unique() if name.startswith("coded r=")]
     points = [
-        beside_model(last, convergence, [name.replace("coded", assignment)], model=name)
+        beside_model(last, figures.convergence, [name.replace("coded", assignment)], model=name)
         for name in limits_at
         if name != "coded r=1"
     ]
@@ -68,32 +59,34 @@ def _limit(assignment: str, tables: Tables) -> Gap | None:
 
 
 def _repetition_gain(tables: Tables) -> Gap:
-    points = _with_coding(beside_model(tables, gains, ["repetition"]))
+    points = _with_coding(beside_model(tables, figures.gains, ["repetition"]))
     return Gap(_exact(points))
 
 
 def _coding_gain(tables: Tables) -> Gap:
-    points = beside_model(tables, gains, ["coding_large_n"], model="coding")
+    points = beside_model(tables, figures.gains, ["coding_large_n"], model="coding")
     return Gap(_with_coding(points))
 
 
 def _halved_in_the_job(tables: Tables) -> Error | None:
-    points = beside_model(tables, tradeoff, ["coded"], model="conventional").query("x == 2")
+    points = beside_model(tables, figures.tradeoff, ["coded"], model="conventional").query("x == 2")
     return _below(points, points.model / 2, points.model)
 
 
 def _halved_for_any_cluster(tables: Tables) -> Error | None:
-    points = beside_model(tables, gains_by_servers, ["overall"])
+    points = beside_model(tables, figures.gains_by_servers, ["overall"])
     return _below(_exact(points.assign(value=1 / points.value)), 0.5)
 
 
 def _bound_is_kept(cut: str, tables: Tables) -> Error | None:
-    points = _exact(beside_model(tables, optimality, model=cut))
+    points = _exact(beside_model(tables, figures.optimality, model=cut))
     return worst_point(points, points.model, np.inf)
 
 
 def _gap(tables: Tables) -> Error | None:
-    gap, ceiling = (curve(tables[optimality.name], s, "model") for s in ("coded", "ceiling"))
+    gap, ceiling = (
+        curve(tables[figures.optimality.name], s, "model") for s in ("coded", "ceiling")
+    )
     return _below(_exact(gap.reset_index().assign(trials=1)), ceiling.value.min())
 
 
@@ -105,13 +98,13 @@ def _below(
 
 
 def _finite_load(tables: Tables) -> Gap:
-    equal = beside_model(tables, tradeoff, ["coded"], model="coded_finite")
-    others = beside_model(tables, tradeoff, ["balanced", "random", "no_race"])
+    equal = beside_model(tables, figures.tradeoff, ["coded"], model="coded_finite")
+    others = beside_model(tables, figures.tradeoff, ["balanced", "random", "no_race"])
     return Gap(_with_coding(join(equal, others)).query("model > 0"))
 
 
 def _packed_load(tables: Tables) -> Gap:
-    points = _with_coding(beside_model(tables, tradeoff, ["packed"], model="coded"))
+    points = _with_coding(beside_model(tables, figures.tradeoff, ["packed"], model="coded"))
     return Gap(points.query("model > 0").assign(lowest=-np.inf))
 
 
@@ -158,56 +151,51 @@ def _heavy_tail(tables: Tables, _error: Error) -> str:
     return cause if JobFacts.read(tables).map_time_variance == "infinite" else ""
 
 
-CONVENTIONAL_LOAD = Claim(
+_of_an_exact_load = partial(Claim, figure=figures.tradeoff, tolerance=EXACT)
+_of_the_limit = partial(Claim, figure=figures.convergence, tolerance=LIMIT)
+_of_a_gain = partial(Claim, figure=figures.gains, tolerance=LIMIT)
+_of_a_bound = partial(Claim, figure=figures.optimality, tolerance=EXACT)
+_of_a_time = partial(Claim, tolerance=MAP_TIME, whose="ours", causes=[_heavy_tail])
+_of_a_placement = partial(Claim, figure=placements, tolerance=FINITE, whose="ours")
+
+CONVENTIONAL_LOAD = _of_an_exact_load(
     "Conventional load",
     f"With {_SIZES}, conventional MapReduce sends QN(1 − 1/K) values.",
-    tradeoff,
-    EXACT,
-    _with_equal_shares(partial(_exact_load, "conventional")),
+    check=_with_equal_shares(partial(_exact_load, "conventional")),
 )
-UNCODED_LOAD = Claim(
+UNCODED_LOAD = _of_an_exact_load(
     "Uncoded load",
     f"With {_SIZES}, each mapped r times, an uncoded shuffle phase sends QN(1 − r/K) values.",
-    tradeoff,
-    EXACT,
-    _with_equal_shares(partial(_exact_load, "uncoded")),
+    check=_with_equal_shares(partial(_exact_load, "uncoded")),
 )
-CODED_LIMIT = Claim(
+CODED_LIMIT = _of_the_limit(
     "Coded load in the limit",
     f"With {_SIZES}, each mapped r times, the number of values sent with coding tends to (QN/K)(K "
     "− r)/r as N grows.",
-    convergence,
-    LIMIT,
-    _with_equal_shares(partial(_limit, "coded")),
+    check=_with_equal_shares(partial(_limit, "coded")),
 )
-RANDOM_ASSIGNMENT = Claim(
+RANDOM_ASSIGNMENT = _of_the_limit(
     "Random assignment",
     "The coded load tends to the theorem's limit even if each subfile is assigned to servers "
     "picked at random.",
-    convergence,
-    LIMIT,
-    _with_equal_shares(partial(_limit, "random")),
+    check=_with_equal_shares(partial(_limit, "random")),
 )
-REPETITION_GAIN = Claim(
+REPETITION_GAIN = _of_a_gain(
     "Repetition gain",
     "Mapping each subfile on r of the K servers, without coding, divides the load by (K − 1)/(K − "
     "r).",
-    gains,
-    LIMIT,
-    _with_equal_shares(_repetition_gain),
+    check=_with_equal_shares(_repetition_gain),
 )
-CODING_GAIN = Claim(
+CODING_GAIN = _of_a_gain(
     "Coding gain",
     "With very many subfiles, each mapped r times, coding divides the uncoded load by r.",
-    gains,
-    LIMIT,
-    _with_equal_shares(_coding_gain),
+    check=_with_equal_shares(_coding_gain),
 )
 HALVED_IN_THE_JOB = Claim(
     "More than 50% less at r = 2",
     "Mapping each subfile twice, with coding, cuts the load by more than half even at this job's "
     "own size, where packets are padded.",
-    tradeoff,
+    figures.tradeoff,
     EXACT,
     _with_equal_shares(_halved_in_the_job),
     whose="ours",
@@ -217,58 +205,46 @@ HALVED_AS_K_GROWS = Claim(
     "More than 50% less as K grows",
     "With coding and no padding, mapping each subfile twice cuts the load by more than half, in a "
     "cluster of any size.",
-    gains_by_servers,
+    figures.gains_by_servers,
     EXACT,
     _halved_for_any_cluster,
 )
-FIRST_BOUND = Claim(
+FIRST_BOUND = _of_a_bound(
     "First cut-set bound",
     f"With {_SIZES}, each mapped r times, every scheme sends at least (QN/K)(K − r)/(K − 1) "
     "values.",
-    optimality,
-    EXACT,
-    _with_equal_shares(partial(_bound_is_kept, "first_cut")),
+    check=_with_equal_shares(partial(_bound_is_kept, "first_cut")),
 )
-SECOND_BOUND = Claim(
+SECOND_BOUND = _of_a_bound(
     "Second cut-set bound",
     f"With {_SIZES}, each mapped r times, every scheme sends at least (QN/K) s (1 − r/⌊K/s⌋) "
     "values, for each s from 1 to K.",
-    optimality,
-    EXACT,
-    _with_equal_shares(partial(_bound_is_kept, "second_cut")),
+    check=_with_equal_shares(partial(_bound_is_kept, "second_cut")),
 )
-GAP = Claim(
+GAP = _of_a_bound(
     "Gap below 3 + √5",
     "With very many subfiles, the coded load is less than 3 + √5 times the lower bound.",
-    optimality,
-    EXACT,
-    _gap,
+    check=_gap,
 )
-TIME_OF_A_SUBFILE = Claim(
+TIME_OF_A_SUBFILE = _of_a_time(
     "Time to map a subfile",
     "With the distribution of Map times that we assume for Fig 5, our formula predicts the mean "
     "time until r of a subfile's servers have mapped it.",
-    subfile_time,
-    MAP_TIME,
-    partial(curve_gap, figure=subfile_time, series=["time"]),
-    whose="ours",
-    causes=[_heavy_tail],
+    figures.subfile_time,
+    check=partial(curve_gap, figure=figures.subfile_time, series=["time"]),
 )
-TIME_OF_THE_JOB = Claim(
+TIME_OF_THE_JOB = _of_a_time(
     "Time to map the job",
     "With the distribution of Map times that we assume for Fig 6, our formula predicts the mean "
     "time until every subfile has been mapped r times.",
-    map_time,
-    MAP_TIME,
-    partial(curve_gap, figure=map_time, series=["time"]),
-    whose="ours",
-    causes=[_heavy_tail],
+    figures.map_time,
+    check=partial(curve_gap, figure=figures.map_time, series=["time"]),
 )
 FINITE_LOAD = Claim(
     "Load at a finite N",
     "Our formula, which uses the distribution of the number of values that each group of servers "
     "exchanges, predicts the load at the job's own size, padding included.",
-    padding,
+    figures.padding,
     FINITE,
     _with_equal_shares(_finite_load),
     whose="ours",
@@ -278,29 +254,23 @@ PACKED_LOAD = Claim(
     "Packed load near the limit",
     f"Filling the padding with other values brings this job's load to within {PACKED.value:.0%} of "
     "the theorem's limit.",
-    padding,
+    figures.padding,
     PACKED,
     _with_equal_shares(_packed_load),
     whose="ours",
     causes=[_padding],
 )
-BATCHES_LOAD = Claim(
+BATCHES_LOAD = _of_a_placement(
     "Batches reach the limit",
     "If each subfile's servers are chosen in advance and all batches are equally large, the load "
     "equals the theorem's limit for any number of subfiles.",
-    placements,
-    FINITE,
-    _with_equal_shares(partial(_placed_load, "batches", "limit")),
-    whose="ours",
+    check=_with_equal_shares(partial(_placed_load, "batches", "limit")),
 )
-HYPERCUBE_LOAD = Claim(
+HYPERCUBE_LOAD = _of_a_placement(
     "Load of a hypercube",
     f"With {_SIZES}, each mapped r ≥ 3 times, the hypercube placement sends QN(1 − r/K)/(r − 1) "
     "values after packing.",
-    placements,
-    FINITE,
-    _with_equal_shares(partial(_placed_load, "hypercube", "hypercube")),
-    whose="ours",
+    check=_with_equal_shares(partial(_placed_load, "hypercube", "hypercube")),
 )
 
 _OF_A_RACE = (

@@ -6,14 +6,8 @@ from functools import partial
 from math import sqrt
 from typing import Any
 
+from shufflelab.crawl import figures
 from shufflelab.crawl.facts import GraphFacts
-from shufflelab.crawl.figures import (
-    crawled_degree,
-    destination_degree,
-    destination_mean,
-    frontier,
-    seen_degree,
-)
 from shufflelab.crawl.series import READ_LITERALLY, simple_series
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.model_error import Error, Gap, curve_gap
@@ -47,7 +41,7 @@ def _if_degrees_differ(
 def _linked_degrees(tables: Tables, _error: Error) -> str:
     facts = GraphFacts.read(tables)
     mean = facts.items / facts.nodes
-    of_a_destination = curve(tables[destination_mean.name], "out", "model").value.iloc[0]
+    of_a_destination = curve(tables[figures.destination_mean.name], "out", "model").value.iloc[0]
     if abs(of_a_destination / mean - 1) <= RATE.value:
         return ""
     return (
@@ -80,7 +74,7 @@ def _fractions_of_a_hub(tables: Tables, _error: Error) -> str:
 
 
 def _first_picks(tables: Tables, error: Error) -> str:
-    if error.at != tables[crawled_degree.name].x.min():
+    if error.at != tables[figures.crawled_degree.name].x.min():
         return ""
     return (
         "The formula crawls fractions of nodes, but a crawler's first picks are whole nodes, from "
@@ -102,63 +96,55 @@ def _on_a_graph(both: Theorem) -> Theorem:
 
 
 _of_mean_degrees = partial(theorem, tolerance=DEGREE, gap=_if_degrees_differ)
+_of_in_degrees = partial(theorem, tolerance=DISTRIBUTION, gap=_if_degrees_differ, of="in")
+_of_the_frontier = partial(theorem, figure=figures.frontier, tolerance=RATE)
 
 SEEN_DEGREES = _of_mean_degrees(
     "Theorem 5: degrees of the seen set",
     "The nodes seen so far have the mean in-degree E[I(1 − (1 − ε)^I)] / E[1 − (1 − ε)^I], where I "
     f"is a node's in-degree and {_EPSILON}. Their mean out-degree has the same form.",
-    seen_degree,
+    figures.seen_degree,
     series=["in", "out"],
 )
-DESTINATION_DEGREE = theorem(
+DESTINATION_DEGREE = _of_in_degrees(
     "Theorem 6: in-degree of a destination",
     "A link leads to a node of in-degree k with probability k P(I = k) / E[I], where I is the "
     "in-degree of a random node.",
-    destination_degree,
-    DISTRIBUTION,
-    _if_degrees_differ,
+    figures.destination_degree,
     series=["destination"],
-    of="in",
 )
-ESTIMATOR = theorem(
+ESTIMATOR = _of_in_degrees(
     "Theorem 6: estimator",
     "Weighting each link's destination by 1 over its in-degree recovers the distribution of "
     "in-degrees.",
-    destination_degree,
-    DISTRIBUTION,
-    _if_degrees_differ,
+    figures.destination_degree,
     series=["estimate"],
-    of="in",
 )
 ALL_DESTINATIONS = _of_mean_degrees(
     "Theorem 7: all destinations",
     "Throughout a crawl, a link's destination has the mean in-degree E[I²]/E[I] and the mean "
     "out-degree E[IO]/E[I], where I and O are a node's in-degree and out-degree.",
-    destination_mean,
+    figures.destination_mean,
     series=["in", "out"],
 )
 UNSEEN_DESTINATIONS = _of_mean_degrees(
     "Theorem 7: unseen destinations",
     "A destination that is seen for the first time has the mean degrees of all destinations, with "
     f"each weighted by (1 − ε)^(I−1), where I is its in-degree and {_EPSILON}.",
-    destination_mean,
+    figures.destination_mean,
     series=["in_unseen", "out_unseen"],
 )
-BFS_FRONTIER = theorem(
+BFS_FRONTIER = _of_the_frontier(
     "Theorem 8: BFS frontier",
     "In a breadth-first crawl (BFS), each link followed changes the number of waiting nodes by "
     "p(t) − 1/E[O(X)] on average. Here p(t) is the probability that the link leads to a new node, "
     "and E[O(X)] is the mean out-degree of the node being crawled, from Theorem 9.",
-    frontier,
-    RATE,
     series=["bfs"],
 )
-FRN_FRONTIER = theorem(
+FRN_FRONTIER = _of_the_frontier(
     "Theorem 8: FRN frontier",
     "Theorem 8 also predicts the number of waiting nodes when the next node is picked from them at "
     "random (FRN), if that node has the waiting nodes' mean out-degree.",
-    frontier,
-    RATE,
     series=["frn"],
 )
 BFS_DEGREE = _of_mean_degrees(
@@ -166,7 +152,7 @@ BFS_DEGREE = _of_mean_degrees(
     "A breadth-first crawl (BFS) takes nodes in the order in which it found them, so their mean "
     "out-degree is that of the nodes found earlier. The delay between finding and crawling a node "
     "is tested by the claim on the BFS frontier.",
-    crawled_degree,
+    figures.crawled_degree,
     series=["bfs"],
     of="out",
 )
@@ -174,18 +160,16 @@ FRN_DEGREE = _of_mean_degrees(
     "Degree of a random frontier node",
     "A node picked at random from those waiting (FRN) has, on average, the waiting nodes' mean "
     "out-degree.",
-    crawled_degree,
+    figures.crawled_degree,
     whose="ours",
     causes=[_first_picks],
     series=["frn"],
     of="out",
 )
-FRN_READ_LITERALLY = theorem(
+FRN_READ_LITERALLY = _of_the_frontier(
     "Theorem 9: FRN as transcribed",
     "Read literally, the transcript says that when nodes are picked at random (FRN), the number "
     "waiting is their total out-degree divided by the graph's mean out-degree: O(F)/E[O].",
-    frontier,
-    RATE,
     causes=[_linked_degrees],
     series=["frn"],
     model=READ_LITERALLY,
@@ -214,8 +198,8 @@ SIMPLE_MODEL = (
         "uniqueness", "the chance that a link leads to a new node", uniqueness, "uniqueness"
     ),
     _on_a_simple_graph("seen set", "the number of nodes seen", seen, "seen"),
-    _on_a_simple_graph("BFS frontier", "the size of the BFS frontier", frontier, "bfs"),
-    _on_a_simple_graph("FRN frontier", "the size of the FRN frontier", frontier, "frn"),
+    _on_a_simple_graph("BFS frontier", "the size of the BFS frontier", figures.frontier, "bfs"),
+    _on_a_simple_graph("FRN frontier", "the size of the FRN frontier", figures.frontier, "frn"),
 )
 
 THEOREMS = (
