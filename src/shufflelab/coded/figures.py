@@ -13,6 +13,7 @@ import pandas as pd
 from shufflelab.base.arrays import thinned
 from shufflelab.base.import_graph import Deferred, deferred
 from shufflelab.coded import limits
+from shufflelab.coded import series as shared
 from shufflelab.coded.config import JobConfig
 from shufflelab.coded.data import R_AXIS, JobData, figure_of_loads, model_rows, time_rows
 from shufflelab.coded.facts import JobFacts
@@ -22,20 +23,8 @@ from shufflelab.coded.model import GAP_CEILING, MapPhase, Shuffle, coding_gain, 
 from shufflelab.coded.placements.figures import placement_subfiles, placements
 from shufflelab.coded.plan.tables import run_time_table
 from shufflelab.coded.quantiles import exceeded
-from shufflelab.coded.series import (
-    BALANCED,
-    CODED,
-    CONVENTIONAL,
-    CUT_SET,
-    EQUAL,
-    LIMIT,
-    NO_RACE,
-    PACKED,
-    RANDOM,
-    UNCODED,
-)
 from shufflelab.drawing.plot import Plot, Series
-from shufflelab.results.figures import Curves, Drawing, Measures, figure
+from shufflelab.results.figures import Curves, Drawing, FigureSpec, Measures, figure
 from shufflelab.results.tables import mean_rows, rows
 
 _LOAD = "communication load (values sent)"
@@ -103,11 +92,11 @@ def _three_loads() -> Drawing:
 
     unasked = {
         "coded_finite": Series("equal split, at this N", 0),
-        "balanced": BALANCED,
-        "random": RANDOM,
-        "cut_set": CUT_SET,
-        "no_race": NO_RACE,
-        "packed": PACKED,
+        "balanced": shared.BALANCED,
+        "random": shared.RANDOM,
+        "cut_set": shared.CUT_SET,
+        "no_race": shared.NO_RACE,
+        "packed": shared.PACKED,
     }
     return GainsMarked(
         "Main result: communication against computation",
@@ -117,10 +106,10 @@ def _three_loads() -> Drawing:
         R_AXIS,
         _LOAD,
         {
-            "conventional": CONVENTIONAL,
-            "uncoded": UNCODED,
-            "coded": CODED,
-            "limit": LIMIT,
+            "conventional": shared.CONVENTIONAL,
+            "uncoded": shared.UNCODED,
+            "coded": shared.CODED,
+            "limit": shared.LIMIT,
             **{name: replace(words, is_usual=False) for name, words in unasked.items()},
         },
         whole_x=True,
@@ -154,11 +143,11 @@ def tradeoff(data: JobData) -> Curves:
         R_AXIS,
         "load over the limit (%)",
         {
-            "coded": EQUAL,
-            "packed": PACKED,
-            "balanced": BALANCED,
-            "random": RANDOM,
-            "no_race": NO_RACE,
+            "coded": shared.EQUAL,
+            "packed": shared.PACKED,
+            "balanced": shared.BALANCED,
+            "random": shared.RANDOM,
+            "no_race": shared.NO_RACE,
         },
         whole_x=True,
     ),
@@ -265,6 +254,11 @@ def _with_map_times(job: JobFacts) -> list[str]:
     return [*job.settings(), f"μ = {job.map_rate:,g}", f"Map times assumed {job.map_time}"]
 
 
+def _figure_of_times(title: str, caption: str, x_label: str) -> Callable[..., FigureSpec[JobData]]:
+    drawing = partial(_against_time, title, caption, x_label)
+    return figure_of_loads(drawing, measures=_if_simulated(*_TIMED), settings=_with_map_times)
+
+
 def _times_and_loads(data: JobData, predict: Callable[[MapPhase, int], float], time: str) -> Curves:
     job = data.job
     phase = MapPhase(job.servers, job.subfiles, job.assigned, job.map_rate)
@@ -281,32 +275,22 @@ def _times_and_loads(data: JobData, predict: Callable[[MapPhase, int], float], t
             yield data.simulated(f"{prefix}load", data.loads(f"{run}.batches").equal)
 
 
-@figure_of_loads(
-    partial(
-        _against_time,
-        "Our version of Fig 5: load against the time to map one subfile",
-        "Our version of the talk's Fig 5: waiting for more servers (r) to map a subfile takes "
-        "longer, but reduces the number of values sent.",
-        "mean time to map one subfile at r servers (seconds, assumed)",
-    ),
-    measures=_if_simulated(*_TIMED),
-    settings=_with_map_times,
+@_figure_of_times(
+    "Our version of Fig 5: load against the time to map one subfile",
+    "Our version of the talk's Fig 5: waiting for more servers (r) to map a subfile takes "
+    "longer, but reduces the number of values sent.",
+    "mean time to map one subfile at r servers (seconds, assumed)",
 )
 def subfile_time(data: JobData) -> Curves:
     """The load, and the time until a subfile is mapped at r servers."""
     return _times_and_loads(data, MapPhase.subfile_time, "subfile_time")
 
 
-@figure_of_loads(
-    partial(
-        _against_time,
-        "Our version of Fig 6: load against the overall Map time",
-        "Our version of the talk's Fig 6: waiting for more servers (r) to map each subfile "
-        "lengthens the whole Map phase, but reduces the number of values sent.",
-        "mean overall Map time (seconds, assumed)",
-    ),
-    measures=_if_simulated(*_TIMED),
-    settings=_with_map_times,
+@_figure_of_times(
+    "Our version of Fig 6: load against the overall Map time",
+    "Our version of the talk's Fig 6: waiting for more servers (r) to map each subfile "
+    "lengthens the whole Map phase, but reduces the number of values sent.",
+    "mean overall Map time (seconds, assumed)",
 )
 def map_time(data: JobData) -> Curves:
     """The load, and the time until every subfile is mapped at r servers."""
@@ -379,12 +363,12 @@ def convergence(data: JobData) -> Curves:
         R_AXIS,
         "load / cut-set bound",
         {
-            "coded": EQUAL,
+            "coded": shared.EQUAL,
             "ceiling": Series("3 + √5", 9),
-            "balanced": BALANCED,
+            "balanced": shared.BALANCED,
             "first_cut": Series("first cut", 7),
             "second_cut": Series("second cut", 3),
-            "limit": LIMIT,
+            "limit": shared.LIMIT,
         },
         whole_x=True,
     ),

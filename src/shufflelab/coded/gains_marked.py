@@ -6,10 +6,9 @@ from typing import Any
 import pandas as pd
 from matplotlib import rcParams
 from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties
 
 from shufflelab.drawing.plot import Plot
-from shufflelab.drawing.sheet import Key
+from shufflelab.drawing.sheet import Key, inches
 from shufflelab.results.tables import curve
 
 _LOADS = ("conventional", "uncoded", "coded")
@@ -28,7 +27,8 @@ class GainsMarked(Plot):
         """Draw the curves, and mark the gains at one r."""
         key = super().paint(axes, table, series, first)
         servers = int(table.x.max())
-        has_room = 72 * axes.figure.bbox.width / axes.figure.dpi > _NARROWEST * _points()
+        narrowest = _NARROWEST * inches(rcParams["legend.fontsize"])
+        has_room = axes.figure.bbox.width / axes.figure.dpi > narrowest
         if set(series or _USUAL) == set(_USUAL) and not first and servers > 2 and has_room:
             r = max(round(servers / 3), 2)
             loads = [curve(table, name, "model").value[r] for name in _LOADS]
@@ -37,13 +37,8 @@ class GainsMarked(Plot):
         return key
 
 
-def _points() -> float:
-    """A user's style may give the size as a word."""
-    return FontProperties(size=rcParams["legend.fontsize"]).get_size_in_points()
-
-
 def _mark(axes: Axes, r: int, high: float, low: float, text: str) -> None:
-    ink, size = rcParams["text.color"], _points()
+    ink, size = rcParams["text.color"], 72 * inches(rcParams["legend.fontsize"])
     width = rcParams["lines.markeredgewidth"]
     arrow = {"arrowstyle": "->", "color": ink, "linewidth": width, "mutation_scale": size}
     axes.annotate("", (r, low), (r, high), arrowprops=arrow)

@@ -27,10 +27,9 @@ PEAKS = "peaks"
 """The table of each order's peak frontier, which has no picture."""
 
 _GraphPlot = partial(Plot, randomised="rewired")
-
-
-def _is_stored(graph: GraphConfig) -> bool:
-    return not graph.is_unstored
+_figure_of_means = partial(
+    figure, applies=lambda graph: not graph.is_unstored, is_heavy_tailed=True
+)
 
 
 def _orders(graph: GraphConfig) -> list[str]:
@@ -113,7 +112,7 @@ def frontier(data: GraphData) -> Curves:
             yield spanning(share_rows(order, source, x, waiting, trials["keys"]), data.at_edges())
 
 
-@figure(
+@_figure_of_means(
     _GraphPlot(
         "Theorem 5: mean degrees of the seen set",
         "The mean in-degree and out-degree of the nodes seen so far, relative to the mean of all "
@@ -126,8 +125,6 @@ def frontier(data: GraphData) -> Curves:
         },
     ),
     measures=DIRECTIONS,
-    applies=_is_stored,
-    is_heavy_tailed=True,
 )
 def seen_degree(data: GraphData) -> Curves:
     """The seen set's mean degrees, over the graph's mean degree."""
@@ -157,7 +154,7 @@ def seen_degree(data: GraphData) -> Curves:
         log_x=True,
     ),
     measures=["destination", "estimate"],
-    applies=_is_stored,
+    applies=lambda graph: not graph.is_unstored,
     is_share=True,
 )
 def destination_degree(data: GraphData) -> Curves:
@@ -172,7 +169,7 @@ def destination_degree(data: GraphData) -> Curves:
             yield mean_rows(series, source, k, shares[:, : len(k)], step, (0, 1))
 
 
-@figure(
+@_figure_of_means(
     _GraphPlot(
         "Theorem 7: mean degrees of a destination",
         "The mean degrees of the node that a link leads to, as the crawl goes on. Theorem 7 says "
@@ -189,8 +186,6 @@ def destination_degree(data: GraphData) -> Curves:
         log_y=True,
     ),
     measures=["in", "in_unseen", "out", "out_unseen"],
-    applies=_is_stored,
-    is_heavy_tailed=True,
 )
 def destination_mean(data: GraphData) -> Curves:
     """The mean degrees of each bin's destinations: of all, and of the new ones."""
@@ -227,7 +222,7 @@ def _measured_destinations(data: GraphData, direction: int) -> Curves:
         yield spanning(means, data.over_bins(starts, partial(seen, data.stream)))
 
 
-@figure(
+@_figure_of_means(
     _GraphPlot(
         "Theorem 9: the node being crawled",
         "The mean out-degree of the node being crawled, as the crawl goes on, when the crawler "
@@ -244,8 +239,6 @@ def _measured_destinations(data: GraphData, direction: int) -> Curves:
         log_y=True,
     ),
     measures=_orders,
-    applies=_is_stored,
-    is_heavy_tailed=True,
 )
 def crawled_degree(data: GraphData) -> Curves:
     """The mean out-degree of the nodes taken from the frontier, in bins of equally many."""
@@ -272,7 +265,7 @@ def crawled_degree(data: GraphData) -> Curves:
         with_any_other({"bfs": Series("BFS"), "frn": Series("FRN"), "lifo": Series("LIFO", 3)}),
     ),
     measures=_orders,
-    applies=lambda graph: bool(graph.orders) and _is_stored(graph),
+    applies=lambda graph: bool(graph.orders) and not graph.is_unstored,
     is_share=True,
     one_event=lambda facts, _points: facts.top_frequency / facts.items,
 )

@@ -1,13 +1,8 @@
 """What looks across graphs: the numbers that a sweep follows, and the survey of simple graphs."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from shufflelab.crawl import claims
 from shufflelab.crawl.config import GraphConfig
@@ -21,11 +16,6 @@ from shufflelab.results.metrics import Members, StudySpec
 from shufflelab.results.tables import rows
 from shufflelab.streams.claims import SEEN_SET, UNIQUENESS
 from shufflelab.streams.metrics import miss_ratio, note_never_seen, policy_miss_ratio, spill_pairs
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from shufflelab.drawing.sheet import Key
 
 _TELLING = {
     "Theorem 1": UNIQUENESS.shuffled,
@@ -60,19 +50,8 @@ def peak_frontier(members: Members[GraphConfig]) -> Curves:
             yield from (part.assign(workload=label, at=order) for part in (peaks, highest))
 
 
-class _ErrorsPlot(Plot):
-    def paint(
-        self, axes: Axes, table: pd.DataFrame, series: Sequence[str], first: int | None
-    ) -> Key:
-        """No line here is a model."""
-        key = super().paint(axes, table, series, first)
-        return key._replace(
-            heading="Markers: one simulated graph each. Faint lines only join them."
-        )
-
-
 @figure(
-    _ErrorsPlot(
+    Plot(
         "Errors, by how likely duplicate links are",
         "The errors of four theorems on simple graphs, which have no self-loops or duplicate "
         "links, as multiples of each tolerance. The x axis is how often a typical link would be "
@@ -82,6 +61,7 @@ class _ErrorsPlot(Plot):
         {name: Series(name) for name in _TELLING} | {"tolerance": Series("tolerance", 6)},
         log_x=True,
         log_y=True,
+        how_to_read="Markers: one simulated graph each. Faint lines only join them.",
     )
 )
 def by_repeats(members: Members[GraphConfig]) -> Curves:

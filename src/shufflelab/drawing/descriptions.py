@@ -74,6 +74,8 @@ class CurvesDescription:
     whole_x: bool = False
     randomised: str = "shuffled"
     """What the legend calls a simulation that stands beside the user's own data."""
+    how_to_read: str = ""
+    """The legend's heading, for a plot whose lines are not models."""
 
     def names(self, table: pd.DataFrame) -> list[str]:
         """List the series that can be asked for."""

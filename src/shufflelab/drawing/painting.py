@@ -35,17 +35,13 @@ def paint_curves(
             dotted[words.label] = Pen(GREY, ":", weight=0.6).entry(words.label, ["model"])
             continue
         rows, pen = curves[name], pens[name]
-        parts = [(pen, rows, words.named(set(rows.source)))]
+        label = words.named(set(rows.source))
+        parts = [(pen, rows, label)]
         if alone:  # the user's own data stands out, where no colour need tell whose it is
-            own, ink = rows.source == "recorded", to_hex(rcParams["text.color"])
-            parts = [
-                (pen, rows[~own], parts[0][2]),
-                (
-                    pen._replace(colour=ink),
-                    rows[own],
-                    f"{words.label}, {own_data(plot.randomised)}",
-                ),
-            ]
+            is_recorded = rows.source == "recorded"
+            ink = pen._replace(colour=to_hex(rcParams["text.color"]))
+            recorded = ink, rows[is_recorded], f"{words.label}, {own_data(plot.randomised)}"
+            parts = [(pen, rows[~is_recorded], label), recorded]
         else:
             pen.guide(axes, rows)
         for pen, rows, label in parts:
@@ -53,7 +49,8 @@ def paint_curves(
                 pen.draw(axes, rows)
                 entries.append(pen.entry(label, set(rows.source)))
     scale(plot, axes, shown)
-    return Key([*entries, *dotted.values()], how_to_read(set(shown.source), plot.randomised))
+    heading = plot.how_to_read or how_to_read(set(shown.source), plot.randomised)
+    return Key([*entries, *dotted.values()], heading)
 
 
 def pens_of(

@@ -214,10 +214,8 @@ class Sheet:
         margin = _BELOW * em + self._more_below
         if any(headings):
             margin += max(_height(h, rcParams["axes.titlesize"]) for h in headings) + em / 2
-        height, under = (
-            (_ASPECT if self._columns == 1 else 0.85) * self._width,
-            _height(x_label, size),
-        )
+        under = _height(x_label, size)
+        height = (_ASPECT if self._columns == 1 else 0.85) * self._width
         height = max(height, 0.35 * figure.get_figwidth() / self._rows)
         if (asked := LOOK.get().height) and len(self.panels) == 1:
             height = asked - frame.above - frame.below - margin - under

@@ -136,12 +136,8 @@ def _choose(trend: TrendDescription, table: pd.DataFrame, most: int) -> tuple[li
         others = table[table.whose != "user"]
         # Beside the user's formulas, errors that are only noise would hide theirs.
         others = others[others.low > others.tolerance] if own else others[others.value > 0]
-        largest = (
-            others.groupby("at")
-            .value.max()
-            .nlargest(_BESIDE_OWN if own else trend.most_errors)
-            .index
-        )
+        most_errors = _BESIDE_OWN if own else trend.most_errors
+        largest = others.groupby("at").value.max().nlargest(most_errors).index
         chosen = [*own, *(at for at in every if at in largest)]
         which = _MORE if own else f"Shown: the {len(chosen)} largest of {len(every)} errors."
         return chosen, which if len(chosen) < len(every) else ""

@@ -1,6 +1,7 @@
 """The tables behind the figures: `series,source,x,value,low,high`."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -11,7 +12,6 @@ import scipy  # it loads each part on first use
 from numpy.typing import ArrayLike
 
 from shufflelab.results.spans import Span
-from shufflelab.results.spreadsheets import as_text, as_typed
 
 Source = Literal["model", "simulated", "recorded"]
 Tables = Mapping[str, pd.DataFrame]
@@ -24,6 +24,9 @@ CONFIDENCE = 0.95
 # If no trial of k showed some event, its chance may still be this over k: −log(2.5%).
 UNSEEN = -np.log((1 - CONFIDENCE) / 2)
 Range = tuple[ArrayLike, ArrayLike]
+# Apostrophes of the text's own count too, so that the guard can be undone exactly.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 
 def rows(
@@ -162,6 +165,20 @@ def as_stored(name: str, table: pd.DataFrame) -> pd.DataFrame:
     """Return a table as it would be read back, rounded to its printed digits, with any spans."""
     stored = parse(to_csv(table).encode(), name)
     return stored.assign(span=table.span.to_numpy()) if "span" in table else stored
+
+
+def as_text(cell: str) -> str:
+    """Put an apostrophe before a cell that a spreadsheet would take for a formula.
+
+    >>> [as_text(cell) for cell in ("=1+1", "a=b", "-3")]
+    ["'=1+1", 'a=b', '-3']
+    """
+    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def as_typed(cell: str) -> str:
+    """Undo `as_text`."""
+    return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
 
 
 def _with_text(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
