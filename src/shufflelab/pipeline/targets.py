@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -135,40 +135,14 @@ def _named(name: str, checksum: str | None) -> dict[str, Any]:
     return {"name": name, "sha256": checksum}
 
 
-@dataclass(frozen=True, kw_only=True)
 class FolderPlan:
     """A folder of figures/ that is to be made: that of a workload, or of a study of several."""
 
-    name: str
-    subject: Subject[Any]
-    study: Study | None = None
-    members: list[Member]
-    figures: list[str]
-    tables: list[str]
-
-    @classmethod
-    def of_workload(cls, member: Member) -> "FolderPlan":
-        """Plan a workload's folder."""
-        workload = member.workload
-        return cls(
-            name=workload.name,
-            subject=workload.subject,
-            members=[member],
-            figures=[spec.name for spec in workload.figures],
-            tables=workload.table_names,
-        )
-
-    @classmethod
-    def of_study(cls, name: str, study: Study, members: list[Member]) -> "FolderPlan":
-        """Plan a study's folder."""
-        return cls(
-            name=name,
-            subject=study.subject,
-            study=study,
-            members=members,
-            figures=study.figure_names,
-            tables=study.table_names,
-        )
+    def __init__(self, name: str, members: list[Member], study: Study | None = None) -> None:
+        self.name, self.members, self.study = name, members, study
+        shown = study or members[0].workload
+        self.subject: Subject[Any] = shown.subject
+        self.figures, self.tables = shown.figure_names, shown.table_names
 
     @property
     def simulations(self) -> list[Simulation]:
@@ -179,14 +153,7 @@ class FolderPlan:
         """Give all that its tables depend on, from each member's settings."""
         if not (study := self.study):
             return of_members[0]
-        return {
-            "kind": study.kind,
-            "of": study.of,
-            "varied": study.varied,
-            "points": study.points,
-            "label": study.label,
-            "members": dict(zip(study.members, of_members, strict=True)),
-        }
+        return vars(study) | {"members": dict(zip(study.members, of_members, strict=True))}
 
     @property
     def kind(self) -> str:
@@ -214,7 +181,7 @@ def folders(settings: Settings) -> list[FolderPlan]:
     """List the folders of a build."""
     workloads = {name: Member(workload) for name, workload in settings.workloads.items()}
     examples = map(Member, _worked_examples(settings))
-    plans = [FolderPlan.of_workload(member) for member in (*examples, *workloads.values())]
+    plans = [FolderPlan(one.workload.name, [one]) for one in (*examples, *workloads.values())]
     for name, study in (settings.studies | surveys(settings)).items():
         members = list(map(Member, study.members.values()))
         for label, member in zip(study.members, members, strict=True):
@@ -224,7 +191,7 @@ def folders(settings: Settings) -> list[FolderPlan]:
                 keys = json.dumps([point.settings["settings"], point.workload.config.trials])
                 point.key += f"~{hashlib.sha256(keys.encode()).hexdigest()[:12]}"
                 point.label = f"{point.workload.name} ({label})" if study.of else label
-        plans.append(FolderPlan.of_study(name, study, members))
+        plans.append(FolderPlan(name, members, study))
     return plans
 
 

@@ -103,11 +103,6 @@ class Tabulation(Generic[Config, Data]):
         """Return the figures that a workload has."""
         return [spec for spec in self.figures if spec.applies(config)]
 
-    def table_names(self, config: Config) -> list[str]:
-        """Name the tables that `tables` gives."""
-        figures = [spec.name for spec in self.figures_of(config)]
-        return [*figures, "summary", *self.other_tables]
-
     def tables(self, config: Config, data: Data, trials: int) -> dict[str, pd.DataFrame]:
         """Set each model beside its measurements."""
         tables = {spec.name: self.table(spec, data) for spec in self.figures_of(config)}

@@ -13,7 +13,7 @@ from shufflelab.config.functions import as_typed
 from shufflelab.config.sweeps import Sweep, paths_in
 from shufflelab.results.labels import label
 from shufflelab.workloads.settings import Settings
-from shufflelab.workloads.study import Study
+from shufflelab.workloads.study import Study, SurveyStudy
 from shufflelab.workloads.workload import Workload
 
 _PRIVATE = ("where", "fill", "start")
@@ -52,7 +52,7 @@ def surveys(settings: Settings) -> dict[str, Study]:
             simulated = workload.without_formulas
             if simulated.to_json() not in (other.to_json() for other in included.values()):
                 included[name] = simulated
-    return {name: Study("survey", included) for name, included in members.items()}
+    return {name: SurveyStudy("survey", included) for name, included in members.items()}
 
 
 def _check_names(settings: Settings) -> None:

@@ -43,19 +43,32 @@ class Study:
 
     @property
     def figure_names(self) -> list[str]:
-        """Its metrics, and then each figure that any member has. A survey has only its own."""
-        if self.kind == "survey":
-            return [spec.name for spec in self.subject.studies().surveyed]
+        """Its metrics, and then each figure that any member has."""
         metrics = [*(metric.name for metric in self.metrics), MODEL_ERROR] if self.of else []
-        overlaid = (spec.name for member in self.members.values() for spec in member.figures)
+        overlaid = (name for member in self.members.values() for name in member.figure_names)
         return [*metrics, *dict.fromkeys(overlaid)]
 
     @property
     def table_names(self) -> list[str]:
         """The names of its tables."""
-        if self.kind == "survey":
-            return [*self.figure_names, "workloads", "summary"]
         others = self.subject.tabulation().other_tables
         of_a_sweep = ["points", "verdicts"] if self.of else []
-        formulas = [FORMULAS] if any(each.config.models for each in self.members.values()) else []
+        formulas = [FORMULAS] if any(one.config.models for one in self.members.values()) else []
         return [*self.figure_names, *others, *formulas, *of_a_sweep, "workloads", "summary"]
+
+
+class SurveyStudy(Study):
+    """A study with figures of its own, in place of its members'."""
+
+    @property
+    def figure_names(self) -> list[str]:
+        """Those that its subject declares for a survey."""
+        return [spec.name for spec in self.subject.studies().surveyed]
+
+    @property
+    def table_names(self) -> list[str]:
+        """The names of its tables."""
+        return [*self.figure_names, "workloads", "summary"]
+
+
+STUDY_TYPES = {"sweep": Study, "comparison": Study, "survey": SurveyStudy}

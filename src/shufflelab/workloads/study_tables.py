@@ -1,6 +1,7 @@
 """A study's tables, made of its members' stored tables and nothing else."""
 
 from collections.abc import Iterable, Mapping
+from functools import singledispatch
 from typing import Any
 
 import pandas as pd
@@ -10,7 +11,7 @@ from shufflelab.results.labels import MODEL_ERROR
 from shufflelab.results.metrics import Member, Members
 from shufflelab.results.tables import Tables, join, summary, summary_text
 from shufflelab.workloads.judging import judge_workload
-from shufflelab.workloads.study import Study
+from shufflelab.workloads.study import Study, SurveyStudy
 
 _METRIC_COLUMNS = ["metric", "at", "source", "value", "low", "high"]
 
@@ -18,17 +19,24 @@ _METRIC_COLUMNS = ["metric", "at", "source", "value", "low", "high"]
 def tabulate_study(study: Study, stored: Mapping[str, Tables]) -> Tables:
     """Lay out every table that `Study.table_names` names, from each member's, by its label."""
     members = {label: Member(study.members[label].config, stored[label]) for label in stored}
-    if study.kind == "survey":
-        specs = study.subject.studies().surveyed
-        made = {spec.name: _joined(spec.curves(members)) for spec in specs}
-    else:
-        names = dict.fromkeys(name for tables in stored.values() for name in tables)
-        made = {name: _stacked(name, stored) for name in names if name != "summary"}
+    made = _curves(study, members)
     described = pd.DataFrame({"workload": label} | summary_text(stored[label]) for label in stored)
     made["workloads"] = described.drop(columns=["kind", "figures"])
     if study.of:
         made |= _across_points(study, members)
     return made | {"summary": summary(**_facts(study, members).rows())}
+
+
+@singledispatch
+def _curves(_study: Study, members: Members[Any]) -> dict[str, pd.DataFrame]:
+    """Stack the members' tables of each name."""
+    names = dict.fromkeys(name for member in members.values() for name in member.tables)
+    return {name: _stacked(name, members) for name in names if name != "summary"}
+
+
+@_curves.register
+def _surveyed(study: SurveyStudy, members: Members[Any]) -> dict[str, pd.DataFrame]:
+    return {spec.name: _joined(spec.curves(members)) for spec in study.subject.studies().surveyed}
 
 
 def _facts(study: Study, members: Members[Any]) -> StudyFacts:
@@ -47,11 +55,9 @@ def _facts(study: Study, members: Members[Any]) -> StudyFacts:
     )
 
 
-def _stacked(name: str, stored: Mapping[str, Tables]) -> pd.DataFrame:
-    parts = (
-        tables[name].assign(workload=label) for label, tables in stored.items() if name in tables
-    )
-    stacked = _joined(parts)
+def _stacked(name: str, members: Members[Any]) -> pd.DataFrame:
+    parts = {label: tables[name] for label, (_, tables) in members.items() if name in tables}
+    stacked = _joined(part.assign(workload=label) for label, part in parts.items())
     return stacked[["workload", *stacked.columns.drop("workload")]]
 
 
@@ -62,7 +68,7 @@ def _joined(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 
 def _across_points(study: Study, members: Members[Any]) -> dict[str, pd.DataFrame]:
-    judged = (judge_workload(study.subject, label, each.tables) for label, each in members.items())
+    judged = (judge_workload(study.subject, label, one.tables) for label, one in members.items())
     verdicts = join(*judged)
     metrics = {metric.name: _joined(metric.curves(members)) for metric in study.metrics}
     has_series = any("series" in rows and rows.series.nunique() > 1 for rows in metrics.values())

@@ -59,9 +59,14 @@ class Workload(Generic[Config]):
         return self.subject.tabulation().figures_of(self.config)
 
     @property
+    def figure_names(self) -> list[str]:
+        """The names of those figures."""
+        return [spec.name for spec in self.figures]
+
+    @property
     def table_names(self) -> list[str]:
         """The names of its tables."""
-        names = self.subject.tabulation().table_names(self.config)
+        names = [*self.figure_names, "summary", *self.subject.tabulation().other_tables]
         return [*names, FORMULAS] if self.config.models else names
 
     @property

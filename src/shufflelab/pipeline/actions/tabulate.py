@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.base.functions import Function
 from shufflelab.base.import_graph import deferred
-from shufflelab.config.workload import WorkloadConfig
 from shufflelab.pipeline.own_files import as_planned
 from shufflelab.results.tables import to_files
 
@@ -17,26 +15,22 @@ def make(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
     if "members" in settings:
         return make_study(settings, job)
     measurements = dict(np.load(job.input[0])) if job.input else {}
-    with as_planned(settings, _formulas) as workload:
+    with as_planned(settings, lambda config: config.formulas) as workload:
         return to_files(workload.tabulate(workload.unpack(measurements)))
-
-
-def _formulas(config: WorkloadConfig) -> list[Function]:
-    return config.formulas
 
 
 @deferred
 def make_study(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
     """Tabulate each member's measurements, and then the study."""
     from shufflelab.workloads.run import stored_tables
-    from shufflelab.workloads.study import Study
+    from shufflelab.workloads.study import STUDY_TYPES
     from shufflelab.workloads.study_tables import tabulate_study
 
     members, stored = {}, {}
-    for (label, each), path in zip(settings["members"].items(), job.input, strict=True):
-        with as_planned(each, _formulas) as member:
+    for (label, of_member), path in zip(settings["members"].items(), job.input, strict=True):
+        with as_planned(of_member, lambda config: config.formulas) as member:
             members[label] = member
             stored[label] = stored_tables(member, member.unpack(dict(np.load(path))))
-    sweep = settings["of"], tuple(settings["varied"]), settings["points"], settings["label"]
-    study = Study(settings["kind"], members, *sweep)
+    fields = settings | {"members": members, "varied": tuple(settings["varied"])}
+    study = STUDY_TYPES[settings["kind"]](**fields)
     return to_files(tabulate_study(study, stored))
