@@ -122,9 +122,9 @@ class Build:
 
         It is a param with no value, since Snakemake works those out again at that very moment.
         """
-        for kept in (
-            () if self.snakemake.is_dry else ownership.keep_edits(map(path_on_disk, output))
-        ):
+        if self.snakemake.is_dry:
+            return ""
+        for kept in ownership.keep_edits(map(path_on_disk, output)):
             if kept not in self.kept:
                 self.kept.add(kept)
                 print(f"shufflelab: {kept}", file=sys.stderr)
@@ -137,17 +137,6 @@ class Build:
             readers.add(simulation)
             if len(readers) == 2:
                 one_version.pin(path, ownership.checksum(path))
-
-    def groups(self) -> dict[str, tuple[targets.FolderPlan, Path, list[str]]]:
-        """Gather the folders that one rule can make: one of them, their parent, their names."""
-        alike = defaultdict(list)
-        for place, folder in self._places.items():
-            alike[folder.kind, place.parent, tuple(folder.tables)].append(place.name)
-        groups: dict[str, Any] = {}
-        for (kind, parent, _), names in alike.items():
-            name = f"{kind}_{len(groups)}" if kind in groups else kind
-            groups[name] = self.folders[names[0]], parent, names
-        return groups
 
     def recheck(self, _wildcards: Any) -> list[str]:
         """Force the jobs whose outputs were altered, which no date shows. This changes no file.

@@ -1,30 +1,23 @@
-"""What a build says: its progress, the cause of a failure, and a few lines at the end."""
+"""What a build says: its progress, the cause of a failure, and what it remade or would remake."""
 
 import atexit
 import os
 import signal
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from textwrap import fill
 
 from tqdm import tqdm
 
 from shufflelab.base import files
 from shufflelab.base.units import counted, first_few
+from shufflelab.pipeline import layout
 from shufflelab.pipeline.build import Build
-from shufflelab.pipeline.dry_run import dry_run_summary
-from shufflelab.pipeline.layout import (
-    CLAIMS,
-    FIGURES,
-    INDEX,
-    KEPT,
-    MANIFEST,
-    RESULTS,
-    STOP_MARK,
-    path_on_disk,
-)
+from shufflelab.pipeline.layout import FIGURES, INDEX, RESULTS, STOP_MARK, path_on_disk
 from shufflelab.pipeline.outcome import outcome, stored_failures
 from shufflelab.pipeline.run import STARTED
 from shufflelab.pipeline.snakemake_internals import Message
@@ -33,6 +26,8 @@ from shufflelab.results import tables
 _OURS = "shufflelab.pipeline.run"
 _REPEAT_SECONDS = 2
 _TO_OPEN = Path("notebooks/overview.html"), INDEX
+_FOLLOWS = "what they are made from would be remade"
+_SUMMARIES = {"judge": "the verdicts", "index": "the index", "manifest": "the manifest"}
 _KILLED = (
     "it was killed, most likely because it ran out of memory or, on a cluster, of time; "
     "try fewer --cores or a smaller workload, or ask for more with --set-resources"
@@ -90,7 +85,7 @@ class Console:
         elif message.stage == "all jobs ended":
             bar.close()
         elif message.stage == "dry run ends":
-            print(dry_run_summary(self._build, list(self._jobs.values())))
+            print(_dry_run_summary(self._build, list(self._jobs.values())))
 
     def _interrupt(self, _number: int, _frame: object) -> None:
         """Take one Ctrl-C once, though both the terminal and `shufflelab build` pass it on."""
@@ -138,18 +133,16 @@ class Console:
         for summary in (path for path in made if path.match(f"{FIGURES}/*/summary.csv")):
             if note := tables.summary_text({"summary": tables.read(summary)}).get("note"):
                 lines += [f"Note on {summary.parent.name}: {note}"]
-        if str(CLAIMS) in snakemake.outputs(of_all_jobs=True):
+        if str(layout.CLAIMS) in snakemake.outputs(of_all_jobs=True):
             lines += outcome(self._failed_before)
-        if MANIFEST in made and not build.has_index:
+        if layout.MANIFEST in made and not build.has_index:
             lines += [f"{INDEX} is your own, so it was left alone, and the figures have no index."]
-        copies = set(filter(Path.is_file, set(KEPT.rglob("*")) - build.kept_before))
-        unrecorded = copies & {each.copy for each in build.kept if not each.has_record}
+        copies = set(filter(Path.is_file, set(layout.KEPT.rglob("*")) - build.kept_before))
+        unrecorded = copies & {kept.copy for kept in build.kept if not kept.has_record}
         if edited := sorted(copies - unrecorded):
             lines += [f"Kept copies of the files that you edited: {first_few(edited, 3)}"]
-        if unrecorded:
-            lines += [
-                f"Kept copies of files that you may have edited: {first_few(sorted(unrecorded), 3)}"
-            ]
+        if doubtful := sorted(unrecorded):
+            lines += [f"Kept copies of files that you may have edited: {first_few(doubtful, 3)}"]
         to_open = sorted(self._asked_for()) or [page for page in _TO_OPEN if page in made]
         self._say("\n".join([*lines, *(f"Open {path.absolute()}" for path in to_open)]))
 
@@ -160,3 +153,33 @@ class Console:
                 yield path_on_disk(files_of_folder[0]).parent
             elif not self._snakemake.has_rule(target):
                 yield Path(target)
+
+
+def _dry_run_summary(build: Build, jobs: list[Message]) -> str:
+    """Group what some jobs make by the first reason that one of its own jobs has."""
+    reasons: dict[str, str] = {}
+    for job in jobs:
+        for product in _products(build, job.job_name):
+            reasons[product] = reasons.get(product) or job.reason
+    by_reason = defaultdict(list)
+    for product, reason in sorted(reasons.items()):
+        by_reason[reason or _FOLLOWS].append(product)
+    lines = [f"A build would run {counted(len(jobs), 'job')}, and remake:"]
+    for reason in sorted(by_reason, key=lambda reason: reason == _FOLLOWS):
+        line = f"- {', '.join(by_reason[reason])}, because {reason}"
+        lines.append(fill(line, 100, subsequent_indent="  ", break_on_hyphens=False))
+    return "\n".join([*lines, "Add --verbose to see every job."])
+
+
+def _products(build: Build, job_name: str) -> list[str]:
+    """Name the folders or pages that a job is for. A user's own job keeps its name."""
+    step, _, name = job_name.partition(" ")
+    if step == "simulate" and name in build.simulations:
+        return [f"figures/{folder}/" for folder in build.folders_made_from[name]]
+    if step in ("tabulate", "plot") and name in build.folders:
+        return [f"figures/{build.folders[name].name}/"]
+    if step in ("standalone", "notebook"):
+        return [f"notebooks/{name}.html"]
+    if step == "all" or job_name in build.named_folders:  # they only ask for other rules' files
+        return []
+    return [_SUMMARIES.get(step, job_name)]

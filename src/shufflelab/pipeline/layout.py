@@ -6,9 +6,8 @@ import re
 import shutil
 from pathlib import Path
 
-from shufflelab.base.shipped import (
-    workflow_root as workflow_root,  # users' Snakefiles import it here
-)
+# Users' Snakefiles import it here.
+from shufflelab.base.shipped import workflow_root as workflow_root
 
 FIGURES, NOTEBOOKS = Path("figures"), Path("notebooks")
 CLAIMS, FINDINGS = FIGURES / "claims.csv", FIGURES / "findings.csv"

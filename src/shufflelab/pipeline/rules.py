@@ -8,6 +8,7 @@ import json
 import os
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterable
 from importlib.metadata import version
 from itertools import chain
@@ -22,20 +23,9 @@ from shufflelab.base.limits import MOST_WORK
 from shufflelab.base.needs import IMPORTS_MB
 from shufflelab.base.shipped import REAL_TRACES, TALK_SCALE, workflow_root
 from shufflelab.config.workload import TypedPath, no_such_file
-from shufflelab.pipeline import code, manifest, ownership
+from shufflelab.pipeline import code, layout, manifest, ownership
 from shufflelab.pipeline.build import Build, refusing
-from shufflelab.pipeline.layout import (
-    CLAIMS,
-    FIGURES,
-    GENERATED,
-    INDEX,
-    MANIFEST,
-    NOTEBOOKS,
-    RESULTS,
-    SUMMARIES,
-    path_for_snakemake,
-    wildcard,
-)
+from shufflelab.pipeline.layout import FIGURES, GENERATED, path_for_snakemake, wildcard
 from shufflelab.pipeline.notebooks import OUR_PAGES
 from shufflelab.pipeline.own_files import OwnFiles
 from shufflelab.pipeline.snakemake_internals import Snakemake
@@ -118,7 +108,9 @@ class Rules(Build):
     def deleted(self) -> list[str]:
         """List what an earlier build made, and is gone."""
         made = [*map(_measurements, self.simulations.values()), *self.artifacts]
-        return [path for path in made if not Path(path).exists()] if MANIFEST.exists() else []
+        return (
+            [path for path in made if not Path(path).exists()] if layout.MANIFEST.exists() else []
+        )
 
     def made_by_rules(self, *paths: TypedPath) -> dict[str, Path]:
         """Find those of a workload's paths that some rule makes, by how they were typed."""
@@ -189,21 +181,25 @@ class Rules(Build):
         return []
 
     def folder_groups(self) -> list[Group]:
-        """Give each kind of workload or study its lists of files."""
-        (first, *others), groups = self.settings.figures.formats, []
-        for kind, (like, parent, names) in self.groups().items():
-            folder, captions = f"{parent}/{{name}}", self._captions(kind, like)
-            groups.append(
-                Group(
-                    kind,
-                    one_of(names),
-                    [f"{folder}/{table}.csv" for table in like.tables],
-                    {f"{folder}/{figure}.{first}": captions[figure] for figure in like.figures},
-                    [f"{folder}/{figure}.{form}" for figure in like.figures for form in others],
-                    bool(like.study),
-                )
+        """Gather the folders that one rule can make, and list their files."""
+        alike = defaultdict(list)
+        for place, plan in self._places.items():
+            alike[plan.kind, place.parent, tuple(plan.tables)].append(place.name)
+        first, *others = self.settings.figures.formats
+        groups: dict[str, Group] = {}
+        for (kind, parent, tables), names in alike.items():
+            kind = f"{kind}_{len(groups)}" if kind in groups else kind
+            like, folder = self.folders[names[0]], f"{parent}/{{name}}"
+            captions = self._captions(kind, like)
+            groups[kind] = Group(
+                kind,
+                one_of(names),
+                [f"{folder}/{table}.csv" for table in tables],
+                {f"{folder}/{figure}.{first}": captions[figure] for figure in like.figures},
+                [f"{folder}/{figure}.{form}" for figure in like.figures for form in others],
+                bool(like.study),
             )
-        return groups
+        return list(groups.values())
 
     def measurements(self, wildcards: Any) -> list[str]:
         """List the simulations' files that a folder's tables are made of."""
@@ -277,14 +273,13 @@ class Rules(Build):
         """List what a notebook reads. One of the user's may show the stored pictures too."""
         notebook = self.notebooks[wildcards.name]
         if notebook.name not in self.pages and self.snakemake.is_main_process:  # asked for by name
-            self.reserve_outputs(
-                [NOTEBOOKS / f"{notebook.name}.{form}" for form in ("ipynb", "html")]
-            )
+            pages = [layout.NOTEBOOKS / f"{notebook.name}.{form}" for form in ("ipynb", "html")]
+            self.reserve_outputs(pages)
         shown = notebook.shown(list(self.folders.values()))
         tables = [table for folder in shown for table in self.tables_of[folder.name]]
         if notebook.subject:
             return tables
-        return [*tables, *map(str, SUMMARIES), *([] if notebook.is_ours else self.pictures)]
+        return [*tables, *map(str, layout.SUMMARIES), *([] if notebook.is_ours else self.pictures)]
 
     def notebook_cells(self, wildcards: Any) -> list[str]:
         """List the file with the outputs of a notebook's standalone cells, if it has any."""
@@ -295,25 +290,24 @@ class Rules(Build):
         """Give what a notebook's page depends on, besides its files and its code."""
         notebook = self.notebooks[wildcards.name]
         shown = notebook.shown(list(self.folders.values()))
+        footer = f"Made by shufflelab {version('shufflelab')}, with the seed {self.settings.seed}."
         settings = {
             "is_ours": notebook.is_ours,
             "has_cells": notebook.has_standalone_cells,
             "absent": [name for name in self.notebooks if name not in self.pages],
             "only": _names_of(shown) if notebook.subject else None,
             "is_in_report": notebook.name in OUR_PAGES,
-            "footer": self._footer if notebook.name in OUR_PAGES else "",
+            "footer": footer if notebook.name in OUR_PAGES else "",
         }
         return json.dumps(settings)
-
-    @property
-    def _footer(self) -> str:
-        return f"Made by shufflelab {version('shufflelab')}, with the seed {self.settings.seed}."
 
     def notebook_data(self, wildcards: Any) -> list[str | None]:
         """Give the checksums of a notebook's source, and of the tables that the package keeps."""
         folders = (workflow_root() / folder for folder in (REAL_TRACES, TALK_SCALE))
         # A build of one of those has its tables as inputs already, and makes them as it goes.
-        others = (folder for folder in folders if folder.resolve() != CLAIMS.parent.resolve())
+        others = (
+            folder for folder in folders if folder.resolve() != layout.CLAIMS.parent.resolve()
+        )
         kept = [path for folder in others for path in sorted(folder.rglob("*.csv"))]
         return list(map(ownership.checksum, [self.notebooks[wildcards.name].source, *kept]))
 
@@ -324,9 +318,9 @@ class Rules(Build):
     def index_inputs(self, _wildcards: Any) -> list[str]:
         """List what the index reads. If it is asked for by name, a user's own README stops it."""
         with refusing():
-            ownership.refuse_foreign([INDEX])
+            ownership.refuse_foreign([layout.INDEX])
         facts = (table for table in self.tables if Path(table).stem in ("summary", "workloads"))
-        return [*map(str, SUMMARIES), *facts]
+        return [*map(str, layout.SUMMARIES), *facts]
 
     def index_settings(self, _wildcards: Any) -> str:
         """Give each workload's public settings, the formats, and the folders of earlier builds."""
@@ -392,7 +386,9 @@ class Rules(Build):
 
     def _captions(self, kind: str, folder: FolderPlan) -> dict[str, str]:
         """Give each figure's caption as a file, which is how --report takes it."""
-        paths = {name: RESULTS / "captions" / f"{kind}.{name}.rst" for name in folder.figures}
+        paths = {
+            name: layout.RESULTS / "captions" / f"{kind}.{name}.rst" for name in folder.figures
+        }
         if self.snakemake.is_main_process and not self.snakemake.is_dry:
             captions = captions_of(folder.subject)
             for name, path in paths.items():

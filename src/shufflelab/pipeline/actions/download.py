@@ -54,10 +54,8 @@ def _may_pass(error: BaseException) -> bool:
 
 def _wait(state: tenacity.RetryCallState) -> float:
     """Wait ever longer, or as long as the server asks in Retry-After: seconds, or a date."""
-    error, usual = (
-        state.outcome and state.outcome.exception(),
-        tenacity.wait_exponential(0.5)(state),
-    )
+    error = state.outcome and state.outcome.exception()
+    usual = tenacity.wait_exponential(0.5)(state)
     asked = error.headers.get("Retry-After", "").strip() if isinstance(error, HTTPError) else ""
     if date := parsedate_tz(asked):
         seconds = mktime_tz(date) - time.time()
