@@ -9,15 +9,8 @@ from markupsafe import Markup
 
 from shufflelab.base.html import template
 from shufflelab.base.units import two_digits
-from shufflelab.report.text import (
-    badge,
-    code,
-    html_in_words,
-    html_table,
-    in_words,
-    show_html,
-    table,
-)
+from shufflelab.report import text
+from shufflelab.report.text import badge, code, show_html
 from shufflelab.results.verdicts import Claim
 from shufflelab.workloads.subjects import BY_KIND
 
@@ -66,7 +59,7 @@ def tally(verdicts: pd.Series) -> str:
     forms = [("holds", "hold"), ("fails", "fail"), ("is inconclusive", "are inconclusive")]
     counts = [int((verdicts == verdict).sum()) for verdict in VERDICTS]
     parts = [f"{n} {form[n > 1]}" for n, form in zip(counts, forms, strict=True) if n]
-    return in_words(parts or ["nothing could be judged"])
+    return text.in_words(parts or ["nothing could be judged"])
 
 
 def show_verdicts(verdicts: pd.DataFrame, causes: set[object]) -> None:
@@ -111,7 +104,7 @@ def show_tolerances() -> None:
         of: f"{100 * value:g}% of the formula's value" if is_relative else f"{value:g}"
         for value, of, is_relative in sorted(tolerances, key=lambda each: (each.is_relative, each))
     }
-    table({"tolerance": allowed}, corner="what is compared")
+    text.table({"tolerance": allowed}, corner="what is compared")
 
 
 def show_all_checks(heading: str, verdicts: pd.DataFrame) -> None:
@@ -140,9 +133,11 @@ def _checks_of(claim: Claim, rows: pd.DataFrame) -> str:
     return _CLAIM.render(
         row=next(rows.itertuples()),
         tolerance=_amount(claim.tolerance.value, claim.tolerance.is_relative),
-        summary=html_in_words(marks) if len(rows) > 1 else badge(counts.index[0]),
+        summary=text.html_in_words(marks) if len(rows) > 1 else badge(counts.index[0]),
         statement=claim.statement,
-        numbers=html_table(["workload", "verdict", "error", "95% interval", "worst at x"], cells),
+        numbers=text.html_table(
+            ["workload", "verdict", "error", "95% interval", "worst at x"], cells
+        ),
     )
 
 
@@ -166,7 +161,7 @@ def _amount(error: Any, is_relative: bool) -> str:
 
 
 def _names(workloads: Iterable[str]) -> Markup:
-    return html_in_words(map(code, workloads))
+    return text.html_in_words(map(code, workloads))
 
 
 def _interval(row: Any, claim: Claim) -> str:

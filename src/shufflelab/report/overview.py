@@ -17,9 +17,9 @@ _INTRODUCED = ("coded_mapreduce", "streams", "crawls")
 class Overview(Results):
     """A build's results. A method that has nothing to show shows nothing."""
 
-    def show_statuses(self) -> None:
-        """Count the talks' statements by their status."""
-        findings.show_statuses(self)
+    show_statuses = findings.show_statuses
+    show_formulas = formulas.show_formula_cards
+    show_tolerances = staticmethod(checks.show_tolerances)
 
     def show_findings(self, topic: str) -> None:
         """Show what became of the talk's statements that one notebook explains."""
@@ -37,10 +37,6 @@ class Overview(Results):
         findings.show_findings(self, self.findings.query("whose == 'ours'"))
         if self.of_kind("stream"):
             findings.show_real_traces(real_data("stream"))
-
-    def show_formulas(self) -> None:
-        """Show what became of the user's own formulas."""
-        formulas.show_formula_cards(self)
 
     def show_other_subjects(self) -> None:
         """Give a section to each topic that the page does not introduce itself."""
@@ -61,10 +57,6 @@ class Overview(Results):
         for workload in self.workloads:
             if workload.facts.is_file:
                 say(what_was_read(workload), two_questions(workload))
-
-    def show_tolerances(self) -> None:
-        """List the errors that a claim may have."""
-        checks.show_tolerances()
 
     def show_checks(self) -> None:
         """Give each cause of a failure once, and then every verdict, folded."""
