@@ -37,6 +37,7 @@ _ASSUMED = (
     "The distribution of Map times is our assumption, and we read the Map rate as subfiles per "
     "second."
 )
+_PlotOverR = partial(Plot, x_label=R_AXIS, whole_x=True)
 
 
 def _if_simulated(*series: str) -> Measures:
@@ -134,22 +135,20 @@ def tradeoff(data: JobData) -> Curves:
 
 
 @figure_of_loads(
-    Plot(
+    _PlotOverR(
         "The extra load from padding",
         "How much more each coded scheme sends than the talk's theorem, in per cent, when every "
         "subfile is mapped r times. The excess is padding, which makes the parts of a coded packet "
         "equally long. With “no race”, each subfile's servers are chosen in advance, instead of "
         "being the first to finish.",
-        R_AXIS,
-        "load over the limit (%)",
-        {
+        y_label="load over the limit (%)",
+        series={
             "coded": shared.EQUAL,
             "packed": shared.PACKED,
             "balanced": shared.BALANCED,
             "random": shared.RANDOM,
             "no_race": shared.NO_RACE,
         },
-        whole_x=True,
     ),
     measures=_if_simulated(*_CODED),
 )
@@ -171,14 +170,13 @@ def padding(data: JobData) -> Curves:
 
 
 @figure_of_loads(
-    Plot(
+    _PlotOverR(
         "The repetition gain and the coding gain",
         "The factors by which the traffic falls when each subfile is mapped r times (the "
         "repetition gain) and when packets are also coded (the coding gain). They are shown at the "
         "job's own size, and in the talk's limit of very many subfiles.",
-        R_AXIS,
-        _GAIN,
-        {
+        y_label=_GAIN,
+        series={
             "overall": Series("both gains", line="overall_finite"),
             "coding": Series("coding gain", line="coding_finite"),
             "repetition": Series("repetition gain"),
@@ -187,7 +185,6 @@ def padding(data: JobData) -> Curves:
             "coding_limit": Series(_IN_THE_LIMIT, line="coding", like="coding"),
         },
         log_y=True,
-        whole_x=True,
     ),
     measures=_if_simulated(*_GAINS, "coding_large_n"),
 )
@@ -355,14 +352,13 @@ def convergence(data: JobData) -> Curves:
 
 
 @figure_of_loads(
-    Plot(
+    _PlotOverR(
         "Load over the cut-set bound",
         "The coded traffic as a multiple of the lower bound for any scheme, which is the larger of "
         "the talk's two cut-set bounds. The talk says that with very many subfiles this ratio "
         "stays below 3 + √5.",
-        R_AXIS,
-        "load / cut-set bound",
-        {
+        y_label="load / cut-set bound",
+        series={
             "coded": shared.EQUAL,
             "ceiling": Series("3 + √5", 9),
             "balanced": shared.BALANCED,
@@ -370,7 +366,6 @@ def convergence(data: JobData) -> Curves:
             "second_cut": Series("second cut", 3),
             "limit": shared.LIMIT,
         },
-        whole_x=True,
     ),
     measures=_if_simulated("coded", "balanced"),
 )

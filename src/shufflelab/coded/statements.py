@@ -14,6 +14,7 @@ from shufflelab.results.statements import Passage, Statement
 from shufflelab.results.tables import Tables, curve
 
 _Statement = partial(Statement, topic=TOPIC, scope=has_equal_servers)
+_OurFinding = partial(_Statement, whose="ours")
 _MAIN = Passage("The main result: r times the work, r times less traffic")
 _PADDING = "Padding: the price of a race"
 _LIMIT = "The theorem: is the limit real?"
@@ -192,9 +193,8 @@ STATEMENTS = [
         is_checkable=False,
         passage=Passage("Figs 5 and 6: what does it cost in Map time?"),
     ),
-    _Statement(
+    _OurFinding(
         id="own_size",
-        whose="ours",
         text=(
             "When each subfile is mapped by whichever of its servers finish first, a job of "
             "ordinary size sends more than the talk's formula, by an amount that can be predicted."
@@ -208,9 +208,8 @@ STATEMENTS = [
         shows_it=_excess,
         passage=Passage(_PADDING, ["coded", "no_race"]),
     ),
-    _Statement(
+    _OurFinding(
         id="packing",
-        whose="ours",
         text=(
             "Filling the padding of coded packets with other values brings the traffic of a job of "
             f"ordinary size to within {claims.PACKED.value:.0%} of the talk's formula."
@@ -220,9 +219,8 @@ STATEMENTS = [
         shows_it=_excess,
         passage=Passage(_PADDING, ["coded", "balanced", "packed"]),
     ),
-    _Statement(
+    _OurFinding(
         id="placements",
-        whose="ours",
         text=(
             "The talk's placement, which gives a batch of subfiles to every set of servers of a "
             "given size, sends the least possible traffic, but simpler placements need fewer "

@@ -1,6 +1,7 @@
 """From a graph's measurements to its figures' data, its facts and its answers."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,16 +28,15 @@ _OUT_DEGREES = {"same": "= in-degrees", "shuffled": "shuffled"}
 _ONLY_BFS = "The graph is too large to store, so only BFS is simulated."
 
 
+def _data(config: GraphConfig, graph: Degrees, pairs: DegreePairs, **fields: Any) -> GraphData:
+    return GraphData(config=config, graph=graph, pairs=pairs, stream=graph.destinations, **fields)
+
+
 def _measured(workload: GraphConfig, measurements: Measurement) -> GraphData:
     graph = Degrees(**section("degrees", measurements))
-    return GraphData(
-        config=workload,
-        graph=graph,
-        pairs=DegreePairs(**section("pairs", measurements)),
-        stream=graph.destinations,
-        probes=Probes(**section("probes", measurements)),
-        measurements=measurements,
-    )
+    pairs = DegreePairs(**section("pairs", measurements))
+    probes = Probes(**section("probes", measurements))
+    return _data(workload, graph, pairs, probes=probes, measurements=measurements)
 
 
 def _unmeasured(workload: GraphConfig, trials: Trials, x: ArrayLike | None) -> GraphData:
@@ -55,14 +55,7 @@ def _unmeasured(workload: GraphConfig, trials: Trials, x: ArrayLike | None) -> G
         pairs = _drawn_pairs(workload, trials)
         graph = first = Degrees.of(*pairs)
     probes = Probes.of(workload, first.destinations).stretched(graph.destinations.items)
-    return GraphData(
-        config=workload,
-        graph=graph,
-        pairs=pairs,
-        stream=graph.destinations,
-        probes=probes,
-        x=checked_x(x),
-    )
+    return _data(workload, graph, pairs, probes=probes, x=checked_x(x))
 
 
 def _drawn_pairs(workload: GraphConfig, trials: Trials) -> DegreePairs:

@@ -60,12 +60,8 @@ class Overlay:
         notes = [self.remark, f"The table has {more} more series." if more else ""]
         of_entries = key_labels(self.varied, self.labels)[0] if len(self.varied) == 1 else ""
         key = Key(entries, how_to_read(sources, plot.randomised), notes, of_entries)
-        return sheet.finish(
-            titled(plot.title_of(curves), study, self.chart.settings),
-            plot.x_label,
-            plot.y_label,
-            key,
-        )
+        title = titled(plot.title_of(curves), study, self.chart.settings)
+        return sheet.finish(title, plot.x_label, plot.y_label, key)
 
     def _pens(self, names: Sequence[str], sources: set[str]) -> tuple[dict[str, Pen], list[Line2D]]:
         if not self.varied:

@@ -59,9 +59,8 @@ class Chart:
 
         sheet = Sheet()
         key = self.paint(sheet.panels[0], table, series, None)._replace(notes=[self.remark])
-        return sheet.finish(
-            titled(self.title_of(table), workload, self.settings), self.x_label, self.y_label, key
-        )
+        title = titled(self.title_of(table), workload, self.settings)
+        return sheet.finish(title, self.x_label, self.y_label, key)
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import offset_copy
 
 from shufflelab.base.arrays import thinned
-from shufflelab.drawing.descriptions import (
-    CurvesDescription,
-    Series,
-    TrendDescription,
-    with_any_other,
-)
+from shufflelab.drawing import descriptions
+from shufflelab.drawing.descriptions import CurvesDescription, Series, TrendDescription
 from shufflelab.drawing.marks import Pen, how_to_read
 from shufflelab.drawing.math_labels import key_labels
 from shufflelab.drawing.painting import paint_curves
@@ -106,7 +102,7 @@ def _draw_tolerances(sheet: Sheet, panels: list[pd.DataFrame]) -> list[Artist]:
 def _draw_series(trend: TrendDescription, sheet: Sheet, panels: list[pd.DataFrame]) -> list[Artist]:
     """Draw each panel's series as a workload's own figure does, and return the legend's entries."""
     every = pd.concat(panels)
-    curves = CurvesDescription(with_any_other(trend.series)(every))
+    curves = CurvesDescription(descriptions.with_any_other(trend.series)(every))
     entries: dict[object, Artist] = {}
     for axes, rows in zip(sheet.panels, panels, strict=True):
         key = paint_curves(curves, axes, rows, (), None)

@@ -55,22 +55,16 @@ class Verification:
 
     def unrepeated(self, workloads: Iterable[str]) -> Iterator[str]:
         """Pick the workloads whose numbers changed, though nothing that is recorded did."""
-        if any(self._old.get(key) != self._new[key] for key in ("seed", "code", "environment")):
+        shared = "seed", "code", "environment", "figures"
+        if any(self._old.get(key) != self._new.get(key) for key in shared):
             return
         for name in workloads:
             old, new = (
-                {path: one for path, one in each["artifacts"].items() if one["of"] == name}
-                for each in (self._old, self._new)
+                {path: one for path, one in build["artifacts"].items() if one["of"] == name}
+                for build in (self._old, self._new)
             )
-            if old != new and self._is_same(name):
+            if old != new and self._old["workloads"].get(name) == self._new["workloads"].get(name):
                 yield name
-
-    def _is_same(self, workload: str) -> bool:
-        old, new = (
-            (each["workloads"].get(workload), each.get("figures"))
-            for each in (self._old, self._new)
-        )
-        return old == new
 
     def _in_table(self, path: str) -> list[str]:
         stored, fresh = ((folder / path).read_bytes() for folder in (self._stored, self._fresh))

@@ -121,11 +121,8 @@ def show_miss_ratio_gaps(workloads: Sequence[Folder]) -> None:
     """Tabulate each model's worst error, on the workloads that have an order of their own."""
     gaps = {one.name: miss_ratio_gaps(one) for one in workloads if one.is_recorded}
     worst = {name: {model: gap.max() for model, gap in of.items()} for name, of in gaps.items()}
-    table(
-        pd.DataFrame(worst).T.dropna(axis="columns", how="all").to_dict(),
-        "{:.3f}",
-        "worst error in miss ratio",
-    )
+    by_model = pd.DataFrame(worst).T.dropna(axis="columns", how="all").to_dict()
+    table(by_model, "{:.3f}", "worst error in miss ratio")
 
 
 def _answer(claims: pd.DataFrame) -> str:

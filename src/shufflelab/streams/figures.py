@@ -143,7 +143,8 @@ def uniqueness(data: StreamData) -> Curves:
 def seen(data: StreamData) -> Curves:
     """The share of the keys seen so far."""
     x, t = data.times()
-    yield rows("seen", "model", x, data.mean(_seen_share))
+    share = data.mean(lambda one: model.seen(one.stream, one.times()[1]) / one.stream.population)
+    yield rows("seen", "model", x, share)
     if data.bursts:
         yield rows("bursts", "model", x, data.bursts.seen(t) / data.stream.population)
     for source, trials in data.sources():
@@ -153,10 +154,6 @@ def seen(data: StreamData) -> Curves:
         possible = fewest.min(axis=0), most.max(axis=0)
         shares = mean_rows("seen", source, x, counts / keys, 1 / keys.mean(), possible)
         yield spanning(shares, data.at_edges())
-
-
-def _seen_share(data: StreamData) -> np.ndarray:
-    return model.seen(data.stream, data.times()[1]) / data.stream.population
 
 
 def _followed_caches(config: StreamLikeConfig) -> list[str] | None:
@@ -221,9 +218,8 @@ def lru_size(data: StreamData) -> Curves:
         yield _at_sizes("che", data, model.che_miss_ratio, sizes)
         for policy in data.config.policies:
             if predict := eviction_model.MISS_RATIOS.get(policy.name):
-                yield _at_sizes(
-                    policy.name, data, partial(predict, warmup=warmup), sizes, _SLOW_MODELS
-                )
+                after_warmup = partial(predict, warmup=warmup)
+                yield _at_sizes(policy.name, data, after_warmup, sizes, _SLOW_MODELS)
         if data.bursts:
             yield rows("bursts", "model", sizes, data.bursts.miss_ratio(sizes, warmup))
         if gaps := data.gaps:

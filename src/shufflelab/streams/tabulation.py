@@ -59,16 +59,10 @@ def doubts_about_file(data: StreamData) -> list[str]:
 
 def _measured(config: StreamConfig, measurements: Measurement) -> StreamData:
     stream = Frequencies(**section("frequencies", measurements))
-    packed = section("each", measurements)
-    return StreamData(
-        config=config,
-        stream=stream,
-        probes=Probes(**section("probes", measurements)),
-        measurements=measurements,
-        has_fills=bool(config.fill),
-        bursts=_bursts(config, stream),
-        trial_histograms=Frequencies.unpacked(**packed) if packed else (),
-    )
+    probes, packed = Probes(**section("probes", measurements)), section("each", measurements)
+    histograms = Frequencies.unpacked(**packed) if packed else ()
+    of_trials = {"measurements": measurements, "trial_histograms": histograms}
+    return _data(config, stream, probes, has_fills=bool(config.fill), **of_trials)
 
 
 def _unmeasured(config: StreamConfig, trials: Trials, x: ArrayLike | None) -> StreamData:
@@ -80,18 +74,13 @@ def _unmeasured(config: StreamConfig, trials: Trials, x: ArrayLike | None) -> St
     else:
         histograms = []
         first = stream = frequencies(config, trials)
-    return StreamData(
-        config=config,
-        stream=stream,
-        probes=Probes.of(config, first).stretched(stream.items),
-        x=checked_x(x),
-        bursts=_bursts(config, stream),
-        trial_histograms=histograms,
-    )
+    probes = Probes.of(config, first).stretched(stream.items)
+    return _data(config, stream, probes, x=checked_x(x), trial_histograms=histograms)
 
 
-def _bursts(config: StreamConfig, stream: Frequencies) -> Bursts | None:
-    return Bursts(stream, **config.locality.model_dump()) if config.locality else None
+def _data(config: StreamConfig, stream: Frequencies, probes: Probes, **fields: Any) -> StreamData:
+    bursts = Bursts(stream, **config.locality.model_dump()) if config.locality else None
+    return StreamData(config=config, stream=stream, probes=probes, bursts=bursts, **fields)
 
 
 def _facts(config: StreamConfig, data: StreamData, trials: int) -> StreamFacts:
