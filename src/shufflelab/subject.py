@@ -25,7 +25,7 @@ _NO_METRICS = Deferred("shufflelab.results.metrics:StudySpec")
 
 
 class Survey(NamedTuple):
-    """A folder that a build adds unasked, to show some workloads and sweeps' points together."""
+    """A folder that a build adds by itself, to show some workloads and sweeps' points together."""
 
     name: str
     includes: Callable[[Any], bool]

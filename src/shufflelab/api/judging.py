@@ -1,4 +1,4 @@
-"""Hold a user's formula against a measured curve, by the rules of claims.csv."""
+"""Compare a user's formula with a measured curve, by the rules of claims.csv."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -66,7 +66,7 @@ def judge_formula(
     within: Range,
     tolerance: Tolerance,
 ) -> Verdict:
-    """Add the formula to the figure's table, and give the worst of the verdicts of a build."""
+    """Add the formula to the figure's table, and return the worst verdict that a build would."""
     table = tables[figure.name]
     name = free_name("formula", set(table.series))
     # Rounded as the measurements are, so that an exact formula has no error.

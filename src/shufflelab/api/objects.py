@@ -1,4 +1,4 @@
-"""The objects that `stream`, `graph` and `job` give. They call what the build's rules call."""
+"""The objects that `stream`, `graph` and `job` return. They call what the build's rules call."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -270,7 +270,7 @@ class InteractiveWorkload:
         return judge_formula(tables, spec, measured, predict, within, allowed)
 
     def claims(self, trials: int | None = None) -> pd.DataFrame:
-        """Give each claim a verdict on this workload.
+        """Judge each claim on this workload.
 
         A *claim* is one formula or inequality: from a talk, from this package, or from your
         `models`. Its *verdict* says whether the simulation agrees with it.
@@ -479,7 +479,7 @@ def _threads() -> int:
 
 
 def _as_typed(value: Any) -> Any:
-    """Give a value as a config's loader would: text, in lists and mappings. Functions stay."""
+    """Convert a value to text in lists and mappings, as the config loader does. Functions stay."""
     if callable(value):
         return value
     if hasattr(value, "items"):

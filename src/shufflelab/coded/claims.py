@@ -46,7 +46,7 @@ def _with_coding(points: pd.DataFrame) -> pd.DataFrame:
 
 
 def _limit(assignment: str, tables: Tables) -> Gap | None:
-    """Hold the load at the largest N to the limit, at each r that codes."""
+    """Compare the load at the largest N with the limit, at each r above 1."""
     table = tables[figures.convergence.name]
     last = {**tables, figures.convergence.name: table[table.x == table.x.max()]}
     limits_at = [name for name in table.series.unique() if name.startswith("coded r=")]
@@ -129,12 +129,12 @@ def _for_equal_servers(claim: Claim) -> Claim:
 
 def _padding(tables: Tables, error: Error) -> str:
     facts = JobFacts.read(tables)
-    each = facts.subfiles / comb(facts.servers, int(error.at))
+    per_set = facts.subfiles / comb(facts.servers, int(error.at))
     cause = (
-        f"Each set of {error.at:.0f} servers shares only {each:.2g} subfiles on average, so the "
+        f"Each set of {error.at:.0f} servers shares only {per_set:.2g} subfiles on average, so the "
         "parts of a coded packet differ in length, and the shorter ones are padded."
     )
-    return cause if each < _FEW_SUBFILES else ""
+    return cause if per_set < _FEW_SUBFILES else ""
 
 
 def _few_subfiles(tables: Tables, _error: Error) -> str:

@@ -19,7 +19,7 @@ class JobFacts(Facts):
     assigned: int
     map_rate: float
     map_time: str
-    """The law of one map's time."""
+    """The distribution of one map's time."""
     map_time_variance: Literal["finite", "infinite"]
     speed_ratio: float | None = None
     """The fastest server's speed over the slowest's, if they differ."""

@@ -204,7 +204,7 @@ def gains(data: JobData) -> Curves:
         yield data.simulated(series, samples)
     if repeats := limits.converging_repeats(job):
         at_largest_n = (data.loads(f"growing.coded {r}").at(np.s_[:, -1]) for r in repeats)
-        by_r = [_gains_of(np.ones(1), each)["coding"] for each in at_largest_n]
+        by_r = [_gains_of(np.ones(1), at_r)["coding"] for at_r in at_largest_n]
         samples, subfiles = np.stack(by_r, axis=1), limits.growing_subfiles(job)[-1]
         step = np.where(data.is_random("coding", repeats), samples.mean(axis=0) / subfiles, 0)
         yield mean_rows("coding_large_n", "simulated", repeats, samples, step, (0, np.inf))

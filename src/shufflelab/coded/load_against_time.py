@@ -41,15 +41,15 @@ class LoadAgainstTime(Chart):
         by_r = unmarked.rename(columns={"x": "r"})
         times = by_r.rename(columns={"value": "x", "low": "x_low", "high": "x_high"})
         formulas = formulas_in(table).items()
-        own = {name: _paired(name, str(words.predicts)) for name, words in formulas}
+        of_user = {name: _paired(name, str(words.predicts)) for name, words in formulas}
         pairs = [
             by_r[by_r.series == load]
             .merge(times[times.series == time].drop(columns="series"), on=keys)
             .assign(series=scheme)
-            for scheme, (time, load) in (_TIME_AND_LOAD | own).items()
+            for scheme, (time, load) in (_TIME_AND_LOAD | of_user).items()
         ]
         series = {"coded": _SERIES["coded"]}
-        series |= {name: Series(name, predicts="coded", against=["simulated"]) for name in own}
+        series |= {name: Series(name, predicts="coded", against=["simulated"]) for name in of_user}
         plot = Plot(self.title, self.caption, self.x_label, self.y_label, series)
         return plot, pd.concat(pairs, ignore_index=True)
 
@@ -58,7 +58,7 @@ class LoadAgainstTime(Chart):
     ) -> Key:
         """Draw those schemes, or both."""
         plot, curves = self.as_curves(table)
-        plot = replace(plot, series={**plot.known(curves), **_SERIES})
+        plot = replace(plot, series={**plot.labelled(curves), **_SERIES})
         # A level line, as in `tradeoff`: a lone point's short dash would look like an error bar.
         start = curves.query("series == 'conventional' and source == 'model'")
         curves = pd.concat([curves, start.assign(x=curves.x.max())], ignore_index=True)

@@ -36,7 +36,7 @@ def _saving(rows: pd.DataFrame, evidence: Evidence) -> str:
 
 
 def _most_padding(rows: pd.DataFrame, evidence: Evidence) -> tuple[str, pd.Series]:
-    """Pick the job with the most padding, and give each scheme's largest excess in it."""
+    """Pick the job with the most padding, and return each scheme's largest excess in it."""
     name = max(rows.workload, key=lambda name: _excess(evidence.tables[name]))
     table = evidence.tables[name][figures.padding.name]
     return name, table.query("source == 'simulated' and x > 1").groupby("series").value.max()
@@ -65,7 +65,7 @@ def _packing(rows: pd.DataFrame, evidence: Evidence) -> str:
 
 
 def _placements(rows: pd.DataFrame, evidence: Evidence) -> str:
-    """Set the first job's placements against the batches, at its largest r."""
+    """Compare the first job's placements with the batches, at its largest r."""
     tables = evidence.tables[name := rows.workload.iloc[0]]
     loads, sets = (
         tables[figure.name].query("source == 'simulated'").set_index(["x", "series"]).value
@@ -84,7 +84,7 @@ def _placements(rows: pd.DataFrame, evidence: Evidence) -> str:
 
 
 def _largest_gap(rows: pd.DataFrame, evidence: Evidence) -> str:
-    """Give the largest ratio of the limiting load to the bound."""
+    """Return the largest ratio of the limiting load to the bound."""
     gaps = (
         curve(evidence.tables[name][figures.optimality.name], "coded", "model")
         for name in rows.workload

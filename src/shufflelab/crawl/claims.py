@@ -88,9 +88,9 @@ def _own_wiring(_tables: Tables, _error: Error) -> str:
 
 def _on_a_graph(both: Theorem) -> Theorem:
     """Add a graph's causes of failure to a theorem's own."""
-    *own, last_resort = both.shuffled.causes
+    *specific, last_resort = both.shuffled.causes
     return Theorem(
-        replace(both.shuffled, causes=(*own, _forbidden_repeats, last_resort)),
+        replace(both.shuffled, causes=(*specific, _forbidden_repeats, last_resort)),
         replace(both.recorded, causes=[_own_wiring]),
     )
 

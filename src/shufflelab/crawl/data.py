@@ -44,11 +44,11 @@ class GraphData(StreamData):
         Returns each stretch's first bin, and the bin that stands for it: that of its mean sample.
         """
         new = np.diff(seen(self.stream, self.probes.times))
-        enough, starts, held = _THIN * new.sum(), [0], 0.0
-        for index, (found, left) in enumerate(zip(new, new[::-1].cumsum()[::-1], strict=True)):
-            if min(held, left) >= enough:
-                starts, held = [*starts, index], 0.0
-            held += found
+        enough, starts, pooled = _THIN * new.sum(), [0], 0.0
+        for index, (in_bin, left) in enumerate(zip(new, new[::-1].cumsum()[::-1], strict=True)):
+            if min(pooled, left) >= enough:
+                starts, pooled = [*starts, index], 0.0
+            pooled += in_bin
         middles = np.add.reduceat(new * np.arange(len(new)), starts) / np.add.reduceat(new, starts)
         return np.array(starts), middles.round().astype(int)
 

@@ -53,7 +53,7 @@ def _steepest(tables: Tables) -> float:
 
 
 def _against_theorem_2(rows: pd.DataFrame, evidence: Evidence) -> str:
-    """Give both models' worst errors in the seen set."""
+    """Return both models' worst errors in the seen set."""
     same = evidence.rows[evidence.rows.workload.isin(rows.workload)]
     talks, ours = (same.error[same.claim == claim.name].max() for claim in _SEEN_SETS)
     if pd.isna(ours):

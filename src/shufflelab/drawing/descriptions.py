@@ -27,7 +27,7 @@ class Series:
     against: Sequence[str] = ("recorded",)
     """That curve's sources."""
     is_usual: bool = True
-    """Whether it is drawn unasked."""
+    """Whether it is drawn by default."""
 
     def rows(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
         """Pick its measurements and their model."""
@@ -56,11 +56,11 @@ def formulas_in(table: pd.DataFrame) -> dict[str, Series]:
     }
 
 
-def with_any_other(known: Mapping[str, Series]) -> Callable[[pd.DataFrame], Mapping[str, Series]]:
+def with_any_other(listed: Mapping[str, Series]) -> Callable[[pd.DataFrame], Mapping[str, Series]]:
     """Draw these series, and any other in the table under its own name, such as a new policy."""
     return lambda table: {
-        **known,
-        **{name: Series(name) for name in table.series.unique() if name not in known},
+        **listed,
+        **{name: Series(name) for name in table.series.unique() if name not in listed},
     }
 
 
@@ -79,23 +79,25 @@ class CurvesDescription:
 
     def names(self, table: pd.DataFrame) -> list[str]:
         """List the series that can be asked for."""
-        drawn = [name for name, words in self.known(table).items() if len(words.rows(name, table))]
+        drawn = [
+            name for name, words in self.labelled(table).items() if len(words.rows(name, table))
+        ]
         return list(dict.fromkeys([*drawn, *table.series.unique()]))
 
-    def known(self, table: pd.DataFrame) -> Mapping[str, Series]:
-        """Give the series that it has words for, whether or not the table has them."""
+    def labelled(self, table: pd.DataFrame) -> Mapping[str, Series]:
+        """Return the series that it has labels for, whether or not the table has them."""
         formulas = formulas_in(table)
         ours = table[~table.series.isin(list(formulas))] if formulas else table
-        known = dict(self.series(ours) if callable(self.series) else self.series)
+        labelled = dict(self.series(ours) if callable(self.series) else self.series)
         for name in filter(None, (words.predicts for words in formulas.values())):
-            known[name] = replace(known.get(name, Series(name)), is_usual=True)
-        return known | formulas
+            labelled[name] = replace(labelled.get(name, Series(name)), is_usual=True)
+        return labelled | formulas
 
     def chosen(self, table: pd.DataFrame, series: Sequence[str] = ()) -> Mapping[str, Series]:
-        """Give these series; or, if none, those that are drawn unasked."""
-        known = self.known(table)
-        named = {name: known.get(name, Series(name)) for name in series}
-        return named or {name: words for name, words in known.items() if words.is_usual}
+        """Return these series or, if none is named, the default ones."""
+        labelled = self.labelled(table)
+        named = {name: labelled.get(name, Series(name)) for name in series}
+        return named or {name: words for name, words in labelled.items() if words.is_usual}
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ class Pen(NamedTuple):
 
     @classmethod
     def number(cls, index: int) -> "Pen":
-        """Give the pen of a plot's first series, or its second…"""
+        """Return the pen of a plot's first series, or its second…"""
         return cls(colour(index), DASHES[index % len(DASHES)], MARKERS[index % len(MARKERS)])
 
     def draw(self, axes: Axes, rows: pd.DataFrame, every: slice = slice(None)) -> None:
@@ -42,11 +42,11 @@ class Pen(NamedTuple):
             x, value, low, high = _thinned(numbers[sources == source].T, every, model)
             if len(x):
                 axes.plot(x, value, zorder=3, clip_on=False, in_layout=False, **self._dots(source))
-            if (known := high > low).any():
+            if (has_bar := high > low).any():
                 # One line with gaps draws far sooner than a collection of bars.
-                ends = np.column_stack([low, high, np.full(len(x), np.nan)])[known].ravel()
+                ends = np.column_stack([low, high, np.full(len(x), np.nan)])[has_bar].ravel()
                 width = rcParams["lines.markeredgewidth"]
-                axes.plot(x[known].repeat(3), ends, "-", color=self.colour, lw=width, marker="")
+                axes.plot(x[has_bar].repeat(3), ends, "-", color=self.colour, lw=width, marker="")
 
     def guide(self, axes: Axes, rows: pd.DataFrame) -> None:
         """Join the markers that no model's line passes through, faintly, to lead the eye."""
@@ -56,7 +56,7 @@ class Pen(NamedTuple):
             axes.plot(curve.x, curve.value, "-", color=self.colour, lw=width, alpha=0.3, marker="")
 
     def entry(self, label: str, sources: Collection[str]) -> Line2D:
-        """Give the series' one entry in a legend: its line, its marker, or both."""
+        """Return the series' one entry in a legend: its line, its marker, or both."""
         measured = [source for source in ("simulated", "recorded") if source in sources]
         style = self._dots(measured[0]) if measured else {"color": self.colour, "marker": ""}
         style["linestyle"] = self.dashes if "model" in sources else "none"

@@ -84,7 +84,7 @@ class Overlay:
 
 
 def _panels(plot: Plot, curves: pd.DataFrame, series: Sequence[str]) -> dict[str, pd.DataFrame]:
-    """Give the rows of those series, by label; or of each that was measured; or the first model's.
+    """Return rows by label: of those series, or else of each measured one, or of the first model.
 
     Unless they are named, the user's formulas come first, and then the series that the most
     workloads share.
@@ -94,8 +94,8 @@ def _panels(plot: Plot, curves: pd.DataFrame, series: Sequence[str]) -> dict[str
         panels = {}
         for name, words in chosen.items():
             if len(rows := words.rows(name, curves)):
-                own = curves[(curves.series == words.predicts) & curves.source.isin(words.against)]
-                panels[words.label] = pd.concat([rows, own])
+                is_its_curve = (curves.series == words.predicts) & curves.source.isin(words.against)
+                panels[words.label] = pd.concat([rows, curves[is_its_curve]])
         return panels
 
     if series and (named := present(plot.chosen(curves, series))):
@@ -103,14 +103,14 @@ def _panels(plot: Plot, curves: pd.DataFrame, series: Sequence[str]) -> dict[str
     every = present(plot.chosen(curves))
     measured = {label: rows for label, rows in every.items() if (rows.source != "model").any()}
     chosen = list(measured.items()) or list(every.items())[:1]
-    own, known = formulas_in(curves), plot.known(curves)
+    formulas, labelled = formulas_in(curves), plot.labelled(curves)
     # A formula's panel has its curve too. With no model of ours, that curve needs no other.
-    in_own = {known[words.predicts].label for words in own.values() if words.predicts}
+    predicted = {labelled[words.predicts].label for words in formulas.values() if words.predicts}
     chosen = [
         (label, rows)
         for label, rows in chosen
-        if label not in in_own or "model" in set(rows.source)
+        if label not in predicted or "model" in set(rows.source)
     ]
     return dict(
-        sorted(chosen, key=lambda panel: (panel[0] not in own, -panel[1].workload.nunique()))
+        sorted(chosen, key=lambda panel: (panel[0] not in formulas, -panel[1].workload.nunique()))
     )

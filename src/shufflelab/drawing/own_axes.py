@@ -33,9 +33,9 @@ def draw_on(
     if not isinstance(drawing, Chart):
         raise InputError("this figure has several panels, so it cannot go on one pair of axes")
     chosen = [series] if isinstance(series, str) else list(series or ())
-    known = drawing.names(table)
-    if unknown := [name for name in chosen if name not in known]:
-        raise InputError(f"there is no series {unknown[0]!r}; the choices are {', '.join(known)}")
+    choices = drawing.names(table)
+    if unknown := [name for name in chosen if name not in choices]:
+        raise InputError(f"there is no series {unknown[0]!r}; the choices are {', '.join(choices)}")
     if ax is None:
         return _on_new_axes(drawing, table, workload, chosen)
     first = _next_pen(ax)

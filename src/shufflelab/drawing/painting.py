@@ -56,12 +56,12 @@ def paint_curves(
 def pens_of(
     plot: CurvesDescription, table: pd.DataFrame, series: Sequence[str], first: int | None
 ) -> dict[str, Pen]:
-    """Give each series its pen, whichever others are drawn; or else the pens from `first` on."""
-    known, chosen = plot.known(table), plot.chosen(table, series)
+    """Return each series' fixed pen or, if `first` is set, the pens from that number on."""
+    labelled, chosen = plot.labelled(table), plot.chosen(table, series)
     leading = [name for name, words in chosen.items() if words.like not in chosen]
     if first is not None:
         return {name: Pen.number(index) for index, name in enumerate(leading, start=first)}
-    drawn = {name: words for name, words in {**known, **chosen}.items() if not words.like}
+    drawn = {name: words for name, words in {**labelled, **chosen}.items() if not words.like}
     taken = {words.pen for name, words in drawn.items() if len(words.rows(name, table))}
     free = (number for number in count() if number not in taken)
     numbers = {

@@ -20,7 +20,7 @@ def as_numbers(values: Sequence[str]) -> np.ndarray | None:
 
 
 def pens_for(values: Sequence[str], ordered: bool = True) -> dict[str, Pen]:
-    """Give each value its pen. Numbers come back in order, from dark to light."""
+    """Return a pen for each value. Numbers are sorted, from dark to light."""
     numbers = as_numbers(values) if ordered else None
     if numbers is None:
         return {value: Pen.number(index) for index, value in enumerate(values)}

@@ -35,7 +35,7 @@ class Chart:
     """Those of its workload, which stand under the title."""
 
     def title_of(self, table: pd.DataFrame) -> str:
-        """Give the title that suits this table."""
+        """Return the title that suits this table."""
         return self.title
 
     def names(self, table: pd.DataFrame) -> list[str]:

@@ -18,8 +18,8 @@ def possible_series(drawing: Drawing, table: pd.DataFrame) -> list[str]:
     if isinstance(drawing, Overlay):
         drawing, table = drawing.chart.as_curves(table)
     if isinstance(drawing, Chart):
-        known = drawing.known(table) if isinstance(drawing, Plot) else ()
-        return list(dict.fromkeys([*drawing.names(table), *known]))
+        labelled = drawing.labelled(table) if isinstance(drawing, Plot) else ()
+        return list(dict.fromkeys([*drawing.names(table), *labelled]))
     in_table = (name for column in _naming_columns(table) for name in table[column].astype(str))
     return list(dict.fromkeys([*in_table, *(drawing.series if isinstance(drawing, Trend) else ())]))
 

@@ -57,7 +57,7 @@ def titled(title: str, workload: str, settings: Sequence[str]) -> Title:
 
 
 def inches(size: float | str) -> float:
-    """Give a font's size."""
+    """Return a font's size in inches."""
     return FontProperties(size=size).get_size_in_points() / 72
 
 
@@ -132,7 +132,7 @@ class Frame:
 
 
 def _add_key(figure: Figure, key: Key) -> float:
-    """Put a legend at the foot. Give the inches that it takes."""
+    """Put a legend at the foot. Return its height in inches."""
     if not key.entries:
         return 0
     legend = add_legend(figure, key, figure.get_figwidth(), loc="lower center")
@@ -248,7 +248,7 @@ class Sheet:
         return text_width("\n".join(labels), rcParams["ytick.labelsize"])
 
     def _share_scale(self) -> None:
-        """Give panels one linear scale, so that the eye can compare, unless that flattens one."""
+        """Put the panels on one linear scale, so that the eye can compare, unless that flattens one."""
         tallest = max(self.panels, key=lambda axes: axes.get_ylim()[1])
         top = tallest.get_ylim()[1]
         if all(a.get_yscale() == "linear" and 4 * a.get_ylim()[1] >= top for a in self.panels):

@@ -99,7 +99,7 @@ def house_style(figures: Figures = USUAL) -> Iterator[None]:
 
 
 def colour(index: int) -> str:
-    """Give the colour of a series, from the style in force."""
+    """Return the colour of a series, from the style in force."""
     return to_hex(f"C{index}")
 
 

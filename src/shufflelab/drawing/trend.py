@@ -22,7 +22,7 @@ from shufflelab.drawing.sheet import MOST_PANELS, Key, Sheet, titled
 from shufflelab.drawing.style import GREY
 
 _MOST_LINES = 8
-_BESIDE_OWN = 2
+_BESIDE_FORMULAS = 2
 _MORE = "The CSV table has more curves."
 
 
@@ -124,18 +124,18 @@ def _by_series_too(
 
 
 def _choose(trend: TrendDescription, table: pd.DataFrame, most: int) -> tuple[list[str], str]:
-    """Give the `at`s that there is room for, and a word on any that there is not."""
+    """Return the values of `at` that fit in the figure, and a note if any are left out."""
     if not (every := list(table["at"].unique())):
         return [], ""
     if trend.of_errors:
-        own = list(table["at"][table.whose == "user"].unique())
+        formulas = list(table["at"][table.whose == "user"].unique())
         others = table[table.whose != "user"]
         # Beside the user's formulas, errors that are only noise would hide theirs.
-        others = others[others.low > others.tolerance] if own else others[others.value > 0]
-        most_errors = _BESIDE_OWN if own else trend.most_errors
+        others = others[others.low > others.tolerance] if formulas else others[others.value > 0]
+        most_errors = _BESIDE_FORMULAS if formulas else trend.most_errors
         largest = others.groupby("at").value.max().nlargest(most_errors).index
-        chosen = [*own, *(at for at in every if at in largest)]
-        which = _MORE if own else f"Shown: the {len(chosen)} largest of {len(every)} errors."
+        chosen = [*formulas, *(at for at in every if at in largest)]
+        which = _MORE if formulas else f"Shown: the {len(chosen)} largest of {len(every)} errors."
         return chosen, which if len(chosen) < len(every) else ""
     measured = list(table["at"][table.source != "model"].unique()) or every
     if as_numbers(measured) is not None:

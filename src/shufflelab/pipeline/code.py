@@ -19,7 +19,7 @@ Part = Callable[..., Any] | None
 
 
 def of_step(action: str, subjects: Iterable[Subject[Any]] = (), *parts: Part) -> Code:
-    """Cover an action, these subjects' records, and the parts of them that the action calls."""
+    """Hash an action, these subjects' records, and the parts of them that the action calls."""
     records = (RECORD_MODULES[subject] for subject in subjects)
     return _code(action, frozenset([*records, *_modules(parts)]), frozenset())
 
@@ -27,7 +27,7 @@ def of_step(action: str, subjects: Iterable[Subject[Any]] = (), *parts: Part) ->
 def of_calls(
     action: str, subject: Subject[Any], functions: Sequence[Function], *parts: Part
 ) -> Code:
-    """Cover a step that calls these functions, and so reads what they give.
+    """Hash the code of a step that calls these functions.
 
     A function of the user's that imports this package may run any part of it.
     """
@@ -43,12 +43,12 @@ def of_calls(
 
 
 def of_plots(subject: Subject[Any], *parts: Part) -> Code:
-    """Cover the figures that these parts declare, with the drawing code that they defer."""
+    """Hash the figures that these parts declare, with the drawing code that they defer."""
     return _code("plot", frozenset([RECORD_MODULES[subject]]), frozenset(_modules(parts)))
 
 
 def of_notebook(source: Path) -> Code:
-    """Cover what a notebook imports. It may run any part of any subject."""
+    """Hash what a notebook imports. It may run any part of any subject."""
     modules = [*import_graph.imports(source), *RECORD_MODULES.values()]
     standalone = "shufflelab.pipeline.actions.standalone"
     code = _code("notebook", frozenset([standalone]), frozenset(modules))

@@ -24,7 +24,7 @@ _ELSEWHERE = ("--executor", "-e", "--profile", "--workflow-profile")
 
 
 def snakemake(config: Path, folder: Path, cores: str | None, further: Sequence[str]) -> int:
-    """Build a config into a folder, and give Snakemake's exit status."""
+    """Build a config into a folder, and return Snakemake's exit status."""
     _check_yaml(config)
     # What profiles/default sets, as flags, so that they hold under any other profile.
     flags: list[str | Path] = ["--rerun-incomplete", "--nolock", "--show-failed-logs"]

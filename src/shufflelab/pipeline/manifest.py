@@ -49,7 +49,7 @@ def heading() -> Manifest:
 
 
 def public(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """Give a workload's settings as they may be published. Its paths start at the folder."""
+    """Return a workload's settings as they may be published. Its paths start at the folder."""
     settings = published(settings, folder)
     if settings.keys().isdisjoint(["path", "url"]):
         return settings
@@ -62,20 +62,20 @@ def read(path: Path) -> Manifest:
     if not path.exists():
         return {}
     try:
-        found = json.loads(path.read_bytes())
+        manifest = json.loads(path.read_bytes())
     except ValueError:
-        found = None
-    if not isinstance(found, dict) or found.get("generator") != GENERATOR:
+        manifest = None
+    if not isinstance(manifest, dict) or manifest.get("generator") != GENERATOR:
         raise InputError(
             f"{path} is not a manifest that shufflelab wrote, or is damaged; "
             "restore it, move it, or build in another folder"
         )
-    if found.get("format") != FORMAT:
+    if manifest.get("format") != FORMAT:
         raise InputError(
-            f"{path} has format {found.get('format')}, and this release reads format {FORMAT}; "
+            f"{path} has format {manifest.get('format')}, and this release reads format {FORMAT}; "
             "upgrade shufflelab"
         )
-    return found
+    return manifest
 
 
 def checksums(manifest: Manifest) -> dict[str, str]:

@@ -19,7 +19,7 @@ class NamedTargets:
         self._snakemake.watch_log(self._refuse_unclear)
 
     def asked_for(self) -> dict[str, list[str]]:
-        """Give the files of each folder that the command names, as `zipf` or as `figures/zipf/`.
+        """Return the files of each folder that the command names, as `zipf` or as `figures/zipf/`.
 
         Each gets a rule of that name. Snakemake tells its targets only once all rules are read,
         and a rule for every folder would take names that the user's own rules may need.

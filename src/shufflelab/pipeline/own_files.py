@@ -39,8 +39,8 @@ class OwnFiles:
         texts = dict.fromkeys(text for each in self._functions for text in each.texts if text)
         self.texts = [TypedPath(text, folder / text) for text in texts]
         """Whatever in their args could be a path."""
-        found = ((text, path_of(text, self._folder)) for text in texts)
-        self._named = {text: _relative(path) for text, path in found if path}
+        paths = ((text, path_of(text, self._folder)) for text in texts)
+        self._named = {text: _relative(path) for text, path in paths if path}
 
     @cached_property
     def code(self) -> dict[Path, str]:
@@ -57,7 +57,7 @@ class OwnFiles:
         return [Version(path, name, self._checksums[path]) for path, name in names.items()]
 
     def checksums(self, made: Mapping[str, Path]) -> dict[str, str | None]:
-        """Give those versions as a job is told them, for `check`."""
+        """Return the checksum of each of those files, which a job passes to `check`."""
         return {str(each.path): each.checksum for each in self.versions(made)}
 
     def check(self, planned: Mapping[str, str | None]) -> None:

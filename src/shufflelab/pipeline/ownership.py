@@ -48,7 +48,7 @@ def record_imported(action: str, name: str, checksums: dict[str, str]) -> None:
 
 
 def imported(action: str, name: str) -> dict[str, str]:
-    """Give those modules' checksums, as the job loaded them when it last ran."""
+    """Return those modules' checksums, as the job loaded them when it last ran."""
     return dict(_noted([_LATEST / action / f"{name}.imported"]))
 
 
@@ -59,28 +59,28 @@ def remember_committed() -> None:
 
 @cache
 def written() -> dict[str, set[str]]:
-    """Give, for each path, the checksums of everything that was ever written there."""
-    known = defaultdict(set)
-    for path, found in _committed():
-        known[path].add(found)
+    """Return, for each path, the checksums of everything that was ever written there."""
+    history = defaultdict(set)
+    for path, sha256 in _committed():
+        history[path].add(sha256)
     for log in RESULTS.glob("*/*.written"):
         for path, checksums in json.loads(log.read_bytes()).items():
-            known[path].update(checksums)
-    return dict(known)
+            history[path].update(checksums)
+    return dict(history)
 
 
 def latest() -> dict[str, str]:
-    """Give each file's checksum as its job last left it in this folder."""
+    """Return each file's checksum as its job last left it in this folder."""
     return dict(_noted(_LATEST.glob("*/*.json")))
 
 
 def checksum(path: Path) -> str | None:
-    """Give a file's checksum, or None. It is read again only if it has changed."""
+    """Return a file's checksum, or None. It is read again only if it has changed."""
     return _checksum(path, files.version(path)) if path.is_file() else None
 
 
 def is_ours(path: Path) -> bool:
-    """Apply the rule."""
+    """Tell whether a build wrote these exact bytes at this path."""
     return checksum(path) in written().get(str(path), ())
 
 
@@ -129,10 +129,10 @@ class Kept(NamedTuple):
     """Without a record of what a build wrote there, nobody can tell whether it was edited."""
 
     def __str__(self) -> str:
-        known = "has changed since a build wrote it"
+        why = "has changed since a build wrote it"
         if not self.has_record:
-            known = "may have been edited, since there is no record of its last build"
-        return f"{self.path} {known}; a copy is kept as {self.copy}"
+            why = "may have been edited, since there is no record of its last build"
+        return f"{self.path} {why}; a copy is kept as {self.copy}"
 
 
 def keep_edits(outputs: Iterable[Path]) -> list[Kept]:
@@ -169,21 +169,21 @@ def _committed() -> list[tuple[str, str]]:
 
 
 def _noted(notes: Iterable[Path]) -> list[tuple[str, str]]:
-    found: list[tuple[str, str]] = []
+    checksums: list[tuple[str, str]] = []
     for note in notes:
         try:
-            found += json.loads(note.read_bytes()).items()
+            checksums += json.loads(note.read_bytes()).items()
         except FileNotFoundError:  # another job has just removed it
             continue
         except (ValueError, AttributeError):
             raise InputError(
                 f"{note} is damaged, perhaps by a git merge; restore it, or delete it"
             ) from None
-    return found
+    return checksums
 
 
 def _remember(log: Path, checksums: Iterable[tuple[str, str]]) -> None:
-    known = json.loads(log.read_bytes()) if log.exists() else {}
-    for path, found in checksums:
-        known[path] = sorted({*known.get(path, []), found})
-    files.write(log, json.dumps(known))
+    history = json.loads(log.read_bytes()) if log.exists() else {}
+    for path, sha256 in checksums:
+        history[path] = sorted({*history.get(path, []), sha256})
+    files.write(log, json.dumps(history))

@@ -164,12 +164,12 @@ class Rules(Build):
             return [*(_by_checksum(each.path) for each in own_files.versions(made)), *by_rules]
 
     def data(self, wildcards: Any) -> list[dict[str, Any]]:
-        """Give the checksums of a workload's trace or graph."""
+        """Return the checksums of a workload's trace or graph."""
         simulation = self.simulations[wildcards.name]
         return simulation.data(self.made_by_rules(*simulation.paths))
 
     def simulation_settings(self, wildcards: Any) -> str:
-        """Give what a simulation is told, with the version of its own files that it must run."""
+        """Return a simulation's settings, with the checksums that the user's files must have."""
         simulation = self.simulations[wildcards.name]
         checksums = simulation.own_files.checksums(self.made_by_rules(*simulation.own_files.texts))
         return json.dumps(simulation.settings | {"checksums": checksums})
@@ -226,13 +226,13 @@ class Rules(Build):
         return self.folders[wildcards.name].plotting_code
 
     def table_settings(self, wildcards: Any) -> str:
-        """Give what a folder's tables depend on."""
+        """Return what a folder's tables depend on."""
         folder = self.folders[wildcards.name]
-        each = [one.settings(self.made_by_rules(*one.formulas.texts)) for one in folder.members]
-        return json.dumps(folder.settings(each))
+        members = [one.settings(self.made_by_rules(*one.formulas.texts)) for one in folder.members]
+        return json.dumps(folder.settings(members))
 
     def plot_settings(self, wildcards: Any) -> str:
-        """Give what a folder's pictures depend on, besides its tables."""
+        """Return what a folder's pictures depend on, besides its tables."""
         folder, look = self.folders[wildcards.name], self.settings.figures
         series = {
             figure: names
@@ -266,7 +266,7 @@ class Rules(Build):
         return code.of_step("judge", subjects, *parts)
 
     def notebook_source(self, wildcards: Any) -> str:
-        """Give the file that a notebook is run from."""
+        """Return the file that a notebook is run from."""
         return str(path_for_snakemake(self.notebooks[wildcards.name].source))
 
     def notebook_results(self, wildcards: Any) -> list[str]:
@@ -287,7 +287,7 @@ class Rules(Build):
         return [f"results/shufflelab/standalone/{wildcards.name}.json"] if has_some else []
 
     def notebook_settings(self, wildcards: Any) -> str:
-        """Give what a notebook's page depends on, besides its files and its code."""
+        """Return what a notebook's page depends on, besides its files and its code."""
         notebook = self.notebooks[wildcards.name]
         shown = notebook.shown(list(self.folders.values()))
         footer = f"Made by shufflelab {version('shufflelab')}, with the seed {self.settings.seed}."
@@ -302,7 +302,7 @@ class Rules(Build):
         return json.dumps(settings)
 
     def notebook_data(self, wildcards: Any) -> list[str | None]:
-        """Give the checksums of a notebook's source, and of the tables that the package keeps."""
+        """Return the checksums of a notebook's source, and of the tables that the package keeps."""
         folders = (workflow_root() / folder for folder in (REAL_TRACES, TALK_SCALE))
         # A build of one of those has its tables as inputs already, and makes them as it goes.
         others = (
@@ -323,7 +323,7 @@ class Rules(Build):
         return [*map(str, layout.SUMMARIES), *facts]
 
     def index_settings(self, _wildcards: Any) -> str:
-        """Give each workload's public settings, the formats, and the folders of earlier builds."""
+        """Return each workload's public settings, the formats, and the folders of earlier builds."""
         settings = {
             name: member.public_settings | {"trials": member.workload.trials}
             for name, member in self._workloads.items()
@@ -385,7 +385,7 @@ class Rules(Build):
         return {f.name: f.members[0] for f in self.folders.values() if f.name in named}
 
     def _captions(self, kind: str, folder: FolderPlan) -> dict[str, str]:
-        """Give each figure's caption as a file, which is how --report takes it."""
+        """Write each figure's caption to a file, as --report needs, and return the paths."""
         paths = {
             name: layout.RESULTS / "captions" / f"{kind}.{name}.rst" for name in folder.figures
         }

@@ -110,7 +110,7 @@ class Member:
         return manifest.public(self._settings, self.workload.folder)
 
     def settings(self, made: Mapping[str, Path]) -> dict[str, Any]:
-        """Give all that its tables depend on, besides the measurements and the package's code."""
+        """Return all that its tables depend on, besides the measurements and the package's code."""
         checksums = self.formulas.checksums(made)
         return self.workload.to_json() | {"settings": self._settings, "checksums": checksums}
 
@@ -150,7 +150,7 @@ class FolderPlan:
         return [member.simulation for member in self.members] if self.subject.section else []
 
     def settings(self, of_members: list[dict[str, Any]]) -> dict[str, Any]:
-        """Give all that its tables depend on, from each member's settings."""
+        """Return all that its tables depend on, from each member's settings."""
         if not (study := self.study):
             return of_members[0]
         return vars(study) | {"members": dict(zip(study.members, of_members, strict=True))}

@@ -63,7 +63,7 @@ def tally(verdicts: pd.Series) -> str:
 
 
 def show_verdicts(verdicts: pd.DataFrame, causes: set[object]) -> None:
-    """Give each claim a line for each verdict that it got, with the largest error behind it.
+    """Show a line for each verdict of each claim, with the largest error behind it.
 
     `causes` are those of failures that the reader has just been told, and gains the new ones.
     """
@@ -84,7 +84,7 @@ def show_verdicts(verdicts: pd.DataFrame, causes: set[object]) -> None:
 
 
 def show_causes(verdicts: pd.DataFrame) -> None:
-    """Give each cause of a failure once, with the number of verdicts that it explains."""
+    """Show each cause of a failure once, with the number of verdicts that it explains."""
     causes = verdicts[verdicts.verdict == "fails"].groupby("why", sort=False)
     lines = (_CAUSE.render(why=why, rows=rows, names=_names) for why, rows in causes)
     show_html("".join(lines), "checks")
@@ -142,7 +142,7 @@ def _checks_of(claim: Claim, rows: pd.DataFrame) -> str:
 
 
 def formula_verdict(formula: Any, row: Any) -> str:
-    """Give the line for a user's formula, from its rows of formulas.csv and claims.csv."""
+    """Return the line for a user's formula, from its rows of formulas.csv and claims.csv."""
     why = row.why if isinstance(row.why, str) else ""
     if pd.notna(row.at):
         why = f"It is worst at x = {_at(row)}. {why}".strip()

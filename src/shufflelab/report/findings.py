@@ -59,14 +59,14 @@ def show_statuses(results: Results) -> None:
     of_talks = [statement for statement in every_statement() if statement.whose == "talk"]
     checkable = sum(statement.is_checkable for statement in of_talks)
     counts = results.findings.query("whose == 'talk'").status.value_counts()
-    found = {status: counts[status] for status in STATUSES if status in counts}
-    parts = [f"{count} " + badge(status) for status, count in found.items()]
+    tested = {status: counts[status] for status in STATUSES if status in counts}
+    parts = [f"{count} " + badge(status) for status, count in tested.items()]
     words = _TALLY.render(
-        tested=sum(found.values()),
+        tested=sum(tested.values()),
         total=len(of_talks),
         counts=parts and html_in_words(parts),
         uncheckable=len(of_talks) - checkable,
-        untested=checkable - sum(found.values()),
+        untested=checkable - sum(tested.values()),
     )
     show_html(words, "tally")
 

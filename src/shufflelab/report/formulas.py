@@ -32,7 +32,7 @@ def show_formulas(results: Results, kind: str) -> None:
 
 
 def show_formula_cards(results: Results) -> None:
-    """Give each formula a verdict and a small picture, as the overview does for a finding."""
+    """Show each formula's verdict and a small picture, as the overview does for a finding."""
     for workload in results.workloads:
         for formula, verdicts in _judged(workload):
             show_html(verdicts, "finding")

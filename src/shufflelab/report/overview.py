@@ -39,7 +39,7 @@ class Overview(Results):
             findings.show_real_traces(real_data("stream"))
 
     def show_other_subjects(self) -> None:
-        """Give a section to each topic that the page does not introduce itself."""
+        """Show a section for each topic that the page does not introduce itself."""
         others = self.findings[~self.findings.topic.isin(_INTRODUCED)].query("whose == 'talk'")
         for talk, rows in others.groupby("talk", sort=False):
             say(f"## {talk}")
@@ -59,7 +59,7 @@ class Overview(Results):
                 say(what_was_read(workload), two_questions(workload))
 
     def show_checks(self) -> None:
-        """Give each cause of a failure once, and then every verdict, folded."""
+        """Show each cause of a failure once, and then every verdict, folded."""
         checks.show_causes(self.claims)
         for whose, heading in _HEADINGS.items():
             checks.show_all_checks(heading, self.claims[self.claims.whose == whose])

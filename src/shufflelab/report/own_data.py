@@ -18,7 +18,7 @@ from shufflelab.streams.metrics import never_seen
 
 def _of_the_theorems(verdicts: pd.DataFrame) -> pd.DataFrame:
     """Leave out our own models, and the literal reading of the FRN line."""
-    of_talks = (each for each in every_claim() if each.whose == "talk")
+    of_talks = (claim for claim in every_claim() if claim.whose == "talk")
     names = {claim.name for claim in of_talks} - {claim.name for claim in FRN_READ_LITERALLY}
     return verdicts[verdicts.claim.isin(names)]
 
@@ -53,7 +53,7 @@ def show_talk_scale() -> None:
     graphs = talk_scale()
     verdicts = pd.concat(graph.claims.verdict for graph in graphs)
     facts = (graph.facts for graph in graphs)
-    links = (f"{each.items / 1e9:.1f}" for each in facts if isinstance(each, GraphFacts))
+    links = (f"{one.items / 1e9:.1f}" for one in facts if isinstance(one, GraphFacts))
     outcome = "Every claim holds"
     if (verdicts != "holds").any():
         outcome = f"Of {len(verdicts)} verdicts, {tally(verdicts)}"
@@ -66,7 +66,7 @@ def show_talk_scale() -> None:
 
 def show_never_seen(facts: Mapping[str, Facts]) -> None:
     """Tell of the workloads, given as {name: facts}, in which some keys never occur."""
-    if found := never_seen(facts):
+    if unseen := never_seen(facts):
         say(
             "**Some keys never occur.** A steep distribution gives its rarest keys a count of 0, "
             "and in a graph some nodes may have no link to them. They still count in n. So fewer "
@@ -74,8 +74,8 @@ def show_never_seen(facts: Mapping[str, Facts]) -> None:
         )
         table(
             {
-                "n": {name: n for name, (_, n) in found.items()},
-                "never occur": {name: absent for name, (absent, _) in found.items()},
+                "n": {name: n for name, (_, n) in unseen.items()},
+                "never occur": {name: absent for name, (absent, _) in unseen.items()},
             },
             number="{:,.0f}",
         )
@@ -108,7 +108,7 @@ def two_questions(workload: Folder) -> str:
 
 
 def miss_ratio_gaps(workload: Folder, source: Source = "recorded") -> dict[str, pd.Series]:
-    """Give each model's distance from the measured miss ratio, by cache size."""
+    """Return each model's distance from the measured miss ratio, by cache size."""
     measured = workload.curve("lru_size", "lru", source)
     models = {"Theorem 3": "lru", "Che": "che", "locality-aware": "locality"}
     return {

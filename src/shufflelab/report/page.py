@@ -147,7 +147,7 @@ def _cell(cell: NotebookNode) -> str:
 
 
 def _output(output: NotebookNode) -> str:
-    """Give an output in the richest form that needs no script."""
+    """Return an output in the richest form that needs no script."""
     data = output.get("data", {})
     for kind in ("text/html", "image/svg+xml"):
         if kind in data:

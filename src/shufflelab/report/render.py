@@ -1,4 +1,4 @@
-"""Run a jupytext source, and give the same bytes each time."""
+"""Run a jupytext source, with the same output bytes each time."""
 
 import re
 from collections.abc import Sequence
@@ -84,8 +84,8 @@ def without_empty_sections(cells: list[NotebookNode]) -> list[NotebookNode]:
     kept, start = [], 0
     while start < len(cells):
         stop = start + 1
-        if OPTIONAL in cells[start].metadata.get("tags", ()) and (own := levels(cells[start])):
-            while stop < len(cells) and min(levels(cells[stop]), default=9) > own[0]:
+        if OPTIONAL in cells[start].metadata.get("tags", ()) and (opening := levels(cells[start])):
+            while stop < len(cells) and min(levels(cells[stop]), default=9) > opening[0]:
                 stop += 1
         code = [cell for cell in cells[start + 1 : stop] if cell.cell_type == "code"]
         if code and not any(cell.outputs for cell in code):

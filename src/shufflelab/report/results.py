@@ -26,8 +26,9 @@ class Folder:
 
     def __init__(self, folder: Path, claims: pd.DataFrame) -> None:
         self.name, self.path = folder.name, folder
-        own = claims[claims.workload == self.name]
-        self.claims, self.formula_verdicts = own[own.whose != "user"], own[own.whose == "user"]
+        rows = claims[claims.workload == self.name]
+        is_formula = rows.whose == "user"
+        self.claims, self.formula_verdicts = rows[~is_formula], rows[is_formula]
 
     def __str__(self) -> str:
         return literal(self.name)
@@ -49,7 +50,7 @@ class Folder:
         return REAL_TRACES / self.name if is_shipped else None
 
     def folders_with(self, figure: str) -> list["Folder"]:
-        """Give the folders whose tables a picture of it shows: this one."""
+        """Return the folders whose tables a picture of it shows: this one."""
         return [self] if self.has(figure) else []
 
     @property
@@ -80,7 +81,7 @@ class Folder:
         return tables.curve(self.table(figure), series, source).value
 
     def drawing(self, figure: str) -> Drawing:
-        """Give what draws a figure."""
+        """Return a figure's drawing."""
         return drawings_of(self.facts)[figure]
 
 
@@ -95,7 +96,7 @@ class StudyFolder(Folder):
         return facts_of_members({"workloads": self.table("workloads")}, self.facts.of_kind)
 
     def drawing(self, figure: str) -> Drawing:
-        """Return what draws a figure."""
+        """Return a figure's drawing."""
         return drawings_of(self.facts, list(self.members.values()))[figure]
 
 
@@ -120,7 +121,7 @@ class Together:
         return tables.join(*(one.to_draw(figure).assign(workload=one.name) for one in present))
 
     def drawing(self, figure: str) -> Drawing:
-        """Give what draws a figure."""
+        """Return a figure's drawing."""
         drawings = (member.drawing(figure) for member in self.folders_with(figure))
         charts = [drawing for drawing in drawings if isinstance(drawing, Chart)]
         settings = shared_settings(chart.settings for chart in charts)
@@ -166,10 +167,9 @@ class Results:
         """
         compared = self.comparisons(kind)
         placed = [*apart, *(member for comparison in compared for member in comparison.members)]
-        own = [workload for workload in self.of_kind(kind) if workload.is_recorded]
-        own = [workload for workload in own if workload not in apart]
-        rest = [workload for workload in self.of_kind(kind) if workload not in (*placed, *own)]
-        return [*compared, *together(rest), *own]
+        recorded = [one for one in self.of_kind(kind) if one.is_recorded and one not in apart]
+        rest = [one for one in self.of_kind(kind) if one not in (*placed, *recorded)]
+        return [*compared, *together(rest), *recorded]
 
     def apart(self, kind: str, has_own_section: Callable[[Folder], bool]) -> list[Folder]:
         """Pick the workloads that a page shows in a section of their own, if it has others."""
@@ -195,10 +195,10 @@ def together(workloads: Sequence[Folder]) -> list[View]:
 
 
 def real_data(kind: str) -> list[Folder]:
-    """Give the public streams or graphs whose tables come with the package."""
+    """Return the public streams or graphs whose tables come with the package."""
     return Results(workflow_root() / REAL_TRACES).of_kind(kind)
 
 
 def talk_scale() -> list[Folder]:
-    """Give the graphs of the talk's own sizes, whose tables come with the package too."""
+    """Return the graphs of the talk's own sizes, whose tables come with the package too."""
     return Results(workflow_root() / TALK_SCALE).of_kind("graph")

@@ -24,7 +24,7 @@ Data_contra = TypeVar("Data_contra", contravariant=True)
 Curves = Iterator[pd.DataFrame]
 """The parts of one figure's table."""
 Measures = Callable[[Any], Sequence[str] | None]
-"""Lists a figure's measured series from a workload's config; or gives None, if only data can."""
+"""Lists a figure's measured series from a workload's config; or returns None, if only data can."""
 
 
 class Drawing(Protocol):
@@ -87,15 +87,15 @@ class Tabulation(Generic[Config, Data]):
     measured: Callable[[Config, Measurement], Data]
     """Unpacks a simulation's arrays."""
     unmeasured: Callable[[Config, Trials, ArrayLike | None], Data] | None = None
-    """Gives the data of the models alone: at these x, or else at the build's own."""
+    """Returns the data of the models alone: at these x, or else at the build's own."""
     facts: Callable[[Config, Data, int], Facts]
     """Sums up a workload that had so many trials."""
     other_tables: Mapping[str, Callable[[Data, Tables], pd.DataFrame]] = field(default_factory=dict)
     """What lays out each table that has no picture, such as `answers`, given the figures' own."""
     cautions: Callable[[Config, Data], Iterable[str]] = lambda _config, _data: ()
-    """Gives Python's warnings, as of points too large to simulate. The facts' note has them too."""
+    """Returns Python's warnings, as of points too large to simulate. The facts' note has them too."""
     for_formulas: Callable[[Config, Data], object] = lambda config, _data: config
-    """Gives the argument `data` of a user's formula."""
+    """Returns the argument `data` of a user's formula."""
     groups_series: bool = False
     """Whether a table keeps each series' rows together, and not in the order given."""
 

@@ -37,7 +37,7 @@ def _row(statement: Statement, rows: pd.DataFrame, evidence: Evidence) -> tuple[
 
 
 def _in_words(statement: Statement, rows: pd.DataFrame, evidence: Evidence) -> str:
-    """Give three sentences at most. A failure and its cause take the place of the condition."""
+    """Write three sentences at most. A failure and its cause take the place of the condition."""
     if not statement.is_checkable:
         return statement.condition
     if (rows.verdict == "fails").any():

@@ -1,4 +1,4 @@
-"""A user's formula as a claim. A build and the API's `judge` both give their verdicts by this."""
+"""Turn a user's formula into a claim, for both a build and the API's `judge`."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -31,7 +31,7 @@ def _gap(tables: Tables, **which: Any) -> Gap:
 
 
 def declared_claims(tables: Tables, figures: Sequence[FigureSpec[Any]]) -> Iterator[Claim]:
-    """Give a claim for each formula that a workload's tables declare."""
+    """Yield a claim for each formula that a workload's tables declare."""
     by_name = {spec.name: spec for spec in figures}
     row: Any
     for row in tables[FORMULAS].itertuples():

@@ -30,7 +30,7 @@ class Error(NamedTuple):
     at: float = np.nan
     """The x of the worst point."""
     trials_needed: Callable[[float], float] = lambda _: np.nan
-    """Given the tolerance, estimates the config's `trials` that would decide it; or gives NaN."""
+    """Given the tolerance, estimates the config's `trials` that would decide it; or returns NaN."""
     of_one_sample: bool = False
     """Whether it is a file's own order. `low` is then the part that no shuffle would explain."""
 
@@ -69,7 +69,7 @@ def curve_gap(
     series: Sequence[str] = (),
     model: str | None = None,
 ) -> Gap:
-    """Set a figure's measured series (by default, all) against their models."""
+    """Compare a figure's measured series (by default, all) with their models."""
     points = beside_model(tables, figure, series, model=model, source=source)
     return Gap(points, 1 if figure.is_share else np.inf)
 
@@ -82,7 +82,7 @@ def beside_model(
     model: str | None = None,
     source: Source = "simulated",
 ) -> pd.DataFrame:
-    """Give the points of measured series (by default, all), with the columns `model` and `trials`.
+    """Return the points of measured series (by default, all), with columns `model` and `trials`.
 
     The model is the series of the same name, unless one is named. One more column, `trials_of`,
     tells how many trials the point would get if the config asked for another number.
@@ -125,9 +125,9 @@ def worst_point(
     x, value, low, high = (points[c].to_numpy(float) for c in ("x", "value", "low", "high"))
     lowest, highest, scale = (np.asarray(a, float) for a in (lowest, highest, scale))
     trials = int(points.trials.min())
-    own, joint = (student_quantile(max(trials, 2), n) for n in (1, len(points)))
-    standard_error = np.maximum(high - value, value - low) / own / scale
-    low, high = ((value + (end - value) * joint / own).clip(0, most) for end in (low, high))
+    single, joint = (student_quantile(max(trials, 2), n) for n in (1, len(points)))
+    standard_error = np.maximum(high - value, value - low) / single / scale
+    low, high = ((value + (end - value) * joint / single).clip(0, most) for end in (low, high))
 
     def outside(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
         return np.maximum(top - highest, lowest - bottom) / scale

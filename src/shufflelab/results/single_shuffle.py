@@ -37,7 +37,7 @@ def beside(
             crowding = np.fmax(recorded.value.to_numpy() / mean, 1)
         strays = (strays + margin * trials / UNSEEN) * crowding
     elif figure.one_event:
-        # A count of rare events has a longer tail than the normal law (Cornish and Fisher).
+        # A count of rare events has a longer tail than a normal one (Cornish and Fisher).
         events = (scipy.special.ndtri((1 - CONFIDENCE) / (2 * looks)) ** 2 - 1) / 6
         strays += events * figure.one_event(facts, table.x.nunique())
     if facts.has_one_order:

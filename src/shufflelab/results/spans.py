@@ -16,10 +16,10 @@ class Span:
     start: float
     stop: float
     samples_by: Callable[[np.ndarray], np.ndarray] | None = None
-    """Gives how many samples have been taken by each x, if they do not come evenly."""
+    """Returns how many samples have been taken by each x, if they do not come evenly."""
 
     def quadrature(self) -> tuple[np.ndarray, np.ndarray]:
-        """Give the x at which to evaluate a formula, and weights that make that the same mean.
+        """Return the x at which to evaluate a formula, and weights that make that the same mean.
 
         >>> x, weights = Span(0, 1, samples_by=np.square).quadrature()
         >>> round(float(x @ weights), 3)

@@ -96,7 +96,7 @@ def ratio_rows(
 
 
 def spanning(curve: pd.DataFrame, spans: Sequence[Span]) -> pd.DataFrame:
-    """Give each point of a curve just laid out its span. That column is not stored."""
+    """Add a span to each point of a new curve. That column is not stored."""
     return curve.assign(span=pd.Series(spans, dtype=object)[curve.index])
 
 
@@ -196,7 +196,7 @@ def _with_text(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFram
 
 
 def student_quantile(trials: int, points: int = 1) -> float:
-    """Give the half-width, in standard errors, that covers all points at once (Bonferroni)."""
+    """Return the half-width, in standard errors, that covers all points at once (Bonferroni)."""
     return float(scipy.special.stdtrit(trials - 1, 1 - (1 - CONFIDENCE) / (2 * points)))
 
 

@@ -40,10 +40,10 @@ class Tolerance(NamedTuple):
 EXACT = Tolerance(0, "exact counts, and inequalities")
 
 Check = Callable[[Tables], Gap | Error | None]
-"""Gives a curve's `Gap`, or the `Error` of an exact count or inequality. It gives None for a
+"""Returns a curve's `Gap`, or the `Error` of an exact count or inequality. It returns None for a
 workload that the claim does not apply to, or could not fail on."""
 Cause = Callable[[Tables, Error], str]
-"""Names what a workload lacks that a claim needs, in a plain sentence; or gives ""."""
+"""Names what a workload lacks that a claim needs, in a plain sentence; or returns ""."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Claim:
 
 
 def judge(claims: Iterable[Claim], workload: str, tables: Tables) -> pd.DataFrame:
-    """Give one workload's rows of claims.csv."""
+    """Return one workload's rows of claims.csv."""
     facts = Facts.read(tables) if "summary" in tables else None
     errors = ((claim, claim.error(tables)) for claim in claims if claim.figure.name in tables)
     rows = [

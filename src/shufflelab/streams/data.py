@@ -35,7 +35,7 @@ class StreamData:
     measurements: Measurement = field(default_factory=dict)
     x: np.ndarray | None = None
     has_fills: bool = False
-    """No model or shuffle has a place for fills, so a cache then has its recorded curve alone."""
+    """Neither the models nor a shuffle can handle fills, so a cache has only its recorded curve."""
     bursts: Bursts | None = None
     trial_histograms: Sequence[Frequencies] = ()
     """Every trial's frequencies, if they may differ. `stream` is then their mean."""

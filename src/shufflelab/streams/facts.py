@@ -26,7 +26,7 @@ class StreamLikeFacts(Facts):
     """The facts of a stream of keys, whether those are requests or a crawl's destinations."""
 
     origin: str
-    """Its law or generator, or its files' names."""
+    """Its distribution or generator, or its files' names."""
     distribution: str | None = None
     """The shape of a generated one's frequencies or in-degrees, in a few words: "Zipf 0.8"."""
     account: FileAccount | None = None
@@ -61,7 +61,7 @@ class StreamLikeFacts(Facts):
         return self.top_frequency
 
     def describe(self) -> str:
-        """Name its law, generator or files."""
+        """Name its distribution, generator or files."""
         return self.origin
 
     def trials_of(self, figure: str, series: str, trials: int) -> int:
@@ -87,7 +87,7 @@ class StreamFacts(StreamLikeFacts):
     recorded_trials: Literal["exact"] | None = None
     note: str | None = None
     distinct_bytes: int | None = None
-    """The bytes of a cache that holds every key, if the trace has sizes."""
+    """The bytes of a cache that stores every key, if the trace has sizes."""
 
     @property
     def population(self) -> int:

@@ -122,7 +122,7 @@ def note_never_seen(opening: str, members: Members[StreamLikeConfig]) -> str:
 
 
 def _whole_cache(facts: StreamLikeFacts, in_bytes: bool) -> int:
-    """Return the size of a cache that holds every key."""
+    """Return the size of a cache that stores every key."""
     if isinstance(facts, StreamFacts):
         return (facts.distinct_bytes if in_bytes else facts.keys_with_fills) or facts.distinct_keys
     return facts.distinct_keys

@@ -33,7 +33,7 @@ def _bursts(facts: Facts) -> bool:
 
 
 def _how_little_breaks_it(rows: pd.DataFrame, evidence: Evidence) -> str:
-    """Give the widest window at which Theorem 3 fails."""
+    """Return the widest window at which Theorem 3 fails."""
     same = evidence.rows[evidence.rows.workload.isin(rows.workload)]
     broken = same[(same.claim == claims.MISS_RATIO.recorded.name) & (same.verdict == "fails")]
     if broken.empty:
@@ -47,7 +47,7 @@ def _how_little_breaks_it(rows: pd.DataFrame, evidence: Evidence) -> str:
 
 
 def _how_alike(rows: pd.DataFrame, evidence: Evidence) -> str:
-    """Give the formulas' worst error, and how far apart the two policies were measured."""
+    """Return the formulas' worst error, and how far apart the two policies were measured."""
     gaps = []
     for name in rows.workload.unique():
         table = evidence.tables[name][figures.lru_size.name]
@@ -61,7 +61,7 @@ def _how_alike(rows: pd.DataFrame, evidence: Evidence) -> str:
 
 
 def _largest_miss(rows: pd.DataFrame, _evidence: Evidence) -> str:
-    """Give the worst errors of the miss ratio, shuffled and as recorded."""
+    """Return the worst errors of the miss ratio, shuffled and as recorded."""
     shuffled, recorded = (rows[rows.source == source] for source in MEASURED)
     return (
         f"The predicted miss ratio is off by at most {shuffled.error.max():.2g} when the traces "

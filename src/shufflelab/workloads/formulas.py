@@ -89,7 +89,7 @@ def _predict(model: Formula, data: object) -> formulas.Predict:
 def _named(
     config: WorkloadConfig, figures: Figures, tables: Tables
 ) -> Iterator[tuple[str, Formula]]:
-    """Give each formula a name that no other has, and no series of its figure."""
+    """Name each formula, avoiding the names of other formulas and of its figure's series."""
     specs, names = {spec.name: spec for spec in figures}, set[str]()
     for model in config.models:
         taken = {*names, model.figure}  # a sweep's metric may call its one series after the figure
@@ -103,8 +103,8 @@ def _series_of(spec: FigureSpec[Any], config: WorkloadConfig, table: pd.DataFram
     """Include those that the table lacks, since our claims look for some models by name."""
     drawing = spec.drawing
     drawn = drawing.names(table) if isinstance(drawing, Chart) else []
-    known = drawing.known(table) if isinstance(drawing, Plot) else {}
-    return [*table.series.unique(), *drawn, *known, *(spec.measures(config) or ())]
+    labelled = drawing.labelled(table) if isinstance(drawing, Plot) else {}
+    return [*table.series.unique(), *drawn, *labelled, *(spec.measures(config) or ())]
 
 
 @contextmanager

@@ -17,9 +17,9 @@ from shufflelab.workloads.subjects import BY_KIND
 
 
 def judge_workload(subject: Subject[Any], name: str, tables: Tables) -> pd.DataFrame:
-    """Give one workload's rows of claims.csv: its subject's claims, then the user's formulas."""
-    own = declared_claims(tables, subject.tabulation().figures) if FORMULAS in tables else ()
-    return judge([*subject.claims(), *own], name, tables)
+    """Return one workload's rows of claims.csv: its subject's claims, then the user's formulas."""
+    formulas = declared_claims(tables, subject.tabulation().figures) if FORMULAS in tables else ()
+    return judge([*subject.claims(), *formulas], name, tables)
 
 
 def judge_all(

@@ -95,7 +95,7 @@ class Workload(Generic[Config]):
         return self.subject.measure_file(self.config, self.seeded(threads), files)
 
     def unpack(self, measurements: Measurement) -> Any:
-        """Turn what `measure` gave into the data that the subject's figures take."""
+        """Turn the result of `measure` into the data that the subject's figures take."""
         return self.subject.tabulation().measured(self.config, measurements)
 
     @deferred

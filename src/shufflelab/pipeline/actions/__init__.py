@@ -1,1 +1,1 @@
-"""What each rule does: `make(settings, job)` gives each output by its name, as bytes or a file."""
+"""What each rule does: `make(settings, job)` returns each output by name, as bytes or a file."""

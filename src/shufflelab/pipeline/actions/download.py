@@ -71,12 +71,12 @@ def _wait(state: tenacity.RetryCallState) -> float:
     reraise=True,
 )
 def _copy(url: str, path: Path) -> None:
-    given = urlsplit(url)
-    parts = given._replace(netloc=given.netloc.rpartition("@")[2])
+    full = urlsplit(url)
+    parts = full._replace(netloc=full.netloc.rpartition("@")[2])
     passwords = urllib.request.HTTPPasswordMgrWithPriorAuth()
-    if given.username or given.password:  # for this host alone, wherever it redirects to
-        site, user = f"{parts.scheme}://{parts.netloc}/", unquote(given.username or "")
-        passwords.add_password(None, site, user, unquote(given.password or ""), True)
+    if full.username or full.password:  # for this host alone, wherever it redirects to
+        site, user = f"{parts.scheme}://{parts.netloc}/", unquote(full.username or "")
+        passwords.add_password(None, site, user, unquote(full.password or ""), True)
     opener = urllib.request.build_opener(urllib.request.HTTPBasicAuthHandler(passwords))
     # Browsers show addresses with their spaces and accents unescaped.
     address = quote(parts.geturl(), safe=string.punctuation)

@@ -1,4 +1,4 @@
-"""Give every claim its verdict on every workload, and every statement its status."""
+"""Judge every claim on every workload, and decide the status of every statement."""
 
 from argparse import Namespace
 from itertools import groupby
