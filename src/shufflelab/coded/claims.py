@@ -84,9 +84,8 @@ def _bound_is_kept(cut: str, tables: Tables) -> Error | None:
 
 
 def _gap(tables: Tables) -> Error | None:
-    gap, ceiling = (
-        curve(tables[figures.optimality.name], s, "model") for s in ("coded", "ceiling")
-    )
+    table = tables[figures.optimality.name]
+    gap, ceiling = (curve(table, series, "model") for series in ("coded", "ceiling"))
     return _below(_exact(gap.reset_index().assign(trials=1)), ceiling.value.min())
 
 

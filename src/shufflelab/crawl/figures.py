@@ -27,9 +27,13 @@ PEAKS = "peaks"
 """The table of each order's peak frontier, which has no picture."""
 
 _GraphPlot = partial(Plot, randomised="rewired")
-_figure_of_means = partial(
-    figure, applies=lambda graph: not graph.is_unstored, is_heavy_tailed=True
-)
+
+
+def _is_stored(graph: GraphConfig) -> bool:
+    return not graph.is_unstored
+
+
+_figure_of_means = partial(figure, applies=_is_stored, is_heavy_tailed=True)
 
 
 def _orders(graph: GraphConfig) -> list[str]:
@@ -154,7 +158,7 @@ def seen_degree(data: GraphData) -> Curves:
         log_x=True,
     ),
     measures=["destination", "estimate"],
-    applies=lambda graph: not graph.is_unstored,
+    applies=_is_stored,
     is_share=True,
 )
 def destination_degree(data: GraphData) -> Curves:
@@ -265,7 +269,7 @@ def crawled_degree(data: GraphData) -> Curves:
         with_any_other({"bfs": Series("BFS"), "frn": Series("FRN"), "lifo": Series("LIFO", 3)}),
     ),
     measures=_orders,
-    applies=lambda graph: bool(graph.orders) and not graph.is_unstored,
+    applies=lambda graph: bool(graph.orders) and _is_stored(graph),
     is_share=True,
     one_event=lambda facts, _points: facts.top_frequency / facts.items,
 )

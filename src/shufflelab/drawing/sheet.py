@@ -248,7 +248,7 @@ class Sheet:
         return text_width("\n".join(labels), rcParams["ytick.labelsize"])
 
     def _share_scale(self) -> None:
-        """Put the panels on one linear scale, so that the eye can compare, unless that flattens one."""
+        """Share one linear scale, to make panels comparable, unless that would flatten one."""
         tallest = max(self.panels, key=lambda axes: axes.get_ylim()[1])
         top = tallest.get_ylim()[1]
         if all(a.get_yscale() == "linear" and 4 * a.get_ylim()[1] >= top for a in self.panels):

@@ -323,7 +323,7 @@ class Rules(Build):
         return [*map(str, layout.SUMMARIES), *facts]
 
     def index_settings(self, _wildcards: Any) -> str:
-        """Return each workload's public settings, the formats, and the folders of earlier builds."""
+        """Return each workload's public settings, the formats, and earlier builds' folders."""
         settings = {
             name: member.public_settings | {"trials": member.workload.trials}
             for name, member in self._workloads.items()

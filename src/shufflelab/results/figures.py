@@ -93,7 +93,7 @@ class Tabulation(Generic[Config, Data]):
     other_tables: Mapping[str, Callable[[Data, Tables], pd.DataFrame]] = field(default_factory=dict)
     """What lays out each table that has no picture, such as `answers`, given the figures' own."""
     cautions: Callable[[Config, Data], Iterable[str]] = lambda _config, _data: ()
-    """Returns Python's warnings, as of points too large to simulate. The facts' note has them too."""
+    """Returns the API's warnings, such as points too large to simulate. The note has them too."""
     for_formulas: Callable[[Config, Data], object] = lambda config, _data: config
     """Returns the argument `data` of a user's formula."""
     groups_series: bool = False

@@ -51,7 +51,7 @@ def no_such_series(series: str, source: Source | None, choices: Sequence[str]) -
 
 
 def x_of_models(table: pd.DataFrame, series: str, within: Range) -> np.ndarray:
-    """Return the x at which our model of a series is drawn; or, if it has none, the other models."""
+    """Return the x of our model of a series or, if it has none, those of the other models."""
     models = table[table.source == "model"]
     of_series = models[models.series == series]
     x = (of_series if len(of_series) else models).x

@@ -73,7 +73,7 @@ def _one_in_the_run(facts: StreamLikeFacts, _sizes: int) -> float:
 
 
 def rates(data: StreamData, so_far: model.Curve, slope: model.Curve) -> np.ndarray:
-    """Return the mean slope of a running count in each bin; or its slope at each x that was asked."""
+    """Return the mean slope of a running count in each bin, or its slope at each requested x."""
     t = data.times()[1]
     return np.diff(so_far(t)) / np.diff(t) if data.x is None else slope(t)
 

@@ -73,8 +73,8 @@ def _check_sweeps_work(settings: Settings) -> None:
 
 
 def _check_figures_named(settings: Settings) -> None:
-    entries = {**settings.workloads, **settings.studies, **surveys(settings)}
-    folders = {name: entry.figure_names for name, entry in entries.items()}
+    entries = (settings.workloads | settings.studies | surveys(settings)).items()
+    folders = {name: entry.figure_names for name, entry in entries}
     figures = list(dict.fromkeys(figure for names in folders.values() for figure in names))
     paths = [f"{folder}/{figure}" for folder, names in folders.items() for figure in names]
     for name in settings.figures.series:

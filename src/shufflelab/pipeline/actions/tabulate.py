@@ -31,6 +31,6 @@ def make_study(settings: dict[str, Any], job: Namespace) -> dict[str, bytes]:
         with as_planned(of_member, lambda config: config.formulas) as member:
             members[label] = member
             stored[label] = stored_tables(member, member.unpack(dict(np.load(path))))
-    fields = settings | {"members": members, "varied": tuple(settings["varied"])}
+    fields: dict[str, Any] = settings | {"members": members, "varied": tuple(settings["varied"])}
     study = STUDY_TYPES[settings["kind"]](**fields)
     return to_files(tabulate_study(study, stored))
