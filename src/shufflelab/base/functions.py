@@ -21,17 +21,9 @@ from operator import length_hint
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from shufflelab.base import named_files
 from shufflelab.base.errors import InputError, TooLargeError
 from shufflelab.base.imported import is_installed
-from shufflelab.base.named_files import (
-    as_a_path,
-    files_at,
-    files_matching,
-    path_of,
-    published,
-    texts_in,
-    without_folders,
-)
 from shufflelab.base.own_code import OwnCode
 
 Result = TypeVar("Result")
@@ -125,27 +117,27 @@ class Function:
         return replace(function, args=dict(args), name=str(name or function.name).rstrip())
 
     def __str__(self) -> str:
-        return without_folders(self.typed, self.folder)
+        return named_files.without_folders(self.typed, self.folder)
 
     def describe(self) -> str:
         """Describe its call for a reader, without any secret or the folders of any file."""
-        args = published(self.args, self.folder)
+        args = named_files.published(self.args, self.folder)
         shown = (f"{name}={value!s:.200}" for name, value in dict(args).items())
         return f"{self}({', '.join(shown)})"
 
     @property
     def texts(self) -> list[str]:
         """What may be a path in a user's function's args: each text, and what a pattern matches."""
-        typed = [] if self.is_ours else list(texts_in(list(self.args.values())))
-        typed = list(dict.fromkeys([*typed, *map(as_a_path, typed)]))
-        matched = (name for text in typed for name in files_matching(text, self.folder))
+        typed = [] if self.is_ours else list(named_files.texts_in(list(self.args.values())))
+        typed = list(dict.fromkeys([*typed, *map(named_files.as_a_path, typed)]))
+        matched = (name for text in typed for name in named_files.files_matching(text, self.folder))
         return list(dict.fromkeys([*typed, *matched]))
 
     @property
     def inputs(self) -> list[Path]:
         """Its code, and every file that its args name, or that is in a folder which they name."""
-        paths = filter(None, (path_of(text, self.folder) for text in self.texts))
-        named = (file for path in paths for file in files_at(path, self.folder))
+        paths = filter(None, (named_files.path_of(text, self.folder) for text in self.texts))
+        named = (file for path in paths for file in named_files.files_at(path, self.folder))
         return [*(self.code.sources if self.code else ()), *named]
 
     def call(

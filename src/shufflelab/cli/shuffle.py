@@ -10,15 +10,8 @@ from typing import TYPE_CHECKING
 from shufflelab.base.errors import InputError
 from shufflelab.base.units import parse_bytes, parse_count, parse_rate
 from shufflelab.cli.common import add_csv_flag, argument, print_table, report
+from shufflelab.coded.engine import settings
 from shufflelab.coded.engine.report import PHASES, RACE_COLUMNS, Report
-from shufflelab.coded.engine.settings import (
-    ADDRESS,
-    LARGEST_MESSAGE,
-    SCHEMES,
-    SEED,
-    Multicast,
-    Race,
-)
 
 if TYPE_CHECKING:
     from shufflelab.coded.engine.jobs import Job
@@ -89,7 +82,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--scheme",
-        choices=SCHEMES,
+        choices=settings.SCHEMES,
         help="run only this scheme (default: all three)",
     )
     add_csv_flag(parser)
@@ -106,7 +99,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--seed",
         type=count,
-        default=SEED,
+        default=settings.SEED,
         metavar="N",
         help="the random seed that picks a race's winners when all servers run in one process "
         "(default: %(default)s)",
@@ -132,14 +125,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--multicast-address",
-        default=ADDRESS,
+        default=settings.ADDRESS,
         metavar="IP:PORT",
         help="the multicast group and port (default: %(default)s)",
     )
     add(
         "--largest-message",
         type=argument(parse_bytes),
-        default=LARGEST_MESSAGE,
+        default=settings.LARGEST_MESSAGE,
         metavar="SIZE",
         help="split any MPI message that is larger than this (default: 1GiB)",
     )
@@ -166,7 +159,7 @@ def _run(options: argparse.Namespace) -> None:
 
     multicast = _multicast(options)
     assigned = options.repeat if options.assigned is None else options.assigned
-    race = Race(assigned, options.seed, options.pack)
+    race = settings.Race(assigned, options.seed, options.pack)
     with launch.joined(
         options.servers, options.repeat, multicast, options.largest_message, race
     ) as world:
@@ -174,7 +167,7 @@ def _run(options: argparse.Namespace) -> None:
         job, write = _job(options.job), partial(output.write, world, options.output)
         reports = [
             phases.run(world, job, options.files, options.repeat, scheme, write, race)
-            for scheme in ([options.scheme] if options.scheme else SCHEMES)
+            for scheme in ([options.scheme] if options.scheme else settings.SCHEMES)
         ]
     if world.leads:
         _print(reports, options.csv, raced=options.assigned is not None or bool(options.pack))
@@ -185,14 +178,12 @@ def _job(name: str) -> "Job":
         from shufflelab.coded.engine.jobs.sort import Sort
 
         return Sort()
-    from shufflelab.coded.engine.jobs.wordcount import (
-        WordCount,  # loads numba, which a sort can skip
-    )
+    from shufflelab.coded.engine.jobs import wordcount  # loads numba, which a sort can skip
 
-    return WordCount()
+    return wordcount.WordCount()
 
 
-def _multicast(options: argparse.Namespace) -> Multicast | None:
+def _multicast(options: argparse.Namespace) -> settings.Multicast | None:
     if (options.multicast is None) != (options.link is None):
         raise InputError(
             "--multicast and --link go together, since multicast must not send faster than the "
@@ -200,7 +191,7 @@ def _multicast(options: argparse.Namespace) -> Multicast | None:
         )
     if options.multicast is None:
         return None
-    return Multicast(options.multicast, options.link, options.multicast_address)
+    return settings.Multicast(options.multicast, options.link, options.multicast_address)
 
 
 def _print(reports: list[Report], as_csv: bool, raced: bool) -> None:

@@ -6,21 +6,11 @@ from math import comb
 import numpy as np
 
 from shufflelab.base.trials import Measurement, Trials, prefixed
-from shufflelab.coded import limits
+from shufflelab.coded import limits, simulate
 from shufflelab.coded.config import JobConfig
 from shufflelab.coded.loads import Loads
 from shufflelab.coded.placements.measure import measure_placements
-from shufflelab.coded.simulate import (
-    Assignment,
-    Mapped,
-    MapTimes,
-    assign,
-    chances_at_random,
-    draw_holdings,
-    packed,
-    run_maps,
-    shuffle,
-)
+from shufflelab.coded.simulate import MapTimes, assign, shuffle
 
 
 def measure(job: JobConfig, trials: Trials) -> Measurement:
@@ -52,10 +42,10 @@ def _map_times(job: JobConfig) -> MapTimes | None:
 
 
 def _map_phase(
-    job: JobConfig, how: Assignment, law: MapTimes | None, rng: np.random.Generator
-) -> Mapped:
+    job: JobConfig, how: simulate.Assignment, law: MapTimes | None, rng: np.random.Generator
+) -> simulate.Mapped:
     batch_sizes = assign(job.servers, job.assigned, job.subfiles, how, rng)
-    return run_maps(
+    return simulate.run_maps(
         job.servers, job.assigned, batch_sizes, job.map_rate, rng, law, job.unequal_speeds
     )
 
@@ -83,7 +73,9 @@ def _packed(job: JobConfig, law: MapTimes | None, rng: np.random.Generator) -> M
     held = _map_phase(job, "batches", law, rng).holdings
     shuffles = [(job.servers, job.keys, r, held[r - 1]) for r in limits.packed_repeats(job)]
     unpacked = Loads.stacked(shuffle(*arguments) for arguments in shuffles).named("packed")
-    return unpacked | {"packed.packed": np.array([packed(*arguments) for arguments in shuffles])}
+    return unpacked | {
+        "packed.packed": np.array([simulate.packed(*arguments) for arguments in shuffles])
+    }
 
 
 def _as_subfiles_grow(job: JobConfig, rng: np.random.Generator) -> Measurement:
@@ -92,12 +84,13 @@ def _as_subfiles_grow(job: JobConfig, rng: np.random.Generator) -> Measurement:
     def loads(assigned: int, r: int) -> Loads:
         batches = (assign(job.servers, assigned, n, "batches", rng) for n in subfiles)
         holdings = (
-            draw_holdings(job.servers, assigned, r, sizes, rng, speeds) for sizes in batches
+            simulate.draw_holdings(job.servers, assigned, r, sizes, rng, speeds)
+            for sizes in batches
         )
         return Loads.stacked(shuffle(job.servers, job.keys, r, held) for held in holdings)
 
     def at_random(r: int) -> Loads:
-        chances = chances_at_random(job.servers, job.assigned, r, speeds)
+        chances = simulate.chances_at_random(job.servers, job.assigned, r, speeds)
         holdings = rng.multinomial(subfiles, chances)
         return Loads.stacked(shuffle(job.servers, job.keys, r, held) for held in holdings)
 

@@ -3,15 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    PrivateAttr,
-    ValidationInfo,
-    WithJsonSchema,
-    field_validator,
-    model_validator,
-)
+import pydantic
 
 from shufflelab.base.errors import InputError
 from shufflelab.base.functions import ENTRY_KEYS, Function
@@ -40,9 +32,9 @@ def range_of_x(bounds: Any) -> tuple[float, float] | None:
 class Formula(Section):
     """Your formula for a measured curve. It is drawn beside the curve, and judged against it."""
 
-    function: Annotated[Any, WithJsonSchema({"type": "string"})]
+    function: Annotated[Any, pydantic.WithJsonSchema({"type": "string"})]
     """FILE.py:function. It is called as f(x, data, **args), and gives the prediction at x."""
-    args: Annotated[dict[str, Any], BeforeValidator(as_typed)] = {}  # noqa: RUF012 (pydantic copies a default)
+    args: Annotated[dict[str, Any], pydantic.BeforeValidator(as_typed)] = {}  # noqa: RUF012 (pydantic copies a default)
     """The function's extra arguments, by name: {q: 0.1}."""
     name: Text | None = None
     """The name of the formula's series in tables and figures. By default, the function's name."""
@@ -50,7 +42,7 @@ class Formula(Section):
     """The figure that has the curve, such as lru_size."""
     series: Text
     """The measured series that the formula predicts, such as lru. The figure's table lists them."""
-    tolerance: Real = Field(0.01, ge=0)
+    tolerance: Real = pydantic.Field(0.01, ge=0)
     """The formula holds if its error at the curve's worst point is at most this."""
     relative: bool = False
     """Whether the error is measured as a fraction of the formula's value."""
@@ -66,19 +58,19 @@ class Formula(Section):
     """
     x: tuple[float, float] | None = None
     """A range [low, high]. Only the points with x in it are judged and drawn."""
-    _called: Function = PrivateAttr()
+    _called: Function = pydantic.PrivateAttr()
 
     @property
     def called(self) -> Function:
         """The function, with its args and its name."""
         return self._called
 
-    @field_validator("x", mode="before")
+    @pydantic.field_validator("x", mode="before")
     @classmethod
     def _is_a_range(cls, bounds: Any) -> Any:
         return range_of_x(as_typed(bounds))
 
-    @model_validator(mode="before")
+    @pydantic.model_validator(mode="before")
     @classmethod
     def _is_a_mapping(cls, entry: Any) -> Any:
         if isinstance(entry, str) or callable(entry):
@@ -88,8 +80,8 @@ class Formula(Section):
             )
         return entry
 
-    @model_validator(mode="after")
-    def _is_found(self, info: ValidationInfo) -> Self:
+    @pydantic.model_validator(mode="after")
+    def _is_found(self, info: pydantic.ValidationInfo) -> Self:
         entry = {key: getattr(self, key) for key in ENTRY_KEYS}
         self._called = Function.listed(entry, folder_of(info), none_of_ours)
         return self

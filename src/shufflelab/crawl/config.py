@@ -4,14 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    Discriminator,
-    Tag,
-    ValidationInfo,
-    WithJsonSchema,
-    field_validator,
-    model_validator,
-)
+import pydantic
 
 from shufflelab.base.functions import Function
 from shufflelab.base.limits import LARGEST_STORED, is_unstored
@@ -26,11 +19,12 @@ from shufflelab.streams.answers.questions import StreamLikeConfig
 
 _ORDERS_OF_THE_TALK = ("bfs", "frn")
 _OutDegree = Annotated[
-    Annotated[Literal["same", "shuffled"], Tag("<word>")] | Annotated[Law, Tag("<law>")],
-    Discriminator(lambda value: "<word>" if isinstance(value, str) else "<law>"),
+    Annotated[Literal["same", "shuffled"], pydantic.Tag("<word>")]
+    | Annotated[Law, pydantic.Tag("<law>")],
+    pydantic.Discriminator(lambda value: "<word>" if isinstance(value, str) else "<law>"),
 ]
 _JointHistogram = Annotated[
-    tuple[tuple[Count, Count, Count], ...], WithJsonSchema({"type": ["string", "array"]})
+    tuple[tuple[Count, Count, Count], ...], pydantic.WithJsonSchema({"type": ["string", "array"]})
 ]
 
 
@@ -97,21 +91,21 @@ class GraphConfig(GraphReading, StreamLikeConfig):
         """Its generator, its policies and its orders."""
         return [*super().functions, *self.orders]
 
-    @field_validator("args")
+    @pydantic.field_validator("args")
     @classmethod
-    def _for_networkx(cls, args: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+    def _for_networkx(cls, args: dict[str, Any], info: pydantic.ValidationInfo) -> dict[str, Any]:
         generator = info.data.get("generator")
         return as_networkx_takes(args) if generator and generator.is_ours else args
 
-    @field_validator("degrees", mode="before")
+    @pydantic.field_validator("degrees", mode="before")
     @classmethod
-    def _read(cls, degrees: Any, info: ValidationInfo) -> Any:
+    def _read(cls, degrees: Any, info: pydantic.ValidationInfo) -> Any:
         if not isinstance(degrees, str):
             return degrees
         return list(zip(*histogram_in(degrees, info, "degrees"), strict=True))
 
-    @model_validator(mode="after")
-    def _possible(self, info: ValidationInfo) -> Self:
+    @pydantic.model_validator(mode="after")
+    def _possible(self, info: pydantic.ValidationInfo) -> Self:
         by_laws = bool(self.nodes or self.in_degree or self.out_degree)
         if self.is_file + by_laws + bool(self.degrees) + bool(self.generator) != 1:
             raise ValueError(

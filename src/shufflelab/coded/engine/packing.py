@@ -4,22 +4,15 @@ from collections.abc import Sequence
 
 from shufflelab.coded.engine.worker import Worker
 from shufflelab.coded.engine.world import World
-from shufflelab.coded.scheme.packing import (
-    MOST_CHOICES,
-    Move,
-    Sizes,
-    best_moves,
-    choices,
-    in_whole_bytes,
-    load,
-)
+from shufflelab.coded.scheme import packing
+from shufflelab.coded.scheme.packing import Move, Sizes
 
 
 def agree_on_moves(
     world: World, workers: Sequence[Worker], repeat: int, forced: bool
 ) -> list[Move]:
     """Have server 0 plan for all, since solvers on different hosts may differ."""
-    if not 0 < choices(world.servers, repeat) <= MOST_CHOICES:
+    if not 0 < packing.choices(world.servers, repeat) <= packing.MOST_CHOICES:
         return []
     by_server = world.gather([worker.sizes() for worker in workers])
     sizes = {holders: row for held in by_server for holders, row in sorted(held.items())}
@@ -33,8 +26,8 @@ def pays(sizes: Sizes, servers: int, repeat: int, link: float | None) -> bool:
     With no link, as in one process, the payload is all that a shuffle is judged by.
     """
     lacking = sum(sum(row) - sum(row[k] for k in holders) for holders, row in sizes.items())
-    padding = load(sizes) - lacking / repeat
-    return padding > (link or 0) * solving_seconds(choices(servers, repeat))
+    padding = packing.load(sizes) - lacking / repeat
+    return padding > (link or 0) * solving_seconds(packing.choices(servers, repeat))
 
 
 def solving_seconds(moves: int) -> float:
@@ -43,6 +36,6 @@ def solving_seconds(moves: int) -> float:
 
 
 def _worth_making(sizes: Sizes) -> list[Move]:
-    moves = in_whole_bytes(sizes, best_moves(sizes))
+    moves = packing.in_whole_bytes(sizes, packing.best_moves(sizes))
     # With values of a few bytes, rounding can undo the gain.
-    return moves if load(sizes, moves) < load(sizes) else []
+    return moves if packing.load(sizes, moves) < packing.load(sizes) else []

@@ -2,13 +2,8 @@
 
 from functools import partial
 
+from shufflelab.coded.examples import figures
 from shufflelab.coded.examples.cuts import counted_bound
-from shufflelab.coded.examples.figures import (
-    coded_assignment,
-    cut_sets,
-    naive_assignment,
-    three_servers,
-)
 from shufflelab.results.model_error import Error
 from shufflelab.results.tables import Tables
 from shufflelab.results.verdicts import EXACT, Claim
@@ -28,13 +23,13 @@ def _load(figure: str, scheme: str, stated: int, tables: Tables) -> Error:
 
 
 def _wrong_sums(tables: Tables) -> Error:
-    sent = tables[coded_assignment.name].query("step == 'send'")
+    sent = tables[figures.coded_assignment.name].query("step == 'send'")
     stated = {(server, item) for server, items in FIG_3_SUMS.items() for item in items}
     return Error.exactly(len(stated ^ set(zip(sent.server, sent.item, strict=True))))
 
 
 def _cut(name: str, tables: Tables) -> Error:
-    cut = tables[cut_sets.name][tables[cut_sets.name].cut == name]
+    cut = tables[figures.cut_sets.name][tables[figures.cut_sets.name].cut == name]
     return Error.exactly(abs(counted_bound(cut) - cut.formula.iloc[0]))
 
 
@@ -48,18 +43,18 @@ WORD_COUNTS = [
             partial(_load, figure.name, scheme, load),
         )
         for servers, figure, scheme, load in [
-            ("Three", three_servers, "conventional", 12),
-            ("Three", three_servers, "uncoded", 6),
-            ("Three", three_servers, "coded", 3),
-            ("Four", naive_assignment, "conventional", 36),
-            ("Four", naive_assignment, "uncoded", 24),
-            ("Four", coded_assignment, "coded", 12),
+            ("Three", figures.three_servers, "conventional", 12),
+            ("Three", figures.three_servers, "uncoded", 6),
+            ("Three", figures.three_servers, "coded", 3),
+            ("Four", figures.naive_assignment, "conventional", 36),
+            ("Four", figures.naive_assignment, "uncoded", 24),
+            ("Four", figures.coded_assignment, "coded", 12),
         ]
     ),
     Claim(
         "Fig 3: the twelve sums",
         "Each server sends the three sums that the talk's Fig 3 shows.",
-        coded_assignment,
+        figures.coded_assignment,
         EXACT,
         _wrong_sums,
     ),
@@ -68,14 +63,14 @@ CUTS = [
     Claim(
         "Three servers: the first cut",
         "Counting the values that each server must receive gives the first lower bound.",
-        cut_sets,
+        figures.cut_sets,
         EXACT,
         partial(_cut, "first"),
     ),
     Claim(
         "Four servers: the second cut",
         "Counting the values that two servers together must receive gives the second lower bound.",
-        cut_sets,
+        figures.cut_sets,
         EXACT,
         partial(_cut, "second"),
     ),

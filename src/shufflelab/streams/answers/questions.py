@@ -7,21 +7,13 @@ from pydantic import BeforeValidator, model_validator
 
 from shufflelab.base.functions import Function
 from shufflelab.base.limits import LARGEST_STORED, MOST_ITEMS, MOST_KEYS, MOST_SEARCHED, is_unstored
-from shufflelab.config.fields import (
-    Amount,
-    BufferSize,
-    Bytes,
-    CacheSize,
-    MergeFactor,
-    Positive,
-    Share,
-    Size,
-    one_or_many,
-)
+from shufflelab.config import fields
 from shufflelab.config.functions import as_typed, some_functions
 from shufflelab.config.sizes import CacheSizes, buffer_pairs, warmup_requests
 from shufflelab.config.workload import FileConfig
 from shufflelab.streams.simulators.policies import chosen
+
+_SIZES = fields.one_or_many("integer", "string")
 
 
 class StreamLikeConfig(FileConfig):
@@ -30,23 +22,25 @@ class StreamLikeConfig(FileConfig):
     generator: Function | None = None
     args: Annotated[dict[str, Any], BeforeValidator(as_typed)] = {}  # noqa: RUF012 (pydantic copies a default)
     """The generator's arguments, by name: {n: 10000, m: 5}."""
-    cache_sizes: Annotated[tuple[CacheSize, ...], *one_or_many("integer", "string")] = ()
+    cache_sizes: Annotated[tuple[fields.CacheSize, ...], *_SIZES] = ()
     """Cache sizes whose miss ratios go in answers.csv: 10k, 1GiB, or 10% of all the keys."""
     policies: Annotated[tuple[Function, ...], *some_functions(chosen)] = ()
     """Eviction policies besides LRU: fifo, random, sieve, s3fifo, optimal, or FILE.py:function."""
-    policy_sizes: Annotated[tuple[Positive, ...], *one_or_many("integer", "string")] = ()
+    policy_sizes: Annotated[tuple[fields.Positive, ...], *_SIZES] = ()
     """Simulate `policies` only at these sizes and at `cache_sizes`, not along the whole curve."""
-    warmup: Amount = 0
+    warmup: fields.Amount = 0
     """How many requests at the start to leave out of the miss ratio: a number, or a share (20%)."""
-    target_miss_ratio: Annotated[tuple[Share, ...], *one_or_many("number", "string")] = ()
+    target_miss_ratio: Annotated[
+        tuple[fields.Share, ...], *fields.one_or_many("number", "string")
+    ] = ()
     """Find the smallest cache with at most this miss ratio."""
-    buffer_sizes: Annotated[tuple[BufferSize, ...], *one_or_many("integer", "string")] = ()
+    buffer_sizes: Annotated[tuple[fields.BufferSize, ...], *_SIZES] = ()
     """A merge sort's buffer sizes, for answers.csv: in key-value pairs, or in bytes with a unit."""
-    pair_bytes: Bytes | None = None
+    pair_bytes: fields.Bytes | None = None
     """The size in bytes of one key-value pair, which is needed to give disk I/O in bytes."""
-    target_disk_io: Annotated[tuple[Size, ...], *one_or_many("integer", "string")] = ()
+    target_disk_io: Annotated[tuple[fields.Size, ...], *_SIZES] = ()
     """Find the smallest sort buffer that needs at most this many bytes of disk I/O."""
-    merge_factor: MergeFactor | None = None
+    merge_factor: fields.MergeFactor | None = None
     """The most sorted runs that one merge can take. The figure disk_io then counts every pass."""
 
     @property
