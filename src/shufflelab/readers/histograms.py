@@ -14,12 +14,8 @@ from shufflelab.readers.files.opening import Input, each_opened, files_of
 from shufflelab.readers.files.text import Text
 from shufflelab.readers.options import SPACES, Options
 from shufflelab.readers.tables import delimited
-from shufflelab.readers.tables.layout import (
-    SEPARATORS,
-    dialect_of,
-    find_delimiter,
-    find_layout,
-)
+from shufflelab.readers.tables.layout import SEPARATORS, find_delimiter, find_layout
+from shufflelab.readers.tables.splitting import Dialect
 from shufflelab.readers.tables.table import Table, plain_name
 
 _HOW_MANY = r"(n|num|number|numberof)?(count|counts|keys|nodes|objects|items|vertices)|n|howmany"
@@ -91,7 +87,7 @@ def _table(source: Input, roles: Mapping[str, str]) -> Table:
     delimiter = find_delimiter(text, SEPARATORS + SPACES) or ","
     if source.options.header is None:
         text.source = replace(source, options=replace(source.options, header=True))
-    layout = find_layout(text, dialect_of(text, delimiter), False, partial(_columns, roles=roles))
+    layout = find_layout(text, Dialect.of(text, delimiter), False, partial(_columns, roles=roles))
     return delimited.table_of(text, layout._replace(is_ragged=False), "a histogram")
 
 

@@ -15,14 +15,8 @@ from shufflelab.readers.graphs.links import EdgeList, end_columns, type_column
 from shufflelab.readers.options import SPACES, setting
 from shufflelab.readers.tables import delimited, jsonl, logs
 from shufflelab.readers.tables.headers import is_numeric
-from shufflelab.readers.tables.layout import (
-    SEPARATORS,
-    dialect_of,
-    find_delimiter,
-    find_layout,
-    sample_rows,
-)
-from shufflelab.readers.tables.splitting import Rows, split
+from shufflelab.readers.tables.layout import SEPARATORS, find_delimiter, find_layout, sample_rows
+from shufflelab.readers.tables.splitting import Dialect, Rows, split
 from shufflelab.readers.tables.table import Table, numbered
 
 USUAL_DELIMITERS = {"edges": SPACES, "csv": ",", "tsv": "\t"}
@@ -70,7 +64,7 @@ def table(source: Input, name: str) -> tuple[Table, Declared]:
     delimiter = options.separator or (SPACES if konect else _delimiter(text, usual))
     is_list = SPACES in (usual, delimiter)
     # In a list, a line with no tab can only be cut at its spaces.
-    dialect = dialect_of(text, delimiter)._replace(or_blanks=is_list and delimiter == "\t")
+    dialect = Dialect.of(text, delimiter)._replace(or_blanks=is_list and delimiter == "\t")
     layout = find_layout(text, dialect, is_list, names_ends=partial(end_columns, or_first=False))
     declared = _of_konect(source, *konect.groups()) if konect else Declared()
     if re.match(r"#\s*Undirected graph", opening):

@@ -13,14 +13,7 @@ from shufflelab.readers.options import setting
 from shufflelab.readers.tables.headers import is_column_name
 from shufflelab.readers.tables.layout import Layout, sample_rows
 from shufflelab.readers.tables.splitting import BLANK, NOTE, OPEN_QUOTE, TAG, Rows, split
-from shufflelab.readers.tables.table import (
-    Batch,
-    Table,
-    numbered,
-    plain_name,
-    quoted,
-    separator_name,
-)
+from shufflelab.readers.tables.table import Batch, Table, numbered, plain_name, quoted
 from shufflelab.readers.values.columns import Texts
 from shufflelab.readers.values.interning import fingerprints
 
@@ -90,13 +83,7 @@ def table_of(
         cells = next((row.cells for row in rows if len(row.cells) == layout.width), None)
         return numbered(cells, layout.dialect.delimiter) if cells else ""
 
-    return Table(text.source, described(name, layout), layout.names, read, example=example)
-
-
-def described(name: str, layout: Layout) -> str:
-    """Say how a format's table is laid out."""
-    header = f"header on line {layout.header.line}" if layout.header else "no header"
-    return f"{name}, separated by {separator_name(layout.dialect.delimiter)}, {header}"
+    return Table(text.source, layout.described(name), layout.names, read, example=example)
 
 
 def lines_of(

@@ -53,21 +53,21 @@ class Layout(NamedTuple):
     is_ragged: bool = False
     """Whether a row needs only the columns asked of it."""
 
+    def described(self, name: str) -> str:
+        """Say how a format's table is laid out."""
+        header = f"header on line {self.header.line}" if self.header else "no header"
+        return f"{name}, separated by {separator_name(self.dialect.delimiter)}, {header}"
+
 
 def sample_rows(text: Text, delimiter: str | Dialect, is_list: bool = False) -> list[Row]:
     """Cut the sample, and leave out what is blank or may be a comment."""
-    dialect = delimiter if isinstance(delimiter, Dialect) else dialect_of(text, delimiter)
+    dialect = delimiter if isinstance(delimiter, Dialect) else Dialect.of(text, delimiter)
     rows, comments = split(text.sample, dialect)[0], text.source.options.comments
     marks = 0 if comments is False else NOTE | TAG if comments or is_list else NOTE
     rows = rows[~rows.are(BLANK) & (rows.lines > _declares_separator(text))]
     rows = rows[~rows.are(NOTE & marks if rows.are(marks).all() else marks)]
     spans = zip(rows.lines.tolist(), rows.spans.tolist(), strict=True)
     return [Row(rows.cells(n), line, line + span - 1) for n, (line, span) in enumerate(spans)]
-
-
-def dialect_of(text: Text, delimiter: str) -> Dialect:
-    """Return the dialect with this delimiter and the user's `quote` setting."""
-    return Dialect(delimiter, text.source.options.quote != "none")
 
 
 def usual_width(rows: Sequence[Row]) -> int:

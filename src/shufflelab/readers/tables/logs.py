@@ -9,9 +9,9 @@ import numpy as np
 from shufflelab.readers.files.text import Text
 from shufflelab.readers.options import SPACES, setting
 from shufflelab.readers.tables import access, http
-from shufflelab.readers.tables.delimited import OTHER_HEADER, Lines, described, lines_of, table_of
+from shufflelab.readers.tables.delimited import OTHER_HEADER, Lines, lines_of, table_of
 from shufflelab.readers.tables.headers import is_header
-from shufflelab.readers.tables.layout import Layout, Row, dialect_of, sample_rows, usual_width
+from shufflelab.readers.tables.layout import Layout, Row, sample_rows, usual_width
 from shufflelab.readers.tables.splitting import NOTE, TAG, Dialect
 from shufflelab.readers.tables.table import Batch, Table, plain_name
 from shufflelab.readers.values.columns import missing
@@ -58,7 +58,7 @@ def _is_common(text: Text) -> bool:
 
 def _between_blanks(text: Text, rows: Sequence[Row]) -> Layout:
     names = [""] * max((len(row.cells) for row in rows), default=10)
-    return Layout(dialect_of(text, SPACES), names, usual_width(rows), is_list=True, is_ragged=True)
+    return Layout(Dialect.of(text, SPACES), names, usual_width(rows), is_list=True, is_ragged=True)
 
 
 def _common(text: Text) -> Table:
@@ -150,7 +150,7 @@ def w3c(text: Text) -> Table:
 
     return Table(
         text.source,
-        described("a W3C log", layout),
+        layout.described("a W3C log"),
         names,
         read,
         status=("sc-status",) if "sc-status" in names else (),

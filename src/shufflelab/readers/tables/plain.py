@@ -8,21 +8,15 @@ import numpy as np
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.files.text import Text, blocks_of
 from shufflelab.readers.options import SPACES, setting
-from shufflelab.readers.tables import delimited, jsonl, logs
-from shufflelab.readers.tables.headers import (
-    MANY_NUMBERS,
-    is_column_name,
-    is_word_above_numbers,
-    undecided,
-)
+from shufflelab.readers.tables import delimited, headers, jsonl, logs
 from shufflelab.readers.tables.layout import (
     SEPARATORS,
-    dialect_of,
     find_delimiter,
     find_layout,
     sample_rows,
     usual_width,
 )
+from shufflelab.readers.tables.splitting import Dialect
 from shufflelab.readers.tables.table import Batch, Table, counting, is_number, numbered, plain_name
 from shufflelab.readers.values.columns import Texts, missing
 
@@ -45,7 +39,7 @@ def table(source: Input, usual: str, name: str) -> Table:
             _has_figures(text) or (asks_for_more and find_delimiter(text, SPACES))
         ):
             delimiter = SPACES
-    return delimited.table_of(text, find_layout(text, dialect_of(text, delimiter or usual)), name)
+    return delimited.table_of(text, find_layout(text, Dialect.of(text, delimiter or usual)), name)
 
 
 def lines(source: Input) -> Table:
@@ -63,7 +57,7 @@ def lines(source: Input) -> Table:
             return recognised
         delimiter = None if _is_headed_by_column(text) else find_delimiter(text, SEPARATORS)
         if of_tables or has_columns:
-            dialect = dialect_of(text, delimiter or SPACES)
+            dialect = Dialect.of(text, delimiter or SPACES)
             is_list = usual_width(sample_rows(text, dialect)) < 2
             return delimited.table_of(text, find_layout(text, dialect, is_list), "a table")
         if delimiter or (not options.named_columns and _has_figures(text)):
@@ -134,14 +128,14 @@ def _header(text: Text) -> tuple[str, int]:
         return first, filled[max(comments - 1, 0)][0]
     if first in rest:
         return "", 0
-    is_name = is_column_name(first) and not any(map(is_column_name, rest))
-    is_odd = is_word_above_numbers(first, rest)
+    is_name = headers.is_column_name(first) and not any(map(headers.is_column_name, rest))
+    is_odd = headers.is_word_above_numbers(first, rest)
     if is_name and is_odd:
         return first, number
     if (
         (is_name and rest)
-        or (is_odd and len(rest) >= MANY_NUMBERS)
+        or (is_odd and len(rest) >= headers.MANY_NUMBERS)
         or first.startswith(("# ", "```"))
     ):
-        raise undecided(text, number)
+        raise headers.undecided(text, number)
     return "", 0

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shufflelab.base.compiled import compiled
-from shufflelab.readers.files.text import Block
+from shufflelab.readers.files.text import Block, Text
 from shufflelab.readers.values.columns import Texts, text_at
 
 BLANK, NOTE, TAG, OPEN_QUOTE = 1, 2, 4, 8
@@ -21,6 +21,11 @@ class Dialect(NamedTuple):
     has_quotes: bool = True
     or_blanks: bool = False
     """Whether a line without the delimiter is cut at its blanks."""
+
+    @classmethod
+    def of(cls, text: Text, delimiter: str) -> "Dialect":
+        """Return the dialect with this delimiter and the user's `quote` setting."""
+        return cls(delimiter, text.source.options.quote != "none")
 
 
 @dataclass(frozen=True)
