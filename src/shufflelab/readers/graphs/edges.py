@@ -64,9 +64,7 @@ def read(files: Iterable[tuple[str, Input]], options: GraphOptions, name: str) -
             if declared.has_counts:
                 batch = batch.with_amounts(2, "a number of links", absent=1)
             if not options.column:
-                batch = batch.reject(
-                    np.logical_or(*_absent(table, ends, batch).T), lambda _: _LACKS_AN_END
-                )
+                batch = batch.reject(np.logical_or(*_absent(table, ends, batch).T), _LACKS_AN_END)
             absent = _absent(table, ends, batch)
             marks = types.are_undirected(batch.columns[-1]) if hints else np.zeros(len(batch), bool)
             *linked, lacking, is_undirected = spread([*batch.columns[:2], absent, marks])

@@ -16,6 +16,7 @@ from shufflelab.readers.values.columns import Column, Lists, Texts, equal, from_
 
 _EXAMPLE_ROWS = 2000
 _ANY_TEXT = -1
+_TOO_SHORT = f"lacks a column that is needed; fix it, or check {setting('delimiter')}"
 
 
 class Conditions:
@@ -96,12 +97,7 @@ class Selection:
             if judged:
                 batch = batch.drop(~self._where.met(batch.columns[len(chosen) :]), "by --where")
             if batch.short is not None:
-                batch = batch.reject(
-                    batch.short,
-                    lambda _: (
-                        f"lacks a column that is needed; fix it, or check {setting('delimiter')}"
-                    ),
-                )
+                batch = batch.reject(batch.short, _TOO_SHORT)
             batch = replace(batch, columns=batch.columns[: len(chosen)], short=None)
             yield _with_whole_lists(batch)
 
@@ -122,9 +118,7 @@ def _with_whole_lists(batch: Batch) -> Batch:
     if len(lists) > 1:
         raise batch.source.error(f"has lists in two columns; name only one in {setting('column')}")
     for column in lists:
-        batch = batch.reject(
-            column.has_gaps(), lambda _: "has an empty element in its list; fix it"
-        )
+        batch = batch.reject(column.has_gaps(), "has an empty element in its list; fix it")
     return batch
 
 

@@ -45,11 +45,12 @@ class Batch:
         self.source.account.skipped[reason] += int(np.count_nonzero(marked))
         return self._without(marked)
 
-    def reject(self, marked: np.ndarray, fault: Callable[[int], str]) -> "Batch":
+    def reject(self, marked: np.ndarray, fault: str | Callable[[int], str]) -> "Batch":
         """Stop at a bad row, or drop it if told to. `fault` gives a row's cause, "; ", and cure."""
         if marked.any():
             row, account = int(marked.argmax()), self.source.account
-            message = f"{self.source.name}, {self.unit} {self.place(row):,}: {fault(row)}"
+            what = fault if isinstance(fault, str) else fault(row)
+            message = f"{self.source.name}, {self.unit} {self.place(row):,}: {what}"
             if not self.source.options.skip_bad_rows:
                 # Where most rows are bad, the file is misread, and the others are no answer.
                 if np.count_nonzero(marked) <= max(len(marked) / 2, 1):

@@ -1,6 +1,6 @@
 """Rows that stand for several requests: one key so many times, or a range of blocks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -22,32 +22,24 @@ class Repeats:
         self._options, self._blocks, self._total = options, KeyInterner(2), 0
         self.sectors = Sectors(options)
 
-    def measure(
-        self,
-        batch: Batch,
-        lengths: list[np.ndarray],
-        offsets: list[np.ndarray],
-        counts: list[np.ndarray],
-    ) -> Batch:
+    def measure(self, batch: Batch, by_role: Mapping[str, list[np.ndarray]]) -> Batch:
         """Add a column of each row's first block, its blocks, and its requests."""
         options = self._options
         first, blocks = np.zeros(len(batch), np.int64), np.ones(len(batch), np.int64)
         is_far = np.zeros(len(batch), bool)
         if size := options.block_size:
             unit = options.offset_unit or 1
-            is_far, starts = offsets[0] > 2**62 // unit, offsets[0] * unit
-            ends = starts + sum(lengths) * (options.size_unit or 1)
+            is_far, starts = by_role["offset"][0] > 2**62 // unit, by_role["offset"][0] * unit
+            ends = starts + sum(by_role["size"]) * (options.size_unit or 1)
             self.sectors.note(starts, ends - starts)
             first = starts // size
             blocks = np.where(ends > starts, (ends - 1) // size + 1 - first, 0)
-        times = counts[0] if counts else 1
+        times = by_role["count"][0] if by_role["count"] else 1
         repeats = np.column_stack((first, blocks, blocks * times))
         batch = replace(batch, columns=[*batch.columns, repeats]).reject(
             is_far | (blocks.astype(float) * times > MOST_IN_A_ROW),
-            lambda _: (
-                f"exceeds the limits for one row ({MOST_IN_A_ROW:,} requests, and an offset of "
-                f"2^62 bytes); check the columns, their units and any {setting('block_size')}"
-            ),
+            f"exceeds the limits for one row ({MOST_IN_A_ROW:,} requests, and an offset of "
+            f"2^62 bytes); check the columns, their units and any {setting('block_size')}",
         )
         requests = batch.columns[-1][:, 2]
         self._total += requests.sum()

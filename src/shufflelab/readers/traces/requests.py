@@ -126,8 +126,8 @@ class RowReader:
         for place in places["count"]:
             batch = batch.with_amounts(place, "a count")
         if self._repeats:
-            parts = (places[role] for role in ("size", "offset", "count"))
-            batch = self._repeats.measure(batch, *([batch.columns[p] for p in of] for of in parts))
+            by_role = {role: [batch.columns[p] for p in its] for role, its in places.items()}
+            batch = self._repeats.measure(batch, by_role)
         return batch
 
     def _with_times(
