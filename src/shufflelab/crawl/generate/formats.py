@@ -11,8 +11,7 @@ from shufflelab.base.trials import Trials
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.generate.source import links_of_trial
 from shufflelab.readers.options import GraphOptions
-from shufflelab.streams.generate import rows
-from shufflelab.streams.generate.output import format_of, opened
+from shufflelab.streams.generate import output
 
 _AT_ONCE = 1 << 20
 
@@ -46,12 +45,12 @@ class _Text:
         out.write(self.head.format(nodes=graph.nodes, links=graph.links).encode())
         if self.node:
             ids = ((n + self.first, n)[: self.node.count("%s")] for n in graph.numbers())
-            rows.text(out, self.node, ids)
+            output.text(out, self.node, ids)
         out.write(self.middle.encode())
-        rows.text(out, self.link, self._links(graph))
+        output.text(out, self.link, self._links(graph))
         out.write(self.tail.encode())
 
-    def _links(self, graph: Links) -> rows.Pieces:
+    def _links(self, graph: Links) -> output.Pieces:
         """Return each link's ends and, if the format wants it, its own number."""
         done = 0
         for sources, targets in graph.pieces:
@@ -67,9 +66,9 @@ def _adjacency_list(graph: Links, out: BinaryIO) -> None:
         words = np.insert(targets, starts, sources[starts])
         gaps = np.full(len(words), " ")
         gaps[np.append(starts[1:], len(sources)) + np.arange(len(starts))] = "\n"
-        rows.text(out, "%s%s", [(words, gaps)])
+        output.text(out, "%s%s", [(words, gaps)])
         named = max(named, int(words.max()) + 1)
-    rows.text(out, "%s\n", ([lone] for lone in graph.numbers(named)))
+    output.text(out, "%s\n", ([lone] for lone in graph.numbers(named)))
 
 
 WRITERS: dict[str, Callable] = {
@@ -77,8 +76,8 @@ WRITERS: dict[str, Callable] = {
     "csv": _Text("%s,%s\n", "source,target\n"),
     "tsv": _Text("%s\t%s\n", "source\ttarget\n"),
     "jsonl": _Text('{"source": %s, "target": %s}\n'),
-    "parquet": lambda graph, out: rows.parquet(out, ["source", "target"], graph.pieces),
-    "npy": lambda graph, out: rows.npy(out, (graph.links, 2), graph.pieces),
+    "parquet": lambda graph, out: output.parquet(out, ["source", "target"], graph.pieces),
+    "npy": lambda graph, out: output.npy(out, (graph.links, 2), graph.pieces),
     "adjlist": _adjacency_list,
     "mtx": _Text(
         "%s %s\n",
@@ -113,10 +112,10 @@ def save(
     config: GraphConfig, trials: Trials, trial: int, path: Path, inputs: Sequence[Path]
 ) -> None:
     """Write the links that a trial crawls."""
-    write = WRITERS[format_of(path, GraphOptions.FORMATS, WRITERS)]
+    write = WRITERS[output.format_of(path, GraphOptions.FORMATS, WRITERS)]
     (nodes, pieces), count = links_of_trial(config, trials, trial), config.size[1]
     if config.generator:  # Its size is known only now, and it is held whole anyway.
         held = list(pieces)
         count, pieces = sum(len(targets) for _, targets in held), iter(held)
-    with opened(path, inputs) as out:
+    with output.opened(path, inputs) as out:
         write(Links(nodes, count, pieces), out)

@@ -1,9 +1,10 @@
 """A stream's file formats."""
 
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from tempfile import TemporaryFile
+from typing import BinaryIO
 
 import numpy as np
 
@@ -12,42 +13,25 @@ from shufflelab.base.trials import Trials
 from shufflelab.readers.options import TraceOptions
 from shufflelab.readers.tables.binary import ORACLE
 from shufflelab.streams.config import StreamConfig
-from shufflelab.streams.generate import rows
-from shufflelab.streams.generate.output import format_of, opened
-from shufflelab.streams.generate.source import keys_of_trial
+from shufflelab.streams.generate import output
+from shufflelab.streams.generate.source import TrialKeys, keys_of_trial
 
 _AT_ONCE = 1 << 20
 
 
-class Keys(NamedTuple):
-    """A stream that can be read once."""
-
-    keys: int
-    items: int
-    chunks: Iterator[np.ndarray]
-    folder: Path
-    """Where there is room for a copy."""
-
-    @property
-    def pieces(self) -> rows.Pieces:
-        """The stream, as a table of one column."""
-        return ([ids] for ids in self.chunks)
+def _rows(stream: TrialKeys) -> output.Pieces:
+    """Return the stream as a table of one column."""
+    return ([ids] for ids in stream.chunks)
 
 
-def _text(head: str, row: str) -> Callable[[Keys, BinaryIO], None]:
-    def write(stream: Keys, out: BinaryIO) -> None:
-        out.write(head.encode())
-        rows.text(out, row, stream.pieces)
-
-    return write
+def _text(head: str, row: str, stream: TrialKeys, out: BinaryIO, _folder: Path) -> None:
+    out.write(head.encode())
+    output.text(out, row, _rows(stream))
 
 
-def _oracle(stream: Keys, out: BinaryIO) -> None:
+def _oracle(stream: TrialKeys, out: BinaryIO, folder: Path) -> None:
     """Each record tells when its key comes next, so a copy on disk is passed backwards first."""
-    with (
-        tempfile.TemporaryFile(dir=stream.folder) as keys,
-        tempfile.TemporaryFile(dir=stream.folder) as nexts,
-    ):
+    with TemporaryFile(dir=folder) as keys, TemporaryFile(dir=folder) as nexts:
         keys.writelines(ids.data for ids in stream.chunks)
         coming, starts = np.full(stream.keys, -1, np.int64), range(0, stream.items, _AT_ONCE)
         for start in reversed(starts):
@@ -76,21 +60,22 @@ def _next_uses(ids: np.ndarray, start: int, coming: np.ndarray) -> np.ndarray:
 
 
 WRITERS: dict[str, Callable] = {
-    "lines": _text("", "%s\n"),
-    "csv": _text("key\n", "%s\n"),
-    "tsv": _text("key\n", "%s\n"),
-    "jsonl": _text("", '{"key": %s}\n'),
-    "parquet": lambda stream, out: rows.parquet(out, ["key"], stream.pieces),
-    "npy": lambda stream, out: rows.npy(out, (stream.items,), stream.pieces),
+    "lines": partial(_text, "", "%s\n"),
+    "csv": partial(_text, "key\n", "%s\n"),
+    "tsv": partial(_text, "key\n", "%s\n"),
+    "jsonl": partial(_text, "", '{"key": %s}\n'),
+    "parquet": lambda stream, out, _: output.parquet(out, ["key"], _rows(stream)),
+    "npy": lambda stream, out, _: output.npy(out, (stream.items,), _rows(stream)),
     "oracle": _oracle,
 }
+"""Each takes the stream, the open file, and a folder where there is room for a copy."""
 
 
 def save(
     config: StreamConfig, trials: Trials, trial: int, path: Path, inputs: Sequence[Path]
 ) -> None:
     """Write the keys that a trial measures."""
-    write = WRITERS[format_of(path, TraceOptions.FORMATS, WRITERS)]
+    write = WRITERS[output.format_of(path, TraceOptions.FORMATS, WRITERS)]
     stream = keys_of_trial(config, trials, trial)
-    with opened(path, inputs) as out:
-        write(Keys(*stream, path.parent), out)
+    with output.opened(path, inputs) as out:
+        write(stream, out, path.parent)
