@@ -52,7 +52,7 @@ def run(options: argparse.Namespace) -> None:
     """Print how far the crawl got, and its largest frontier."""
     from shufflelab.crawl import model
     from shufflelab.crawl.answers import from_graph, from_histogram, notes
-    from shufflelab.crawl.simulators import orders, reach
+    from shufflelab.crawl.simulators import crawler, orders
 
     (order,), done = orders.chosen([options.order]), None
     if options.histogram:
@@ -84,7 +84,7 @@ def run(options: argparse.Namespace) -> None:
     if options.plot:
         from shufflelab.cli import plots
 
-        degrees = reach.degrees_reached(done) if done else degrees
+        degrees = crawler.degrees_reached(done) if done else degrees
         plots.frontier(done, degrees, order.name, options.file, options.plot)
 
 

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from shufflelab.base.functions import Function
 from shufflelab.crawl import model
 from shufflelab.crawl.answers.notes import peak_note
-from shufflelab.crawl.simulators.crawler import Crawl
+from shufflelab.crawl.simulators.crawler import Crawl, degrees_reached, reach
 from shufflelab.crawl.simulators.graphs import Digraph
-from shufflelab.crawl.simulators.reach import degrees_reached, reach
 from shufflelab.readers.graphs.links import EdgeList
 
 

@@ -10,9 +10,8 @@ from shufflelab.base.histograms import Frequencies
 from shufflelab.base.trials import Measurement, Trials, prefixed
 from shufflelab.crawl.config import GraphConfig
 from shufflelab.crawl.measure import measure_degrees
-from shufflelab.crawl.simulators.crawler import crawl
+from shufflelab.crawl.simulators.crawler import crawl, degrees_reached, reach
 from shufflelab.crawl.simulators.graphs import Digraph
-from shufflelab.crawl.simulators.reach import degrees_reached, reach
 from shufflelab.readers.graphs import read_graph
 from shufflelab.streams.generate.shuffles import in_chunks
 from shufflelab.streams.measure import meet_targets

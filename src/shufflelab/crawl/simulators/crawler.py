@@ -1,16 +1,18 @@
 """Crawl a stored graph."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from shufflelab.base.compiled import compiled
 from shufflelab.base.functions import Function
+from shufflelab.base.histograms import Degrees
 from shufflelab.base.intrinsics import prefetch
+from shufflelab.crawl.simulators import user_order
 from shufflelab.crawl.simulators.graphs import Digraph
 from shufflelab.crawl.simulators.orders import ORDERS
-from shufflelab.crawl.simulators.user_order import crawl_in_own_order
 
 
 class Timeline(NamedTuple):
@@ -60,10 +62,37 @@ def crawl(
     restarts = np.arange(graph.nodes if restart else 0, dtype=np.uint32)
     rng.shuffle(restarts)
     if isinstance(order, Function) and not order.is_ours:
-        return Crawl(graph, first, *crawl_in_own_order(order, graph, first, restarts, rng))
+        with_queue = partial(user_order.crawl, graph, first, restarts)
+        return Crawl(graph, first, *order.call(user_order.ROLE, with_queue, rng))
     loop, is_random = ORDERS[str(order)]
     chances = rng.random(graph.nodes if is_random else 0)
-    return Crawl(graph, first, *loop(*graph, first, restarts, chances))
+    return Crawl(graph, first, *loop(tuple(graph), first, restarts, chances))
+
+
+def reach(graph: Digraph, starts: Sequence[int], order: Function, seed: int) -> Crawl:
+    """Crawl from the starts until the frontier empties. With no start, restart until done.
+
+    The random numbers depend on the seed alone, and not on a workload's name.
+    """
+    return crawl(graph, order, np.random.default_rng(seed), starts, restart=not starts)
+
+
+def degrees_reached(done: Crawl) -> Degrees:
+    """Return the degrees of the part reached, counting only the links that were followed."""
+    reached = np.zeros(done.graph.nodes, bool)
+    reached[done.crawled] = True
+    in_degree = _links_into(*done.graph, reached)
+    return Degrees.of(in_degree[reached], done.graph.out_degree()[reached])
+
+
+@compiled
+def _links_into(offsets: np.ndarray, targets: np.ndarray, reached: np.ndarray) -> np.ndarray:
+    in_degree = np.zeros(len(reached), np.int64)
+    for node in range(len(reached)):
+        if reached[node]:
+            for link in range(offsets[node], offsets[node + 1]):
+                in_degree[targets[link]] += 1
+    return in_degree
 
 
 @compiled

@@ -17,16 +17,15 @@ from shufflelab.base.functions import Function, several
 from shufflelab.base.intrinsics import prefetch
 from shufflelab.crawl.series import READ_LITERALLY, simple_series
 
+Graph = tuple[np.ndarray, np.ndarray]
+"""The offsets and the targets of a `Digraph`."""
+Crawled = tuple[np.ndarray, int]
+
 
 @compiled
-def _bfs(
-    offsets: np.ndarray,
-    targets: np.ndarray,
-    starts: np.ndarray,
-    restarts: np.ndarray,
-    _: np.ndarray,
-) -> tuple[np.ndarray, int]:
+def _bfs(graph: Graph, starts: np.ndarray, restarts: np.ndarray, _: np.ndarray) -> Crawled:
     """Take the oldest waiting node."""
+    offsets, targets = graph
     seen, queue = _begin(offsets, starts)
     head, tail, tried, peak = 0, len(starts), 0, 0
     while True:
@@ -42,14 +41,9 @@ def _bfs(
 
 
 @compiled
-def _frn(
-    offsets: np.ndarray,
-    targets: np.ndarray,
-    starts: np.ndarray,
-    restarts: np.ndarray,
-    chances: np.ndarray,
-) -> tuple[np.ndarray, int]:
+def _frn(graph: Graph, starts: np.ndarray, restarts: np.ndarray, chances: np.ndarray) -> Crawled:
     """Take any waiting node, with equal chance."""
+    offsets, targets = graph
     seen, queue = _begin(offsets, starts)
     head, tail, tried, peak, picks = 0, len(starts), 0, 0, 0
 
@@ -74,14 +68,9 @@ def _frn(
 
 
 @compiled
-def _lifo(
-    offsets: np.ndarray,
-    targets: np.ndarray,
-    starts: np.ndarray,
-    restarts: np.ndarray,
-    _: np.ndarray,
-) -> tuple[np.ndarray, int]:
+def _lifo(graph: Graph, starts: np.ndarray, restarts: np.ndarray, _: np.ndarray) -> Crawled:
     """Take the newest waiting node. A node that is found again keeps its place."""
+    offsets, targets = graph
     seen, stack = _begin(offsets, starts)
     crawled = np.empty_like(stack)
     done, top, tried, peak = 0, len(starts), 0, 0
@@ -101,7 +90,7 @@ def _lifo(
 class Order(NamedTuple):
     """How a crawl chooses its next node."""
 
-    loop: Callable[..., tuple[np.ndarray, int]]
+    loop: Callable[..., Crawled]
     is_random: bool = False
 
 
@@ -123,7 +112,7 @@ def may_be_random(order: Function) -> bool:
     return not order.is_ours or ORDERS[order.name].is_random
 
 
-def _loop_named(name: str) -> Callable[..., tuple[np.ndarray, int]]:
+def _loop_named(name: str) -> Callable[..., Crawled]:
     if name not in ORDERS:
         raise InputError(f"{name!r} is not a crawl order; the choices are {', '.join(ORDERS)}")
     return ORDERS[name].loop

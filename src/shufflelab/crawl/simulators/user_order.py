@@ -1,28 +1,16 @@
 """Crawl in the order that a user's queue chooses."""
 
 from collections.abc import Sequence
-from functools import partial
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from shufflelab.base.errors import InputError
-from shufflelab.base.functions import Function, Role
+from shufflelab.base.functions import Role
 from shufflelab.crawl.simulators.graphs import Digraph
 
-_ORDER = Role("Order(rng, **args)", "a queue with the methods push(source, targets) and pop()")
-
-
-def crawl_in_own_order(
-    order: Function,
-    graph: Digraph,
-    starts: np.ndarray,
-    restarts: np.ndarray,
-    rng: np.random.Generator,
-) -> tuple[np.ndarray, int]:
-    """Make a fresh queue. Return the nodes in the order crawled, and the most that waited."""
-    return order.call(_ORDER, partial(_crawl, graph, starts, restarts), rng)
+ROLE = Role("Order(rng, **args)", "a queue with the methods push(source, targets) and pop()")
 
 
 class _Frontier:
@@ -59,9 +47,10 @@ class _Frontier:
         return self._nodes[page]
 
 
-def _crawl(
+def crawl(
     graph: Digraph, starts: np.ndarray, restarts: np.ndarray, queue: Any
 ) -> tuple[np.ndarray, int]:
+    """Use a fresh queue. Return the nodes in the order crawled, and the most that waited."""
     frontier, peak = _Frontier(queue), 0
     crawled: list[int] = []
     unknown = (node for node in restarts.tolist() if node not in frontier.pages)
