@@ -108,27 +108,21 @@ def byte_caches(trace: Recording, targets: Sequence[float], warmup: int) -> list
     def bound(capacity: int, other: int) -> int:
         return sized_lru.simulate(trace, len(trace.counts), capacity, warmup, other)[0]
 
-    def first_met(low: int, high: int, allowed: int) -> int | None:
-        if bound(high, low) > allowed:
+    def first(start: int, end: int, allowed: int, meets: bool) -> int | None:
+        """Find the first capacity, up or down from `start`, that meets or fails a target."""
+        if (bound(end, start) <= allowed) != meets:
             return None
-        if low == high:
-            return low
-        middle = (low + high) // 2
-        return first_met(low, middle, allowed) or first_met(middle + 1, high, allowed)
-
-    def last_missed(low: int, high: int, allowed: int) -> int | None:
-        if bound(low, high) <= allowed:
-            return None
-        if low == high:
-            return low
-        middle = (low + high) // 2
-        return last_missed(middle + 1, high, allowed) or last_missed(low, middle, allowed)
+        if start == end:
+            return start
+        middle = (start + end) // 2
+        near, far = (middle, middle + 1) if start < end else (middle + 1, middle)
+        return first(start, near, allowed, meets) or first(far, end, allowed, meets)
 
     answers, floor = [], bound(unlimited, unlimited) / requests
     for target in targets:
         allowed = whole_part(target, requests)
-        if size := first_met(1, unlimited, allowed):
-            safe = (last_missed(size, unlimited, allowed) or size - 1) + 1
+        if size := first(1, unlimited, allowed, meets=True):
+            safe = (first(unlimited, size, allowed, meets=False) or size - 1) + 1
             answers.append(CacheForTarget(target, size, bound(size, size) / requests, floor, safe))
         else:
             answers.append(CacheForTarget(target, None, None, floor, None))
