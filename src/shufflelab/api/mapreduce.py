@@ -142,15 +142,11 @@ def map_reduce(
     race = Race(repeat if assigned is None else assigned, seed, pack)
     with launch.joined(servers, repeat, multicast, race=race) as world:
         job = Custom(map, reduce, combine)
-        report = phases.run(
-            world,
-            job,
-            paths,
-            repeat,
-            scheme,
-            lambda reduced: parts.extend(world.gather(reduced)),
-            race,
-        )
+
+        def gather(reduced: list[dict]) -> None:
+            parts.extend(world.gather(reduced))
+
+        report = phases.run(world, job, paths, repeat, scheme, gather, race)
     merged = {key: result for part in parts for key, result in part.items()}
     keys = sorted(merged, key=lambda key: (isinstance(key, str), key))
     return Outcome({key: merged[key] for key in keys} if world.leads else None, report)

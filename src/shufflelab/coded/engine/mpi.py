@@ -15,7 +15,7 @@ from mpi4py import MPI
 from shufflelab.base.errors import InputError
 from shufflelab.coded.engine.jobs import as_array
 from shufflelab.coded.engine.worker import Mail, Packet
-from shufflelab.coded.engine.world import Delivery, World
+from shufflelab.coded.engine.world import Delivery, RunMap, World
 from shufflelab.coded.scheme.packets import Servers
 
 _DATA_TAG, _FAILURE_TAG, _FINISHED_TAG = range(3)
@@ -63,11 +63,7 @@ class MpiWorld(World):
         return self._communicator.Ibarrier().Test
 
     def race(
-        self,
-        rivals: Sequence[Servers],
-        repeat: int,
-        run: Callable[[int, int], None],
-        rng: np.random.Generator,
+        self, rivals: Sequence[Servers], repeat: int, run: RunMap, rng: np.random.Generator
     ) -> list[Servers]:
         """Nobody waits: a server tells its rivals what it has finished, and skips what r have.
 

@@ -8,6 +8,8 @@ import numpy as np
 from shufflelab.coded.engine.worker import Mail, Packet
 from shufflelab.coded.scheme.packets import Servers
 
+RunMap = Callable[[int, int], None]
+
 
 class Delivery(NamedTuple):
     """The packets that each of this process's servers got, and what this process sent."""
@@ -41,11 +43,7 @@ class World:
         return [list(column) for column in zip(*rows, strict=True)]
 
     def race(
-        self,
-        rivals: Sequence[Servers],
-        repeat: int,
-        run: Callable[[int, int], None],
-        rng: np.random.Generator,
+        self, rivals: Sequence[Servers], repeat: int, run: RunMap, rng: np.random.Generator
     ) -> list[Servers]:
         """Call run(rank, n) on the servers of each rivals[n], and return the first r to finish.
 
