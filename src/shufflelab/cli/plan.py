@@ -1,6 +1,7 @@
 """`shufflelab plan`: the predicted run time for each r, and the best."""
 
 import argparse
+from functools import partial
 from math import comb
 from typing import TYPE_CHECKING
 
@@ -36,23 +37,17 @@ shufflelab plan --servers 10 --data 12GB --map-rate 20MB/s --link 100Mbit/s --mu
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options. Each but the first is a field of `Cluster`, which checks it."""
     add = parser.add_argument
-    add(
-        "--servers",
-        type=argument(parse_count),
-        required=True,
-        metavar="K",
-        help="the number of servers",
-    )
-    add("--data", required=True, metavar="SIZE", help="the size of the input, such as 12GB")
-    add(
+    require = partial(add, required=True)
+    require("--servers", type=argument(parse_count), metavar="K", help="the number of servers")
+    require("--data", metavar="SIZE", help="the size of the input, such as 12GB")
+    require(
         "--map-rate",
         "--map-speed",
         dest="map_speed",
-        required=True,
         metavar="SPEED",
         help="how fast one server maps its input, such as 20MB/s",
     )
-    add("--link", required=True, metavar="SPEED", help="the network's speed, such as 100Mbit/s")
+    require("--link", metavar="SPEED", help="the network's speed, such as 100Mbit/s")
     add(
         "--multicast",
         action=argparse.BooleanOptionalAction,
@@ -82,25 +77,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="RATIO",
         help="the size of Map's output divided by the size of its input (default: 1)",
     )
-    add(
-        "--reduce-speed",
-        metavar="SPEED",
-        help="how fast one server reduces (default: the same as --map-rate)",
-    )
-    add(
-        "--coding-speed",
-        metavar="SPEED",
-        help="how fast one server computes XORs and checksums (default: 2GB/s)",
-    )
-    add(
+    speed = partial(add, metavar="SPEED")
+    speed("--reduce-speed", help="how fast one server reduces (default: the same as --map-rate)")
+    speed("--coding-speed", help="how fast one server computes XORs and checksums (default: 2GB/s)")
+    speed(
         "--unicast-speed",
-        metavar="SPEED",
         help="how fast one server can receive ordinary messages, however fast the link is "
         "(default: 1GB/s)",
     )
-    add(
+    speed(
         "--multicast-speed",
-        metavar="SPEED",
         help="how fast one server can receive multicast packets, however fast the link is "
         "(default: 200MB/s)",
     )

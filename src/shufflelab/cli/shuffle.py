@@ -52,24 +52,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the input; several files are read in the order given",
     )
     count = argument(parse_count)
-    add(
+    require = partial(add, required=True)
+    require(
         "--servers",
         type=count,
-        required=True,
         metavar="K",
         help="the number of servers; under mpiexec, it must equal the number of processes",
     )
-    add(
-        "--repeat",
-        type=count,
-        required=True,
-        metavar="r",
-        help="how many servers map each subfile, from 1 to K",
+    require(
+        "--repeat", type=count, metavar="r", help="how many servers map each subfile, from 1 to K"
     )
-    add(
+    require(
         "--output",
         type=Path,
-        required=True,
         metavar="OUT",
         help="the file for the word counts or the sorted records",
     )
