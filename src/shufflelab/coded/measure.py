@@ -73,9 +73,8 @@ def _packed(job: JobConfig, law: MapTimes | None, rng: np.random.Generator) -> M
     held = _map_phase(job, "batches", law, rng).holdings
     shuffles = [(job.servers, job.keys, r, held[r - 1]) for r in limits.packed_repeats(job)]
     unpacked = Loads.stacked(shuffle(*arguments) for arguments in shuffles).named("packed")
-    return unpacked | {
-        "packed.packed": np.array([simulate.packed(*arguments) for arguments in shuffles])
-    }
+    packed = np.array([simulate.packed(*arguments) for arguments in shuffles])
+    return unpacked | {"packed.packed": packed}
 
 
 def _as_subfiles_grow(job: JobConfig, rng: np.random.Generator) -> Measurement:

@@ -68,9 +68,8 @@ def table(source: Input, name: str) -> tuple[Table, Declared]:
     layout = find_layout(text, dialect, is_list, names_ends=partial(end_columns, or_first=False))
     declared = _of_konect(source, *konect.groups()) if konect else Declared()
     if re.match(r"#\s*Undirected graph", opening):
-        declared = Declared(
-            EdgeList.undirected
-        )  # Some of SNAP's list each link once, and some twice.
+        # Some of SNAP's list each link once, and some twice.
+        declared = Declared(EdgeList.undirected)
     elif re.match(r"#\s*Directed graph", opening):
         declared = Declared(EdgeList.stated)
     rows = [row.cells for row in sample_rows(text, dialect, is_list)]

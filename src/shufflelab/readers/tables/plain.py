@@ -8,14 +8,8 @@ import numpy as np
 from shufflelab.readers.files.opening import Input
 from shufflelab.readers.files.text import Text, blocks_of
 from shufflelab.readers.options import SPACES, setting
-from shufflelab.readers.tables import delimited, headers, jsonl, logs
-from shufflelab.readers.tables.layout import (
-    SEPARATORS,
-    find_delimiter,
-    find_layout,
-    sample_rows,
-    usual_width,
-)
+from shufflelab.readers.tables import delimited, headers, jsonl, layout, logs
+from shufflelab.readers.tables.layout import SEPARATORS, find_delimiter
 from shufflelab.readers.tables.splitting import Dialect
 from shufflelab.readers.tables.table import Batch, Table, counting, is_number, numbered, plain_name
 from shufflelab.readers.values.columns import Texts, missing
@@ -39,7 +33,8 @@ def table(source: Input, usual: str, name: str) -> Table:
             _has_figures(text) or (asks_for_more and find_delimiter(text, SPACES))
         ):
             delimiter = SPACES
-    return delimited.table_of(text, find_layout(text, Dialect.of(text, delimiter or usual)), name)
+    dialect = Dialect.of(text, delimiter or usual)
+    return delimited.table_of(text, layout.find_layout(text, dialect), name)
 
 
 def lines(source: Input) -> Table:
@@ -58,12 +53,12 @@ def lines(source: Input) -> Table:
         delimiter = None if _is_headed_by_column(text) else find_delimiter(text, SEPARATORS)
         if of_tables or has_columns:
             dialect = Dialect.of(text, delimiter or SPACES)
-            is_list = usual_width(sample_rows(text, dialect)) < 2
-            return delimited.table_of(text, find_layout(text, dialect, is_list), "a table")
+            is_list = layout.usual_width(layout.sample_rows(text, dialect)) < 2
+            return delimited.table_of(text, layout.find_layout(text, dialect, is_list), "a table")
         if delimiter or (not options.named_columns and _has_figures(text)):
             # Whole rows, with their times and sizes, would pass for distinct keys.
             cut_at = delimiter or SPACES
-            example = numbered(sample_rows(text, cut_at)[-1].cells, cut_at)
+            example = numbered(layout.sample_rows(text, cut_at)[-1].cells, cut_at)
             raise source.error(
                 f"looks like a table (here is a row, {example}); choose the key with "
                 f"{setting('column')}, or set {setting('format', 'lines')} if each line is a key"
@@ -109,7 +104,7 @@ def _is_headed_by_column(text: Text) -> bool:
 
 def _has_figures(text: Text) -> bool:
     """Tell space-separated columns from phrases: one field is a figure in nearly every row."""
-    rows = [row.cells for row in sample_rows(text, SPACES)]
+    rows = [row.cells for row in layout.sample_rows(text, SPACES)]
     body = rows[1:] or rows
     places = [row[:10] + [""] * (10 - len(row)) + row[-1:] for row in body if len(row) > 1]
     figures = (sum(bool(_FIGURE.match(c)) for c in cells) for cells in zip(*places, strict=True))
