@@ -81,9 +81,8 @@ def run(options: argparse.Namespace) -> None:
             "--models needs the order of the keys, which a histogram lacks; remove --models"
         )
     buffers = buffer_pairs(options.buffers or [], options.pair_bytes)
-    answer, curve = (_from_histogram if options.histogram else _from_trace)(
-        options, buffers, targets
-    )
+    answer_from = _from_histogram if options.histogram else _from_trace
+    answer, curve = answer_from(options, buffers, targets)
     if options.pair_bytes and any(size[-1] in "kKMGT" for size in options.buffers or []):
         report("A buffer such as 64M is a number of pairs. For bytes, write 64MB.")
     print_table(with_unreachable(answer), options.csv)

@@ -92,9 +92,8 @@ def pajek(source: Input) -> EdgeList:
         _by_igraph(source, igraph.Graph.Read_Pajek, "Pajek", nodes + s) for s in sections or [b""]
     ]
     (graph, first), links = parts[0], [links for _, links in parts]
-    sources, targets = (
-        np.concatenate([getattr(part, end) for part in links]) for end in ("sources", "targets")
-    )
+    sources = np.concatenate([part.sources for part in links])
+    targets = np.concatenate([part.targets for part in links])
     names = _names_in(graph, "name") or _names_in(graph, "id")
     lookup = by_name(source, by_number, [names])
     whole = EdgeList(first.nodes, sources, targets, lookup)

@@ -157,9 +157,8 @@ def _check_quotes(lines: Lines, text: Text, layout: Layout) -> None:
     ends, cuts = (np.flatnonzero(data == ord(mark)) for mark in ("\n", layout.dialect.delimiter))
     widths = 1 + np.diff(np.searchsorted(cuts, ends), prepend=0)
     first = rows.lines - lines.block.first_line
-    whole = (widths[first] == len(layout.names)) & (
-        widths[first + rows.spans - 1] == len(layout.names)
-    )
+    fits = widths == len(layout.names)
+    whole = fits[first] & fits[first + rows.spans - 1]
     if (doubtful := whole & (rows.spans > 1)).any():
         raise lines.error(
             int(doubtful.argmax()),

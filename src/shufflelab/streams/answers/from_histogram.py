@@ -13,7 +13,7 @@ from shufflelab.base.functions import Function
 from shufflelab.base.histograms import Frequencies
 from shufflelab.config.sizes import Amount, CacheSizes, warmup_requests
 from shufflelab.streams import model
-from shufflelab.streams.other_models import eviction_model
+from shufflelab.streams.other_models.eviction_model import MISS_RATIOS
 from shufflelab.streams.simulators import merging
 
 Columns = dict[str, Any]
@@ -32,12 +32,10 @@ def lru(
 ) -> Columns:
     """Predict the miss ratio at each size."""
     _refuse_bytes(caches)
-    if unmodelled := [
-        policy for policy in policies if policy.name not in eviction_model.MISS_RATIOS
-    ]:
+    if unmodelled := [policy for policy in policies if policy.name not in MISS_RATIOS]:
         raise InputError(
             f"{unmodelled[0]} has no formula, and it cannot be simulated because a histogram has "
-            f"no order of requests; keep only {' and '.join(eviction_model.MISS_RATIOS)} in "
+            f"no order of requests; keep only {' and '.join(MISS_RATIOS)} in "
             "--policies"
         )
     warmup = warmup_requests(warmup, stream.items)
@@ -55,7 +53,7 @@ def of_policies(
     return {
         f"model_{policy.name}_miss_ratio": at_sizes(predict, stream, sizes, warmup)
         for policy in policies
-        if (predict := eviction_model.MISS_RATIOS.get(policy.name))
+        if (predict := MISS_RATIOS.get(policy.name))
     }
 
 
