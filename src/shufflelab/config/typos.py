@@ -158,12 +158,13 @@ def _in_brackets(items: Sequence[Node]) -> Iterator[Typo]:
         # Among commas with a space after them, one without is likely to be inside a number.
         stands_out = len(runs) > 1 and re.fullmatch(r"[1-9][0-9]?(,[0-9]{3})+", text)
         for number in _THOUSANDS.findall(text):
-            if stands_out or _LEADING_ZERO.search(number):
+            if (has_zeros := _LEADING_ZERO.search(number)) or stands_out:
+                apart = f"or {', '.join(re.split(', ?', number))} if you meant several"
+                cure = "and put a space after each comma between items" if has_zeros else apart
                 yield Typo(
                     first.start_mark.line + 1,
                     f"{number!r} would be read as several items of the list; write "
-                    f"{number.replace(',', '')} if it is one number, or else put a space after "
-                    f"each comma, as in {', '.join(re.split(', ?', number))}",
+                    f"{number.replace(',', '')}, {cure}",
                 )
 
 
