@@ -127,3 +127,10 @@ def test_model_gives_its_curves_at_any_x_and_only_for_a_simple_graph():
     assert slope == pytest.approx(seen.diff().iloc[1] / 0.002 / 10, rel=0.001)
     usual = shufflelab.graph(**zipf_graph(0.6) | {"simple": False})
     assert set(usual.model("seen").series) == {"seen"}
+
+
+def test_a_dense_graph_of_equal_degrees_is_not_said_to_have_hubs():
+    law = {"law": "constant", "mean": 30}
+    claims = shufflelab.graph(nodes=60, in_degree=law, out_degree="same", simple=True).claims()
+    row = claims.set_index("claim").loc["Theorem 2: seen set"]
+    assert row.verdict == "fails" and "duplicate links if links were placed at random" in row.why

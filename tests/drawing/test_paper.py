@@ -200,12 +200,19 @@ def test_bad_settings_are_refused(tmp_path, settings, style, cause):
         ),
         ("bursty", "seen", "n = 10,000, T = 100,000, Zipf 0.8, bursts with w = 0.1"),
         ("skewed", "frontier", "n = 10,000, mean degree 10, Zipf 0.8, out-degrees shuffled"),
+        (
+            "uniform",
+            "disk_io",
+            "n = 10,000, T = 100,000, constant frequencies, 16 bytes a pair, a single merge",
+        ),
+        ("placed", "placements", "K = 12, Q = 12"),
+        ("examples", "coded_assignment", "K = 4, Q = 4, N = 12"),
         ("skew", "miss_ratio", "n = 10,000, T = 100,000"),
         ("laws", "seen", "n = 10,000, T = 100,000"),
     ],
 )
 def test_the_settings_stand_under_the_title_and_go_with_it(name, figure, settings):
-    assert settings in [text.get_text() for text in drawn(name, figure).texts]
+    assert settings in [text.get_text().replace("\n", " ") for text in drawn(name, figure).texts]
     assert settings not in [text.get_text() for text in drawn(name, figure, titles=False).texts]
 
 

@@ -29,6 +29,7 @@ def test_one_file_is_counted_as_one(project):
 
 def test_forcing_a_workload_s_name_alone_points_to_the_other_flag(project):
     assert "use -F, not -f" in project.snakemake("-f", "mine")
+    assert "use -F, not -f" in project.snakemake("-f", "mine", "-n")
     assert "simulate mine" in project.snakemake("-F", "mine")
 
 
@@ -39,6 +40,13 @@ def test_a_dry_run_in_a_clone_names_each_folder_in_a_few_lines(unbuilt):
     folders = {f"figures/{path.name}/" for path in (unbuilt / "figures").glob("*/")}
     assert set(re.findall(r"figures/\w+/", said)) == folders
     assert "because" in said and len(said.splitlines()) < 20
+
+
+def test_a_dry_run_of_one_workload_leaves_out_the_studies_that_share_its_trials(unbuilt):
+    (unbuilt / "config.yaml").write_text(
+        f"streams: {{a: {LONG % 2}, b: {LONG % 3}}}\ncomparisons: {{both: [a, b]}}"
+    )
+    assert re.findall(r"figures/\w+/", unbuilt.snakemake("-n", "a")) == ["figures/a/"]
 
 
 def test_a_dry_run_tells_an_edit_of_the_code_from_one_of_the_settings(with_own_code):

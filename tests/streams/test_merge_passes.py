@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from running import Run
 
 import shufflelab
+from shufflelab.results.facts import StudyFacts
 from shufflelab.results.tables import curve
+from shufflelab.workloads.drawings import drawings_of
 
 ZIPF = {"keys": 2000, "frequency": {"law": "zipf", "exponent": 0.8, "mean": 20}}
 OURS = "Disk I/O of a merge in several passes"
@@ -69,3 +71,10 @@ def test_theorem_4_is_not_blamed_for_the_passes_and_our_formula_is(tmp_path):
     one_merge = curve(single.tables["disk_io"], "spill", "model").value.to_numpy()
     table.loc[(table.series == "spill") & (table.source == "model"), "value"] = one_merge
     assert several.verdicts({**several.tables, "disk_io": table})[OURS] == "fails"
+
+
+def test_a_study_s_figure_says_that_only_some_members_count_the_passes(tmp_path):
+    members = [Run(tmp_path, "streams", ZIPF | more, 2).facts for more in ({}, {"merge_factor": 2})]
+    study = StudyFacts(kind="comparison", of_kind="stream", figures="disk_io")
+    assert "count every merge pass" in drawings_of(study, members)["disk_io"].remark
+    assert "a single merge" in drawings_of(study, members[:1])["disk_io"].chart.settings

@@ -4,8 +4,10 @@ Every global name here starts with _, so that a Snakefile that includes ours kee
 """
 
 from shufflelab.base.garbage import collect_seldom as _collect_seldom
+from shufflelab.pipeline.interrupts import stop_quietly as _stop_quietly
 
 _collect_seldom()
+_stop_quietly()
 
 from shufflelab.pipeline.console import Console as _Console
 from shufflelab.pipeline.layout import workflow_root as _workflow_root

@@ -97,7 +97,7 @@ for _group in _shufflelab.folder_groups():
             _shufflelab.command("tabulate", "{wildcards.name:q}", reads="{input.measurements:q}")
 
     rule:
-        """Draw the pictures in figures/NAME/ from the CSV tables beside them."""
+        """Draw figures/NAME/ from its tables. A numbered rule is for folders with other figures."""
         name:
             f"plot_{_group.kind}"
         input:

@@ -23,6 +23,8 @@ class JobFacts(Facts):
     map_time_variance: Literal["finite", "infinite"]
     speed_ratio: float | None = None
     """The fastest server's speed over the slowest's, if they differ."""
+    cluster: str | None = None
+    """The size of the input and the main speeds, which `run_time` assumes."""
     trials: int
     convergence_trials: int
     """The trials in which N grows, which may be fewer."""
@@ -56,9 +58,9 @@ class JobFacts(Facts):
         return limits.packed_trials(trials) if series == "packed" else trials
 
     def settings(self, symbols: str = "KQNp") -> list[str]:
-        """List these of its sizes, in the talk's symbols, and any unequal speeds."""
+        """List these of its sizes, in the talk's symbols, and any unequal speeds in its race."""
         sizes = {"K": self.servers, "Q": self.keys, "N": self.subfiles, "p": self.assigned}
-        speeds = ["unequal speeds"] if self.speed_ratio else []
+        speeds = ["unequal speeds"] if self.speed_ratio and "p" in symbols else []
         return [*(f"{symbol} = {sizes[symbol]:,}" for symbol in symbols), *speeds]
 
     def describe(self) -> str:

@@ -18,6 +18,7 @@ _RARE = 1e-9
 
 def _facts(job: JobConfig, data: JobData, trials: int) -> JobFacts:
     placement_trials = limits.placement_trials(job.servers, job.assigned, job.subfiles, trials)
+    data_size = f"{job.cluster.data / 1e9:g}GB"
     return JobFacts(
         servers=job.servers,
         keys=job.keys,
@@ -27,6 +28,7 @@ def _facts(job: JobConfig, data: JobData, trials: int) -> JobFacts:
         map_time=job.map_time.describe() if job.map_time else "exponential",
         map_time_variance="finite" if _has_variance(job) else "infinite",
         speed_ratio=max(job.speeds) / min(job.speeds) if job.unequal_speeds else None,
+        cluster=f"{data_size} of input, Map at {job.cluster.map_speed}, link of {job.cluster.link}",
         trials=trials,
         convergence_trials=limits.convergence_trials(job, trials),
         most_convergence_trials=limits.convergence_trials(job, MOST_TRIALS),

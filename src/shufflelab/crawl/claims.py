@@ -53,7 +53,8 @@ def _linked_degrees(tables: Tables, _error: Error) -> str:
 def _forbidden_repeats(tables: Tables, _error: Error) -> str:
     facts = GraphFacts.read(tables)
     most_out_links = (facts.hub_repeats or 0) * facts.items / facts.top_frequency
-    if min(facts.top_frequency, most_out_links) >= _HUB * sqrt(facts.items):
+    least_for_a_hub = max(_HUB * sqrt(facts.items), 2 * facts.items / facts.nodes)
+    if min(facts.top_frequency, most_out_links) >= least_for_a_hub:
         where = "whose hubs have many links both in and out"
     elif facts.is_crowded or (facts.hub_repeats or 0) >= _HUB**2:
         where = "whose degrees would often give duplicate links if links were placed at random"

@@ -72,7 +72,7 @@ def _facts(workload: GraphConfig, data: GraphData, trials: int) -> GraphFacts:
     return GraphFacts(
         origin=_origin(workload),
         nodes=data.stream.population,
-        distribution=shape_of(workload.in_degree),
+        distribution=shape_of(workload.in_degree, "in-degrees"),
         out_degrees=_OUT_DEGREES[out] if isinstance(out, str) else shape_of(out),
         simple=workload.simple,
         link_repeats=float(repeats["link"]) if repeats else None,

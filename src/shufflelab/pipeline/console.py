@@ -1,13 +1,9 @@
 """What a build says: its progress, the cause of a failure, and what it remade or would remake."""
 
-import atexit
 import os
-import signal
 import sys
-import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from textwrap import fill
 
@@ -15,7 +11,7 @@ from tqdm import tqdm
 
 from shufflelab.base import files
 from shufflelab.base.units import counted, first_few
-from shufflelab.pipeline import layout
+from shufflelab.pipeline import interrupts, layout
 from shufflelab.pipeline.build import Build
 from shufflelab.pipeline.layout import FIGURES, INDEX, RESULTS, STOP_MARK, path_on_disk
 from shufflelab.pipeline.outcome import outcome, stored_failures
@@ -24,8 +20,8 @@ from shufflelab.pipeline.snakemake_internals import Message
 from shufflelab.results import tables
 
 _OURS = "shufflelab.pipeline.run"
-_REPEAT_SECONDS = 2
 _TO_OPEN = Path("notebooks/overview.html"), INDEX
+_TO_FORCE = "To remake a workload that is up to date, use -F, not -f."
 _FOLLOWS = "what they are made from would be remade"
 _SUMMARIES = {"judge": "the verdicts", "index": "the index", "manifest": "the manifest"}
 _KILLED = (
@@ -39,21 +35,20 @@ class Console:
 
     def __init__(self, build: Build) -> None:
         self._build, self._snakemake = build, build.snakemake
-        self._refused, self._stopped_at = False, 0.0
+        self._refused = False
         self._bar: tqdm | None = None
         self._jobs: dict[int | None, Message] = {}
         self._ended = 0
         self._failed_before = [] if self._snakemake.is_dry else stored_failures()
         if self._snakemake.is_main_process and not self._snakemake.is_verbose:
             self._snakemake.filter_terminal(self.accept)
-            if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-                with suppress(ValueError):  # only the main thread may set a handler
-                    signal.signal(signal.SIGINT, self._interrupt)
 
     def accept(self, message: Message) -> bool:
         """Let through warnings, and errors other than our own jobs'."""
         is_marked = STOP_MARK in os.environ and Path(os.environ[STOP_MARK]).exists()
-        if self._stopped_at or is_marked or message.stage == "stopping":
+        if interrupts.is_stopping() or is_marked:
+            if self._bar is not None:
+                self._bar.close()
             return False
         if message.stage == "planned" and self._bar is None:
             is_hidden = self._snakemake.is_dry or not sys.stderr.isatty()
@@ -86,15 +81,6 @@ class Console:
             bar.close()
         elif message.stage == "dry run ends":
             print(_dry_run_summary(self._build, list(self._jobs.values())))
-
-    def _interrupt(self, _number: int, _frame: object) -> None:
-        """Take one Ctrl-C once, though both the terminal and `shufflelab build` pass it on."""
-        if not self._stopped_at:
-            self._stopped_at = time.monotonic()
-            atexit.register(tqdm.write, "Stopped. Build again to finish what is left.", sys.stderr)
-        elif time.monotonic() < self._stopped_at + _REPEAT_SECONDS:
-            return
-        raise KeyboardInterrupt
 
     def _say(self, text: str) -> None:
         if not self._snakemake.is_quiet:
@@ -129,7 +115,7 @@ class Console:
         folders = sorted({f"{p.parent}/" for p in made if not p.is_relative_to(RESULTS)})
         lines = [f"Remade {counted(len(made), 'file')} in {first_few(folders, 6) or f'{RESULTS}/'}"]
         if not made:
-            lines = ["Nothing was remade. To remake a workload that is up to date, use -F, not -f."]
+            lines = [f"Nothing was remade. {_TO_FORCE}"]
         for summary in (path for path in made if path.match(f"{FIGURES}/*/summary.csv")):
             if note := tables.summary_text({"summary": tables.read(summary)}).get("note"):
                 lines += [f"Note on {summary.parent.name}: {note}"]
@@ -158,9 +144,12 @@ class Console:
 def _dry_run_summary(build: Build, jobs: list[Message]) -> str:
     """Group what some jobs make by the first reason that one of its own jobs has."""
     reasons: dict[str, str] = {}
+    planned = {job.job_name for job in jobs}
     for job in jobs:
-        for product in _products(build, job.job_name):
+        for product in _products(build, job.job_name, planned):
             reasons[product] = reasons.get(product) or job.reason
+    if not reasons:
+        return f"Nothing would be remade. {_TO_FORCE}"
     by_reason = defaultdict(list)
     for product, reason in sorted(reasons.items()):
         by_reason[reason or _FOLLOWS].append(product)
@@ -171,11 +160,13 @@ def _dry_run_summary(build: Build, jobs: list[Message]) -> str:
     return "\n".join([*lines, "Add --verbose to see every job."])
 
 
-def _products(build: Build, job_name: str) -> list[str]:
+def _products(build: Build, job_name: str, planned: set[str]) -> list[str]:
     """Name the folders or pages that a job is for. A user's own job keeps its name."""
     step, _, name = job_name.partition(" ")
     if step == "simulate" and name in build.simulations:
-        return [f"figures/{folder}/" for folder in build.folders_made_from[name]]
+        folders = build.folders_made_from[name]
+        remade = [folder for folder in folders if f"tabulate {layout.wildcard(folder)}" in planned]
+        return [f"figures/{folder}/" for folder in remade] or [job_name]
     if step in ("tabulate", "plot") and name in build.folders:
         return [f"figures/{build.folders[name].name}/"]
     if step in ("standalone", "notebook"):

@@ -17,6 +17,7 @@ from shufflelab.config.parsing import parse
 from shufflelab.pipeline.layout import STOP_MARK
 
 _SNAKEMAKE = (
+    "from shufflelab.pipeline.interrupts import stop_quietly; stop_quietly(); "
     "from shufflelab.base.garbage import collect_seldom; collect_seldom(); "
     "import runpy; runpy.run_module('snakemake', run_name='__main__', alter_sys=True)"
 )

@@ -19,7 +19,6 @@ Stage = Literal[
     "job ends",
     "job fails",
     "all jobs ended",
-    "stopping",
     "dry run ends",
     "no such target",
     "rule named twice",
@@ -36,13 +35,13 @@ _EVENTS: dict[str | None, Stage] = {
 _OPENINGS: dict[tuple[str, ...], Stage] = {
     ("Building DAG",): "planning",  # only now are the targets and all the rules known
     ("Workflow has", "host:", "Using ", "Assuming ", "Provided", "Rules claiming"): "preamble",
-    ("Terminating processes",): "stopping",
     ("This was a dry-run",): "dry run ends",
 }
 _REASONS = {
+    "Missing output files: results/": "their working files in results/ are missing, as in a clone",
     "Missing output": "some files are missing",
     "Incomplete output": "an earlier build was interrupted",
-    "Forced execution": "no build here made the files as they are now, or a rerun is forced",
+    "Forced execution": "files were edited or checked out, or a rerun is forced",
     "'source': ": "the code or a library has changed",  # of our param `code`
     "Params have changed": "the settings, the data or your functions have changed",
     "Code has changed": "the rule has changed",

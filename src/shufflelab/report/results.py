@@ -125,7 +125,8 @@ class Together:
         drawings = (member.drawing(figure) for member in self.folders_with(figure))
         charts = [drawing for drawing in drawings if isinstance(drawing, Chart)]
         settings = shared_settings(chart.settings for chart in charts)
-        return Overlay(replace(charts[0], settings=settings))
+        remark = max(chart.remark for chart in charts)
+        return Overlay(replace(charts[0], settings=settings), remark=remark)
 
 
 View = Folder | Together

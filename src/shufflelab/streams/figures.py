@@ -9,6 +9,7 @@ import pandas as pd
 from shufflelab.base.histograms import Frequencies
 from shufflelab.base.limits import MOST_KEYS
 from shufflelab.base.trials import section
+from shufflelab.base.units import counted
 from shufflelab.drawing.descriptions import with_any_other
 from shufflelab.drawing.plot import Plot, Series
 from shufflelab.results.figures import Curves, figure
@@ -48,7 +49,7 @@ SPILL_SERIES = {
     "spill": Series("spill", model="spill, last run partial (ours)"),
     "as_transcribed": Series("Theorem 4, ⌈T/m⌉ full runs"),
     **_own_order_models("spill"),
-    "linear_ratio": Series("linear ratio", 4),
+    "linear_ratio": Series("linear ratio (the usual guess)", 4),
 }
 
 
@@ -289,9 +290,14 @@ def _passes_counted(facts: StreamLikeFacts) -> str:
     if not facts.merge_factor:
         return ""
     return (
-        f"One merge takes up to {facts.merge_factor:,} runs. The markers and our formulas count "
-        "every pass, while Theorem 4 and the linear ratio count a single merge."
+        "Where merge_factor is set, the markers and our formulas count every merge pass. Theorem 4 "
+        "counts a single merge, and is judged on that alone."
     )
+
+
+def _with_the_sort(facts: StreamLikeFacts) -> list[str]:
+    merges = f"merge factor {facts.merge_factor:,}" if facts.merge_factor else "a single merge"
+    return [*facts.settings(), f"{counted(facts.pair_bytes, 'byte')} a pair", merges]
 
 
 @figure(
@@ -306,6 +312,7 @@ def _passes_counted(facts: StreamLikeFacts) -> str:
     ),
     measures=["spill"],
     remark=_passes_counted,
+    settings=_with_the_sort,
     one_event=lambda facts, _buffers: 2 * facts.pair_bytes,
 )
 def disk_io(data: StreamData) -> Curves:

@@ -9,7 +9,7 @@ from shufflelab.base.histograms import Frequencies
 from shufflelab.base.named_files import is_pattern
 from shufflelab.base.trials import Measurement, Trials, section
 from shufflelab.base.units import counted
-from shufflelab.config.laws import Law, Pareto, Zipf
+from shufflelab.config.laws import Histogram, Law, Pareto, Zipf
 from shufflelab.results.figures import Tabulation
 from shufflelab.streams.answers.table import answers
 from shufflelab.streams.config import StreamConfig
@@ -44,11 +44,12 @@ def shared_facts(data: StreamData, trials: int, *notes: str) -> dict[str, Any]:
     }
 
 
-def shape_of(law: Law | None) -> str | None:
-    """Name a distribution without its mean, which a figure gives apart."""
+def shape_of(law: Law | None, of: str = "") -> str | None:
+    """Name a distribution `of` something without its mean, which a figure gives apart."""
     if isinstance(law, Zipf | Pareto):
         return f"{law.law.capitalize()} {law.exponent:g}"
-    return law.describe().partition(" (mean")[0] if law else None
+    name = law and ("listed" if isinstance(law, Histogram) else law.describe().split(" (mean")[0])
+    return f"{name} {of}".strip() if name else None
 
 
 def doubts_about_file(data: StreamData) -> list[str]:
@@ -97,7 +98,7 @@ def _facts(config: StreamConfig, data: StreamData, trials: int) -> StreamFacts:
     return StreamFacts(
         keys=stream.population,
         origin=_origin(config),
-        distribution=shape_of(config.frequency),
+        distribution=shape_of(config.frequency, "frequencies"),
         own_order="bursts" if config.locality else "generator" if config.generator else None,
         window=config.locality.window if config.locality else None,
         recorded_trials="exact" if config.is_file else None,

@@ -63,7 +63,9 @@ def _of_study(facts: StudyFacts, members: Sequence[Facts]) -> Iterator[tuple[str
     subject = BY_KIND[facts.of_kind]
     study = subject.studies()
     for spec in (*study.metrics, *study.surveyed, *subject.tabulation().figures):
-        drawing, remark = spec.drawing, (facts.note or "") if spec in study.noted_on else ""
+        drawing, remark = spec.drawing, max(map(spec.remark, members), default="")
+        if spec in study.noted_on:  # the note speaks for all the members
+            remark = facts.note or ""
         if isinstance(drawing, Chart | Trend):
             drawing = replace(drawing, settings=shared_settings(map(spec.settings, members)))
         if isinstance(drawing, Trend):

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from shufflelab.drawing.sheet import Frame, Key, inches, text_width, wrapped
+from shufflelab.drawing.sheet import Frame, Key, Title, inches, text_width, wrapped
 from shufflelab.drawing.style import BLACK, BLUE, GREY, VERMILION
 
 Look = Literal["name", "label", "plain", "sent", "decoded"]
@@ -48,7 +48,7 @@ def unbroken(items: Sequence[str]) -> str:
     return "  ".join(item.replace(" ", "\N{NO-BREAK SPACE}") for item in items)
 
 
-def draw_cards(title: str, panels: dict[str, list[Card]], linked: bool = True) -> Figure:
+def draw_cards(title: Title | str, panels: dict[str, list[Card]], linked: bool = True) -> Figure:
     """Draw a row of cards under each heading."""
     figure = Figure()
     width = figure.get_figwidth() - MARGIN

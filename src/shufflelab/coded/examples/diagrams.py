@@ -14,7 +14,7 @@ from matplotlib.patches import Rectangle
 
 from shufflelab.coded.examples.cards import MARGIN, Card, Line, Look, draw_cards, small, unbroken
 from shufflelab.coded.examples.cuts import counted_bound, repeats
-from shufflelab.drawing.sheet import Frame, Key, inches, wrapped
+from shufflelab.drawing.sheet import Frame, Key, Title, inches, wrapped
 from shufflelab.drawing.style import BLUE, COLOURS, GREEN, GREY, VERMILION
 
 _SHUFFLES = (GREY, BLUE, VERMILION, GREEN)
@@ -43,13 +43,14 @@ class Diagram:
 
 def draw_cluster(table: pd.DataFrame, title: str) -> Figure:
     """Draw what each server on the link maps, sends and reduces, in a panel for each scheme."""
-    panels = {}
+    panels, servers = {}, table.server.nunique()
+    chapters, words = table.value[table.step == "map"].max(), len(set(_items(table, "reduce")))
     for name, steps in table.groupby("scheme", sort=False):
-        r = (steps.step == "map").sum() // steps.value[steps.step == "map"].max()
+        r = (steps.step == "map").sum() // chapters
         sent = steps.value[steps.step == "send"].sum()
         heading = f"{str(name).capitalize()}, r = {r}: {sent} values cross the link"
         panels[heading] = [_server(rows) for _, rows in steps.groupby("server")]
-    return draw_cards(title, panels)
+    return draw_cards(Title(title, f"K = {servers}, Q = {words}, N = {chapters}"), panels)
 
 
 def _items(steps: pd.DataFrame, step: str) -> list[str]:

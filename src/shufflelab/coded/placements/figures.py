@@ -46,6 +46,7 @@ def has_placements(job: JobConfig) -> bool:
     ),
     applies=has_placements,
     measures=_names,
+    settings=lambda job: job.settings("KQ"),
 )
 def placements(data: JobData) -> Curves:
     """Each placement's packed load, as a share of all its values."""
@@ -72,6 +73,7 @@ def placements(data: JobData) -> Curves:
     ),
     applies=has_placements,
     measures=_names,
+    settings=lambda job: job.settings("KQ"),
 )
 def placement_subfiles(data: JobData) -> Curves:
     """The distinct sets of holders of each placement."""
