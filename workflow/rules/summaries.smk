@@ -15,6 +15,7 @@ rule judge:
         "figures/studies.csv",
     log:
         "results/shufflelab/judge/all.log",
+    priority: _shufflelab.before_plots
     resources:
         mem_mb=_shufflelab.imports_mb,
     params:
@@ -38,6 +39,7 @@ rule standalone:
         "results/shufflelab/standalone/{name}.log",
     wildcard_constraints:
         name=_shufflelab.notebook_names,
+    priority: _shufflelab.before_plots
     resources:
         mem_mb=_shufflelab.imports_mb,
     params:
@@ -63,6 +65,7 @@ rule notebook:
         "results/shufflelab/notebook/{name}.log",
     wildcard_constraints:
         name=_shufflelab.notebook_names,
+    priority: _shufflelab.before_plots
     resources:
         mem_mb=_shufflelab.imports_mb + 10 * len(_shufflelab.folders),
     params:

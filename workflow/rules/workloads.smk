@@ -85,6 +85,7 @@ for _group in _shufflelab.folder_groups():
             "results/shufflelab/tabulate/{name}.log",
         wildcard_constraints:
             name=_group.names,
+        priority: _shufflelab.before_plots
         resources:
             mem_mb=_shufflelab.tabulating_mb,
         params:

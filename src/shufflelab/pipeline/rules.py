@@ -53,6 +53,8 @@ class Rules(Build):
     """The Snakefile's one global name, so that a user's Snakefile keeps all of its own."""
 
     imports_mb = IMPORTS_MB
+    before_plots = 0.5
+    """The priority of the steps that lead to a notebook. Plots then fill the cores to the end."""
 
     def __init__(self, snakemake: Snakemake) -> None:
         super().__init__(snakemake)
