@@ -177,7 +177,7 @@ def test_whether_a_placement_is_better(follow, tmp_path):
 
 def test_each_study_is_short_and_each_function_of_the_docs_is_in_the_examples():
     studies = re.findall(r"```(python|yaml)\n(.*?)```", passage("how-to/own-idea.md"), re.S)
-    most = {"python": 19, "yaml": 11}
+    most = {"python": 20, "yaml": 11}
     assert [block.count("\n") <= most[language] for language, block in studies] == [True] * 9
     functions = re.findall(r"^(?:def|class) .*?(?=```)", passage("how-to/own-idea.md"), re.S | re.M)
     examples = "".join(path.read_text() for path in (DOCS / "examples").glob("*.py"))

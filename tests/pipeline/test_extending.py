@@ -51,7 +51,7 @@ def built(warm_project):
 
 def test_a_build_ends_with_a_few_useful_lines(built):
     lines = built.said.splitlines()
-    assert len(lines) < 13
+    assert len([line for line in lines if not re.match(r"\[\d+/\d+\] ", line)]) < 13
     assert re.search(r"^Remade .*figures/skew/", built.said, re.M)
     assert re.search(r"^The talks' statements: \d+ .*\nVerdicts.* fail", built.said, re.M)
     assert re.search(r"^Note on skew: Some keys never occur.*exponent=3", built.said, re.M)

@@ -92,7 +92,7 @@ def test_a_workload_s_name_wins_over_a_file_s(unbuilt, words):
     (unbuilt / "mine").write_text("a\nb\n")
     for name in "config.yaml", "other.yaml", "other":
         (unbuilt / name).write_text("streams: {mine: {path: mine, trials: 2}}")
-    assert "- figures/mine/, because" in unbuilt.shufflelab("build", *words, "--dry-run")
+    assert "remake:\n- figures/mine/, " in unbuilt.shufflelab("build", *words, "--dry-run")
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,12 @@ def test_a_released_build_of_one_target_is_known_in_a_clone(
     shutil.copy(unbuilt / "config.yaml", clone.folder)
     shutil.copytree(unbuilt / "figures", clone / "figures")
     assert "a copy is kept" not in clone.snakemake("figures/s/seen.csv")
-    assert clone.artifacts() == unbuilt.artifacts()
+    old, new, summary = unbuilt.artifacts(), clone.artifacts(), "figures/s/summary.csv"
+    assert old.keys() == new.keys()
+    # Later releases add facts, and so record another checksum for the summary.
+    changed = {path for path in old if old[path] != new[path]}
+    assert changed == {summary, "figures/.unlisted/tabulate.s.json"}
+    assert set(old[summary].splitlines()) < set(new[summary].splitlines())
 
 
 @pytest.mark.parametrize("released", ["32070b9", "dfca2c1"], indirect=True)

@@ -3,14 +3,11 @@
 from functools import partial
 from typing import Any
 
-import pandas as pd
-
 from shufflelab.crawl import claims, figures
 from shufflelab.crawl.data import DIRECTIONS
 from shufflelab.crawl.facts import GraphFacts
 from shufflelab.crawl.metrics import by_repeats
 from shufflelab.crawl.topic import SIMPLE_GRAPH_ERRORS, TOPIC
-from shufflelab.results.evidence import Evidence
 from shufflelab.results.facts import Facts
 from shufflelab.results.figures import FigureSpec
 from shufflelab.results.statements import Passage, Statement
@@ -50,18 +47,6 @@ def _peak(tables: Tables) -> float:
 
 def _steepest(tables: Tables) -> float:
     return float(curve(tables[figures.crawled_degree.name], "bfs", "model").value.std())
-
-
-def _against_theorem_2(rows: pd.DataFrame, evidence: Evidence) -> str:
-    """Return both models' worst errors in the seen set."""
-    same = evidence.rows[evidence.rows.workload.isin(rows.workload)]
-    talks, ours = (same.error[same.claim == claim.name].max() for claim in _SEEN_SETS)
-    if pd.isna(ours):
-        return ""
-    return (
-        f"Its largest error in the share of the pages found is {ours:.2g}, where that of Theorem 2 "
-        f"is {talks:.2g}."
-    )
 
 
 _Statement = partial(Statement, topic=TOPIC, scope=_graphs)
@@ -164,7 +149,6 @@ STATEMENTS = [
         claims=[both.shuffled for both in claims.SIMPLE_MODEL],
         scope=_simple_graphs,
         counts_sweeps=True,
-        measured=_against_theorem_2,
         passage=Passage(
             "Beyond the talk: a model for simple graphs", [claim.name for claim in _SEEN_SETS]
         ),
