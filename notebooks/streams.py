@@ -316,8 +316,8 @@ ax = stream.plot("lru_size", series=["lru", "bursts"], trials=10)
 # talk has no formula for it, but the frequencies are still enough. Every key stays for about the
 # same time, a share $θ$ of the stream. Each miss is followed by one such stay, during which
 # the key's requests are hits. Cut a key's first $j$ stays out of the stream, and the share $1 - jθ$
-# is left, in which each request is a miss. So the key misses more than $j$ times if more than $j$
-# of its $I$ requests fall in that share. Adding those chances over $j$ gives its expected misses:
+# is left. The key misses more than $j$ times if more than $j$ of its $I$ requests fall in that
+# share. Adding those chances over $j$ gives its expected misses:
 #
 # $$\text{misses} = n \sum_{j} E[P(\text{Binomial}(I, 1 - j\theta) > j)]$$
 #
