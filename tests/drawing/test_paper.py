@@ -207,7 +207,7 @@ def test_bad_settings_are_refused(tmp_path, settings, style, cause):
         ),
         ("placed", "placements", "K = 12, Q = 12"),
         ("examples", "coded_assignment", "K = 4, Q = 4, N = 12"),
-        ("skew", "miss_ratio", "n = 10,000, T = 100,000"),
+        ("skew", "miss_ratio", "n = 10,000, T = 100,000, Zipf 0.4 to 1.2"),
         ("laws", "seen", "n = 10,000, T = 100,000"),
     ],
 )

@@ -13,7 +13,7 @@ from shufflelab.base.errors import InputError
 from shufflelab.drawing.style import house_style, render
 from shufflelab.results import tables
 from shufflelab.results.facts import Facts
-from shufflelab.workloads.drawings import drawings_of
+from shufflelab.workloads.drawings import drawings_of, shared_settings
 from shufflelab.workloads.load import load
 from shufflelab.workloads.run import run as run_workload
 from shufflelab.workloads.study_tables import tabulate_study
@@ -50,7 +50,10 @@ def stored(made):
 
 def run(folder, text):
     """Give the members' tables, and those of the study s."""
-    study = loaded(folder, text).studies["s"]
+    return tabulated(loaded(folder, text).studies["s"])
+
+
+def tabulated(study):
     members = {
         label: stored(run_workload(replace(one, trials=TRIALS)))
         for label, one in study.members.items()
@@ -243,6 +246,42 @@ def test_a_sweep_of_graphs_over_words(folder):
     assert peak == peaks["bfs", "simulated"] > frontier.value.max()
     assert set(made["peak_frontier"]["at"]) == {"bfs", "frn"}
     assert_legible(made)
+
+
+@pytest.mark.parametrize(
+    ("simple", "has_line"),
+    [
+        (False, {"bfs": True, "frn": True, "lifo": False}),
+        (True, {"peak, Theorem 8": True, "simple-graph model (ours)": True}),
+    ],
+)
+def test_an_order_without_a_model_gets_no_line_and_no_second_entry(tmp_path, simple, has_line):
+    graph = "nodes: 300, in_degree: {law: constant, mean: 5}, out_degree: same, orders: [lifo]"
+    (tmp_path / "config.yaml").write_text(
+        f"graphs: {{g: {{{graph}, simple: {simple}}}}}\n" + sweep("g", "nodes: [200, 300]")
+    )
+    _, made = tabulated(load(tmp_path / "config.yaml").studies["s"])
+    with house_style():
+        drawing = drawings_of(Facts.read(made))["peak_frontier"]
+        legend = drawing.draw(made["peak_frontier"], "s").legends[0]
+    entries = zip(legend.texts, legend.legend_handles, strict=True)
+    assert {text.get_text(): line.get_linestyle() != "None" for text, line in entries} == has_line
+
+
+@pytest.mark.parametrize(
+    ("members", "shared"),
+    [
+        (["8 bytes a pair", "16 bytes a pair", "12 bytes a pair"], ("8 to 16 bytes a pair",)),
+        (["norm(loc=-1, scale=2)", "norm(loc=-2, scale=2)"], ("norm(loc=-2 to -1, scale=2)",)),
+        (["w = 0.1", "w = 1e-05"], ("w = 1e-05 to 0.1",)),
+        (["link of 100Mbit/s", "link of 1Gbit/s"], ()),
+        (["chi2 weights", "chi3 weights"], ()),
+        (["Zipf 2", "Pareto 2"], ()),
+        ([], ()),
+    ],
+)
+def test_a_setting_that_differs_only_in_a_number_becomes_a_range(members, shared):
+    assert shared_settings([setting] for setting in members) == shared
 
 
 @pytest.mark.parametrize(

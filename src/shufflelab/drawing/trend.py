@@ -85,8 +85,9 @@ def _draw_lines(
                 shift = (place - (len(curves) - 1) / 2) * rcParams["lines.linewidth"] / 72
                 for line in axes.lines[earlier:]:
                     line.set_transform(offset_copy(axes.transData, sheet.figure, shift))
-    sources = {source for rows in panels for source in rows.source}
-    return [pens[value].entry(name(value), sources) for value in worth_naming(list(pens))]
+    sources = {value: set(rows.source) for value, rows in pd.concat(panels).groupby(column)}
+    named = worth_naming([value for value in pens if value in sources])
+    return [pens[value].entry(name(value), sources[value]) for value in named]
 
 
 def _draw_tolerances(sheet: Sheet, panels: list[pd.DataFrame]) -> list[Artist]:
@@ -107,6 +108,9 @@ def _draw_series(trend: TrendDescription, sheet: Sheet, panels: list[pd.DataFram
     for axes, rows in zip(sheet.panels, panels, strict=True):
         key = paint_curves(curves, axes, rows, (), None)
         entries |= {entry.get_label(): entry for entry in key.entries}
+    for words in trend.series.values():  # a panel that lacks the model needs no entry of its own
+        if words.model and words.named({"model"}) in entries:
+            entries.pop(words.label, None)
     return list(entries.values())
 
 

@@ -1,7 +1,9 @@
 """Find the drawings of any folder of a build, from its facts alone."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, zip_longest
 from typing import Any
 
 from shufflelab.drawing.plot import Chart, Trend
@@ -11,6 +13,7 @@ from shufflelab.results.labels import MODEL_ERROR
 from shufflelab.subject import Subject
 from shufflelab.workloads.subjects import BY_KIND
 
+_NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]\d+)?")
 _ERRORS = Trend(
     "How far the formulas are off",
     "The error of each claim at the worst point of its curve, for each value of the sweep. A small "
@@ -52,9 +55,26 @@ def with_facts(spec: FigureSpec[Any], facts: Facts) -> Drawing:
 
 
 def shared_settings(of_members: Iterable[Sequence[str]]) -> tuple[str, ...]:
-    """Keep the settings that every member has, and so leave out those that a sweep varies."""
-    first, *others = list(of_members) or [()]
-    return tuple(setting for setting in first if all(setting in other for other in others))
+    """Keep the settings that every member has. Where only a number differs, give its range.
+
+    >>> shared_settings([["n = 1,000", "Zipf 1", "simple graph"], ["n = 900", "Zipf 1"]])
+    ('n = 900 to 1,000', 'Zipf 1')
+    """
+    members = [
+        {tuple(_NUMBER.split(setting)): _NUMBER.findall(setting) for setting in settings}
+        for settings in of_members
+    ]
+    shared = []
+    for words in members[0] if members else ():
+        if all(words in member for member in members):
+            ranges = map(_range, zip(*(member[words] for member in members), strict=True))
+            shared.append("".join(chain.from_iterable(zip_longest(words, ranges, fillvalue=""))))
+    return tuple(shared)
+
+
+def _range(numbers: Sequence[str]) -> str:
+    ordered = sorted(set(numbers), key=lambda number: float(number.replace(",", "")))
+    return f"{ordered[0]} to {ordered[-1]}" if len(ordered) > 1 else ordered[0]
 
 
 def _of_study(facts: StudyFacts, members: Sequence[Facts]) -> Iterator[tuple[str, Drawing]]:
