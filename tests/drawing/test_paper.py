@@ -10,6 +10,7 @@ from PIL import Image
 from pydantic import ValidationError
 
 from shufflelab.config.figures import Figures
+from shufflelab.crawl.figures import coverage, crawled_degree, frontier
 from shufflelab.drawing.marks import Pen
 from shufflelab.drawing.plot import Plot, Series
 from shufflelab.drawing.selection import only
@@ -208,7 +209,12 @@ def test_bad_settings_are_refused(tmp_path, settings, style, cause):
         ("placed", "placements", "K = 12, Q = 12"),
         ("examples", "coded_assignment", "K = 4, Q = 4, N = 12"),
         ("skew", "miss_ratio", "n = 10,000, T = 100,000, Zipf 0.4 to 1.2"),
-        ("laws", "seen", "n = 10,000, T = 100,000"),
+        (
+            "laws",
+            "seen",
+            "n = 10,000, T = 100,000, constant frequencies (uniform), "
+            "poisson frequencies (poisson), Zipf 0.8 (zipf), Pareto 1.5 (pareto)",
+        ),
     ],
 )
 def test_the_settings_stand_under_the_title_and_go_with_it(name, figure, settings):
@@ -224,6 +230,16 @@ def test_a_style_means_the_same_load_in_the_tradeoff_and_in_figs_5_and_6():
     assert styles("map_time") == styles("subfile_time")
     assert styles("map_time").items() < styles("tradeoff").items()
     assert not any(line.get_marker() == "_" for line in drawn("talk", "map_time").axes[0].lines)
+
+
+def test_a_crawl_order_of_the_user_s_has_the_same_style_in_every_figure():
+    def colour(spec):
+        names = [*(["frn_as_transcribed"] if spec is frontier else []), "bfs", "frn", "Mine"]
+        table = tables.join(*(tables.rows(name, "model", [0, 1], [1, 2]) for name in names))
+        with house_style():
+            return entries_of(spec.drawing.draw(table, ""))["Mine"].get_color()
+
+    assert colour(frontier) == colour(coverage) == colour(crawled_degree)
 
 
 def test_legends_explain_dotted_and_joining_lines():

@@ -30,7 +30,8 @@ def test_one_file_is_counted_as_one(project):
 def test_forcing_a_workload_s_name_alone_points_to_the_other_flag(project):
     assert "use -F, not -f" in project.snakemake("-f", "mine")
     assert "use -F, not -f" in project.snakemake("-f", "mine", "-n")
-    assert "simulate mine" in project.snakemake("-F", "mine")
+    said = project.snakemake("-F", "mine")
+    assert "simulate mine" in said and "] finish mine\n" in said
 
 
 def test_a_dry_run_in_a_clone_names_each_folder_in_a_few_lines(unbuilt):

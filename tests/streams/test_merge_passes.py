@@ -74,7 +74,11 @@ def test_theorem_4_is_not_blamed_for_the_passes_and_our_formula_is(tmp_path):
 
 
 def test_a_study_s_figure_says_that_only_some_members_count_the_passes(tmp_path):
-    members = [Run(tmp_path, "streams", ZIPF | more, 2).facts for more in ({}, {"merge_factor": 2})]
-    study = StudyFacts(kind="comparison", of_kind="stream", figures="disk_io")
-    assert "count every merge pass" in drawings_of(study, members)["disk_io"].remark
-    assert "a single merge" in drawings_of(study, members[:1])["disk_io"].chart.settings
+    changes = {"a": {}, "b": {"merge_factor": 2, "warmup": 100}}
+    members = {name: Run(tmp_path, "streams", ZIPF | changes[name], 2).facts for name in changes}
+    study = StudyFacts(kind="comparison", of_kind="stream", figures="disk_io lru_size")
+    drawings = drawings_of(study, members)
+    assert "count every merge pass" in drawings["disk_io"].remark
+    assert drawings["disk_io"].chart.settings[-2:] == ("a single merge (a)", "merge factor 2 (b)")
+    assert drawings["lru_size"].chart.settings[-1] == "warm-up 100 (b)"
+    assert "a single merge" in drawings_of(study, {"a": members["a"]})["disk_io"].chart.settings

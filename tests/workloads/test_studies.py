@@ -12,10 +12,11 @@ from legible import COLUMN, faults
 from shufflelab.base.errors import InputError
 from shufflelab.drawing.style import house_style, render
 from shufflelab.results import tables
-from shufflelab.results.facts import Facts
-from shufflelab.workloads.drawings import drawings_of, shared_settings
+from shufflelab.results.facts import Facts, facts_of_members, members_in
+from shufflelab.workloads.drawings import drawings_of
 from shufflelab.workloads.load import load
 from shufflelab.workloads.run import run as run_workload
+from shufflelab.workloads.shared_settings import shared_settings
 from shufflelab.workloads.study_tables import tabulate_study
 
 WORKLOADS = """
@@ -281,7 +282,34 @@ def test_an_order_without_a_model_gets_no_line_and_no_second_entry(tmp_path, sim
     ],
 )
 def test_a_setting_that_differs_only_in_a_number_becomes_a_range(members, shared):
-    assert shared_settings([setting] for setting in members) == shared
+    assert shared_settings({setting: [setting] for setting in members}) == shared
+
+
+def test_on_a_grid_our_model_s_panel_has_the_markers_that_it_predicts(folder):
+    _, made = run(folder, sweep("hubs", "nodes: [200, 300], simple: [true, false]"))
+    with house_style():
+        figure = drawings_of(Facts.read(made))["peak_frontier"].draw(made["peak_frontier"], "s")
+    headings = [axes.get_title("left") for axes in figure.axes]
+    assert headings[0] == "peak, bfs" and "simple-graph" in headings[1]
+    assert any(line.get_marker() == "o" for line in figure.axes[1].lines)
+
+
+def settings_of(made, figure):
+    facts = Facts.read(made)
+    members = members_in(made[figure], facts_of_members(made, facts.of_kind))
+    return drawings_of(facts, members)[figure].chart.settings
+
+
+def test_a_figure_gives_the_settings_of_only_those_members_that_it_draws(folder):
+    placed = "  ring: {servers: 6, keys: 6, subfiles: 60, assigned: 2, placements: [ring]}\n"
+    _, made = run(folder, placed + "comparisons: {s: [talk, ring]}")
+    assert settings_of(made, "placements") == ("K = 6", "Q = 6")
+    assert settings_of(made, "tradeoff") == ("K = 4 to 6", "Q = 6 to 20", "N = 60", "p = 2 to 3")
+
+
+def test_a_sweep_of_the_link_keeps_the_cluster_s_other_settings(folder):
+    _, made = run(folder, sweep("talk", "cluster.link: [100Mbit/s, 1Gbit/s]"))
+    assert settings_of(made, "run_time") == ("K = 4", "12GB of input", "Map at 20MB/s")
 
 
 @pytest.mark.parametrize(

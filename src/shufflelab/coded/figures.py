@@ -393,7 +393,7 @@ def optimality(data: JobData) -> Curves:
 @figure(
     Deferred("shufflelab.coded.plan.chart:RUN_TIME"),
     measures=(),
-    settings=lambda job: [*job.settings("K"), *filter(None, [job.cluster])],
+    settings=lambda job: [*job.settings("K"), *(job.cluster.split(", ") if job.cluster else [])],
 )
 def run_time(data: JobData) -> Curves:
     """The predicted seconds of a whole run on the job's cluster, part by part."""

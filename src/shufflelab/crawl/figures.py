@@ -91,7 +91,7 @@ def _seen_nodes(data: GraphData, crawl: FluidCrawl) -> tuple[np.ndarray, np.ndar
             {
                 "bfs": Series("BFS", model="BFS, Theorems 8, 9"),
                 "frn": Series("FRN", model="FRN, Theorem 8"),
-                READ_LITERALLY: Series("FRN formula, read literally", is_usual=False),
+                READ_LITERALLY: Series("FRN formula, read literally", 7, is_usual=False),
                 **_ours("bfs", "BFS", 5),
                 **_ours("frn", "FRN", 4),
                 "lifo": Series("LIFO", 3),

@@ -13,7 +13,7 @@ from shufflelab.drawing.plot import Plot, Series, Trend
 from shufflelab.results.figures import Curves, figure
 from shufflelab.results.formulas import rows_of
 from shufflelab.results.metrics import Members, StudySpec
-from shufflelab.results.tables import rows
+from shufflelab.results.tables import MEASURED, rows
 from shufflelab.streams.claims import SEEN_SET, UNIQUENESS
 from shufflelab.streams.metrics import miss_ratio, note_never_seen, policy_miss_ratio, spill_pairs
 
@@ -24,6 +24,7 @@ _TELLING = {
     "Theorem 8, BFS": claims.BFS_FRONTIER.shuffled,
 }
 """The few claims whose errors show best where the theorems stop."""
+_SIMPLE_MODEL = Series("simple-graph model (ours)", predicts="frontier", against=MEASURED)
 
 
 @figure(
@@ -35,7 +36,7 @@ _TELLING = {
         "peak frontier / n",
         series={
             "frontier": Series("peak", model="Theorem 8"),
-            simple_series("frontier"): Series("simple-graph model (ours)"),
+            simple_series("frontier"): _SIMPLE_MODEL,
         },
     )
 )

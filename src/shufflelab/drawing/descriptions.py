@@ -34,6 +34,10 @@ class Series:
         modelled = table.source == "model"
         return table[(table.series == (self.line or name)).where(modelled, table.series == name)]
 
+    def predicted(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Pick the measurements of the series that it `predicts`."""
+        return table[(table.series == self.predicts) & table.source.isin(self.against)]
+
     def named(self, sources: set[str]) -> str:
         """Name what is drawn of it.
 

@@ -94,8 +94,7 @@ def _panels(plot: Plot, curves: pd.DataFrame, series: Sequence[str]) -> dict[str
         panels = {}
         for name, words in chosen.items():
             if len(rows := words.rows(name, curves)):
-                is_its_curve = (curves.series == words.predicts) & curves.source.isin(words.against)
-                panels[words.label] = pd.concat([rows, curves[is_its_curve]])
+                panels[words.label] = pd.concat([rows, words.predicted(curves)])
         return panels
 
     if series and (named := present(plot.chosen(curves, series))):

@@ -118,13 +118,14 @@ def _by_series_too(
     trend: TrendDescription, headings: list[str], panels: list[pd.DataFrame], hint: str
 ) -> tuple[list[str], list[pd.DataFrame], str]:
     """On a grid the lines are the second key's, so each series needs panels of its own."""
-    parts = {
-        f"{trend.series.get(str(name), Series(str(name))).label}, {heading}": rows
-        for heading, panel in reversed(list(zip(headings, panels, strict=True)))
-        for name, rows in panel.groupby("series", sort=False)
-    }
-    kept = list(parts)[:MOST_PANELS]
-    return kept, [parts[name] for name in kept], _MORE if len(kept) < len(parts) else hint
+    parts = []
+    for place, panel in reversed(list(enumerate(panels))):  # the largest sizes are kept first
+        for name, rows in panel.groupby("series", sort=False):
+            words = trend.series.get(str(name), Series(str(name)))
+            shown = pd.concat([rows, words.predicted(panel)])
+            parts.append((place, f"{words.label}, {headings[place]}", shown))
+    _, names, kept = zip(*sorted(parts[:MOST_PANELS], key=lambda part: part[0]), strict=True)
+    return list(names), list(kept), _MORE if len(kept) < len(parts) else hint
 
 
 def _choose(trend: TrendDescription, table: pd.DataFrame, most: int) -> tuple[list[str], str]:

@@ -88,6 +88,8 @@ class Console:
 
     def _named(self, step: str, name: str) -> str:
         """Name a job as the config does. Snakemake's name has a hash, if it is a sweep's point."""
+        if step in self._build.named_folders:  # the rule that only asks for a folder's files
+            return f"finish {step}"
         simulation = self._build.simulations.get(name)
         return f"{step} {simulation.label if simulation else name}".strip()
 

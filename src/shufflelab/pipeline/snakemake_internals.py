@@ -38,7 +38,7 @@ _OPENINGS: dict[tuple[str, ...], Stage] = {
     ("This was a dry-run",): "dry run ends",
 }
 _REASONS = {
-    "Missing output files: results/": "their working files in results/ are missing, as in a clone",
+    "Missing output files: results/": "they are new, or lack their working files, as in a clone",
     "Missing output": "some files are missing",
     "Incomplete output": "an earlier build was interrupted",
     "Forced execution": "files were edited or checked out, or a rerun is forced",

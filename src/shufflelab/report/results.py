@@ -12,11 +12,12 @@ from shufflelab.drawing.overlay import Overlay
 from shufflelab.drawing.plot import Chart
 from shufflelab.report.text import literal
 from shufflelab.results import tables
-from shufflelab.results.facts import Facts, StudyFacts, facts_of_members
+from shufflelab.results.facts import Facts, StudyFacts, facts_of_members, members_in
 from shufflelab.results.figures import Drawing
 from shufflelab.results.formulas import COLUMNS, marked
 from shufflelab.results.labels import FORMULAS
-from shufflelab.workloads.drawings import drawings_of, shared_settings
+from shufflelab.workloads.drawings import drawings_of
+from shufflelab.workloads.shared_settings import shared_settings
 
 _MOST_TOGETHER = 6
 
@@ -97,7 +98,7 @@ class StudyFolder(Folder):
 
     def drawing(self, figure: str) -> Drawing:
         """Return a figure's drawing."""
-        return drawings_of(self.facts, list(self.members.values()))[figure]
+        return drawings_of(self.facts, members_in(self.table(figure), self.members))[figure]
 
 
 class Together:
@@ -122,11 +123,11 @@ class Together:
 
     def drawing(self, figure: str) -> Drawing:
         """Return a figure's drawing."""
-        drawings = (member.drawing(figure) for member in self.folders_with(figure))
-        charts = [drawing for drawing in drawings if isinstance(drawing, Chart)]
-        settings = shared_settings(chart.settings for chart in charts)
-        remark = max(chart.remark for chart in charts)
-        return Overlay(replace(charts[0], settings=settings), remark=remark)
+        drawings = {member.name: member.drawing(figure) for member in self.folders_with(figure)}
+        charts = {name: chart for name, chart in drawings.items() if isinstance(chart, Chart)}
+        settings = shared_settings({name: chart.settings for name, chart in charts.items()})
+        remark = max(chart.remark for chart in charts.values())
+        return Overlay(replace(next(iter(charts.values())), settings=settings), remark=remark)
 
 
 View = Folder | Together

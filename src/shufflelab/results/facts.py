@@ -11,6 +11,8 @@ from pydantic import BaseModel, ConfigDict
 from shufflelab.base.import_graph import deferred
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from shufflelab.results.tables import Tables
 
 
@@ -120,6 +122,12 @@ class StudyFacts(Facts):
     def labels(self) -> tuple[str, ...]:
         """What its figures call those keys."""
         return (self.first_label, *self.varied[1:]) if self.first_label else self.varied
+
+
+def members_in(table: pd.DataFrame, members: Mapping[str, Facts]) -> dict[str, Facts]:
+    """Keep the members that a figure's table has rows of. A sweep's metric speaks of them all."""
+    drawn = set(map(str, table.get("workload", members)))
+    return {label: facts for label, facts in members.items() if label in drawn}
 
 
 def facts_of_members(tables: Tables, kind: str) -> dict[str, Facts]:

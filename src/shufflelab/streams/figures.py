@@ -24,6 +24,7 @@ from shufflelab.streams.simulators.probes import sizes_to_follow
 
 ITEMS = "time t/T (share of the stream)"
 _BUFFER = "buffer m (pairs)"
+SPILL_AXIS = "spill L (pairs, before any merge)"
 _SLOW_MODELS = 5
 """FIFO's and random eviction's models are slow, so a generator's trials are pooled in so many."""
 
@@ -196,6 +197,12 @@ def lru_time(data: StreamData) -> Curves:
             yield spanning(shares, data.over_bins())
 
 
+def with_warmup(facts: StreamLikeFacts) -> list[str]:
+    """List the settings of a miss ratio, which leaves out the warm-up."""
+    warmup = [f"warm-up {facts.warmup:,}"] if facts.warmup else []
+    return [*facts.settings(), *warmup]
+
+
 @figure(
     _CachePlot(
         "Theorem 3: LRU miss ratio by cache size",
@@ -209,6 +216,7 @@ def lru_time(data: StreamData) -> Curves:
     ),
     measures=lambda config: ["lru", *(policy.name for policy in config.policies)],
     is_share=True,
+    settings=with_warmup,
     one_event=_one_in_the_run,
 )
 def lru_size(data: StreamData) -> Curves:
@@ -237,7 +245,7 @@ def lru_size(data: StreamData) -> Curves:
         "The key-value pairs that a merge sort writes to disk in sorted runs, for each buffer "
         "size, when it combines equal keys in the buffer (Theorem 4).",
         _BUFFER,
-        "spill L (pairs)",
+        SPILL_AXIS,
         SPILL_SERIES,
         log_x=True,
     ),
@@ -333,6 +341,7 @@ def disk_io(data: StreamData) -> Curves:
     ),
     applies=lambda stream: stream.has_sizes,
     measures=["requests", "bytes"],
+    settings=with_warmup,
     one_event=_one_in_the_run,
 )
 def lru_bytes(data: StreamData) -> Curves:

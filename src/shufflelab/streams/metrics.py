@@ -14,10 +14,10 @@ from shufflelab.results.facts import Facts
 from shufflelab.results.figures import Curves, figure
 from shufflelab.results.formulas import rows_of
 from shufflelab.results.metrics import Members, StudySpec
+from shufflelab.streams import figures
 from shufflelab.streams.answers.questions import StreamLikeConfig
 from shufflelab.streams.config import StreamConfig
 from shufflelab.streams.facts import StreamFacts, StreamLikeFacts
-from shufflelab.streams.figures import CACHE_SERIES, SPILL_SERIES, lru_bytes, lru_size, spill
 
 
 @figure(
@@ -28,8 +28,9 @@ from shufflelab.streams.figures import CACHE_SERIES, SPILL_SERIES, lru_bytes, lr
         "miss ratio",
         at="C = {}",
         is_at_cache_sizes=True,
-        series=CACHE_SERIES,
-    )
+        series=figures.CACHE_SERIES,
+    ),
+    settings=figures.with_warmup,
 )
 def miss_ratio(members: Members[StreamLikeConfig]) -> Curves:
     """LRU's miss ratio at some cache sizes. A share keeps its name, whatever it comes to."""
@@ -37,9 +38,9 @@ def miss_ratio(members: Members[StreamLikeConfig]) -> Curves:
     for label, (config, tables) in members.items():
         caches = config.caches
         if caches.in_bytes:
-            curves[label] = rows_of(tables, lru_bytes.name, ["requests"])
+            curves[label] = rows_of(tables, figures.lru_bytes.name, ["requests"])
         else:
-            curves[label] = rows_of(tables, lru_size.name, ["lru", "locality", "bursts"])
+            curves[label] = rows_of(tables, figures.lru_size.name, ["lru", "locality", "bursts"])
         whole = _whole_cache(StreamLikeFacts.read(tables), caches.in_bytes)
         asked[label] = dict(zip(caches.sizes, caches.of(whole), strict=True))
     return _at_sizes(curves, asked)
@@ -52,9 +53,10 @@ def miss_ratio(members: Members[StreamLikeConfig]) -> Curves:
         "eviction policy, for each value of the sweep.",
         "miss ratio",
         at="C = {}",
-        series=CACHE_SERIES,
+        series=figures.CACHE_SERIES,
     ),
     applies=lambda config: bool(config.policies),
+    settings=figures.with_warmup,
 )
 def policy_miss_ratio(members: Members[StreamLikeConfig]) -> Curves:
     """Every policy's miss ratio, at some sizes in keys."""
@@ -62,7 +64,7 @@ def policy_miss_ratio(members: Members[StreamLikeConfig]) -> Curves:
     asked: dict[str, dict[Amount, int]] = {}
     for label, (config, tables) in members.items():
         names = [policy.name for policy in config.policies]
-        curves[label] = rows_of(tables, lru_size.name, ["lru", *names])
+        curves[label] = rows_of(tables, figures.lru_size.name, ["lru", *names])
         sizes = config.asked_objects(StreamLikeFacts.read(tables).distinct_keys)
         typed = sizes if config.caches.in_bytes else config.caches.sizes
         asked[label] = dict(zip(typed, sizes, strict=True))
@@ -75,9 +77,9 @@ def policy_miss_ratio(members: Members[StreamLikeConfig]) -> Curves:
         "Disk spill of a merge sort",
         "The key-value pairs that a merge sort with a buffer of m pairs writes to disk in sorted "
         "runs, for each value of the sweep, compared with Theorem 4.",
-        "spill L (pairs)",
+        figures.SPILL_AXIS,
         at="m = {}",
-        series=SPILL_SERIES,
+        series=figures.SPILL_SERIES,
     )
 )
 def spill_pairs(members: Members[StreamLikeConfig]) -> Curves:
@@ -85,7 +87,7 @@ def spill_pairs(members: Members[StreamLikeConfig]) -> Curves:
     curves = {}
     asked: dict[str, dict[Amount, int]] = {}
     for label, (config, tables) in members.items():
-        curves[label] = rows_of(tables, spill.name, ["spill", "locality", "bursts"])
+        curves[label] = rows_of(tables, figures.spill.name, ["spill", "locality", "bursts"])
         asked[label] = {buffer: buffer for buffer in config.buffers}
     return _at_sizes(curves, asked)
 

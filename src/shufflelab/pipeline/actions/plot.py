@@ -12,7 +12,7 @@ from shufflelab.config.messages import suggest
 from shufflelab.drawing.selection import only, possible_series
 from shufflelab.drawing.style import render
 from shufflelab.results import tables
-from shufflelab.results.facts import Facts, StudyFacts, facts_of_members
+from shufflelab.results.facts import Facts, StudyFacts, facts_of_members, members_in
 from shufflelab.results.formulas import marked
 from shufflelab.results.labels import FORMULAS
 from shufflelab.workloads.drawings import drawings_of
@@ -31,10 +31,10 @@ def _draw(settings: dict[str, Any], stored: dict[str, Path], figure: str) -> dic
     about = {name: tables.read(stored[name]) for name in stored.keys() & {"summary", "workloads"}}
     facts = Facts.read(about)
     members = facts_of_members(about, facts.of_kind) if isinstance(facts, StudyFacts) else {}
-    drawing = drawings_of(facts, list(members.values()))[figure]
     look, name = Figures.model_validate(settings["figures"]), settings["name"]
     declared = tables.read(stored[FORMULAS]) if FORMULAS in stored else None
     table = marked(tables.read(stored[figure]), figure, declared)
+    drawing = drawings_of(facts, members_in(table, members))[figure]
     if series := look.series.get(figure):
         possible = possible_series(drawing, table)
         if unknown := [one for one in series if one not in (*possible, *settings["may_lack"])]:
