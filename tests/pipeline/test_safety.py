@@ -161,7 +161,7 @@ def test_a_cluster_s_job_that_never_started_gets_no_guess(tmp_path, capsys, log)
     if log is not None:
         (tmp_path / "mine.log").write_text(log)
     snakemake = SimpleNamespace(is_dry=False, is_main_process=False, count_jobs=lambda: 1)
-    console = Console(SimpleNamespace(snakemake=snakemake, simulations={}))
+    console = Console(SimpleNamespace(snakemake=snakemake, simulations={}, named_folders={}))
     error = {
         "shellcmd": "-m shufflelab.pipeline.run",
         "log": [tmp_path / "mine.log", "slurm/7.log"],
